@@ -1,0 +1,1 @@
+"""Everything that decides about text. It imports neither Qt nor the command line."""

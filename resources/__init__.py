@@ -1,0 +1,1 @@
+"""The scorer's model, the icon and the sample files."""
