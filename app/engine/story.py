@@ -1,0 +1,152 @@
+"""What happened to a text, as steps that can be undone and told in plain words."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from mojiscope.engine.catalogue import ENCODINGS, UTF_8, for_reading
+from mojiscope.engine.encoding import Encoding, Kind
+from mojiscope.engine.languages import LANGUAGES
+
+CESU_8 = "cesu-8"
+LATIN_1 = "iso-8859-1-strict"
+
+# Prices in nats, beyond the rarity of the encodings themselves.
+_UTF8_MISREAD, _LEGACY_MISREAD, _SAME_AGAIN, _MIXED_IN, _CESU = 3.0, 7.5, 2.0, 5.0, 6.0
+_SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
+
+
+@dataclass(frozen=True)
+class Step:
+    """Text `written` in one encoding was `misread` as another.
+
+    Bytes of another encoding inside a UTF-8 file are a step too: they are being misread as UTF-8.
+    """
+
+    written: str
+    misread: str
+
+    def misread_bytes(self, text: str) -> bytes | None:
+        """The bytes that were misread, or None if the misreading cannot have given this text."""
+        try:
+            if self.misread == "utf-8":
+                return text.encode("utf-8", "surrogateescape")
+            if self.misread == "gbk":
+                return _as_windows_936(text)
+            return ENCODINGS[self.misread].encode(text)
+        except UnicodeEncodeError:
+            return None
+
+    def undo(self, text: str) -> str | None:
+        """The text before this step, or None if the step cannot have given it."""
+        data = self.misread_bytes(text)
+        if data is None:
+            return None
+        if self.written == CESU_8:
+            return UTF_8.decode_strictly(_SURROGATE_PAIR.sub(_joined_pair, data))
+        return ENCODINGS[self.written].decode_strictly(data)
+
+    @property
+    def price(self) -> float:
+        if self.misread == "utf-8":
+            return _CESU if self.written == CESU_8 else _MIXED_IN + ENCODINGS[self.written].rarity
+        misreading = misreading_prices().get(self.misread, 14)
+        if self.written in ("utf-8", CESU_8):
+            return misreading + (_UTF8_MISREAD if self.written == "utf-8" else _CESU)
+        return misreading + _LEGACY_MISREAD + ENCODINGS[self.written].rarity
+
+
+@dataclass(frozen=True)
+class Story:
+    """Steps in the order in which they happened. With none, the text is as it stands."""
+
+    steps: tuple[Step, ...] = ()
+
+    def undo(self, text: str) -> str | None:
+        for step in reversed(self.steps):
+            undone = step.undo(text)
+            if undone is None:
+                return None
+            text = undone
+        return text
+
+    @property
+    def price(self) -> float:
+        """A program that garbled a text once is likely to do it again."""
+        return sum(
+            _SAME_AGAIN if step in self.steps[:index] else step.price for index, step in enumerate(self.steps)
+        )
+
+    @property
+    def origin(self) -> Encoding:
+        """What the text was first written in."""
+        return ENCODINGS.get(self.steps[0].written, UTF_8) if self.steps else UTF_8
+
+    @property
+    def is_decoding(self) -> bool:
+        """Whether this only reads bytes of another encoding, and undoes no damage to the text."""
+        return len(self.steps) == 1 and self.steps[0].misread == "utf-8"
+
+    @property
+    def checks_itself(self) -> bool:
+        """Few byte sequences are valid UTF-8, so such a story seldom fits text by chance."""
+        return self.origin is UTF_8
+
+    def sentence(self, saved_as: str = "utf-8") -> str:
+        """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
+        if not self.steps:
+            return f"Saved as {_name(saved_as)}"
+        parts = [f"Written as {_name(self.steps[0].written)}"]
+        for step, following in zip(self.steps, [*self.steps[1:], None], strict=True):
+            if step.misread != "utf-8":
+                again = " again" if f"misread as {_name(step.misread)}" in parts else ""
+                parts.append(f"misread{again} as {_name(step.misread)}")
+                parts.append(f"saved as {_name(following.written if following else saved_as)}")
+        return ", ".join(parts)
+
+    @property
+    def title(self) -> str:
+        """Such as "UTF-8 misread as Windows-1252, twice"."""
+        misread = [_name(step.misread) for step in self.steps if step.misread != "utf-8"]
+        if not misread:
+            return _name(self.steps[0].written) if self.steps else "UTF-8"
+        names = ", then ".join(misread)
+        if len(misread) > 1 and len(set(misread)) == 1:
+            names = f"{misread[0]}, {'twice' if len(misread) == 2 else f'{len(misread)} times'}"
+        return f"{_name(self.steps[0].written)} misread as {names}"
+
+
+AS_IS = Story()
+
+
+def misread_story(written: str, misread: str, times: int = 1) -> Story:
+    """A story composed by hand, from any spelling of the two labels."""
+    first = Step(for_reading(written).label, for_reading(misread).label)
+    return Story((first, *[Step("utf-8", first.misread)] * (times - 1)))
+
+
+@cache
+def misreading_prices() -> dict[str, float]:
+    """The encodings that programs assume wrongly, cheapest first: the commoner, the cheaper."""
+    prices = {
+        label: encoding.rarity + min(LANGUAGES[code].price for code in encoding.languages)
+        for label, encoding in ENCODINGS.items()
+        if encoding.kind is not Kind.UNICODE and encoding.ascii_compatible and encoding.rarity < 14
+        if label not in ("gb18030", "shift_jis-strict")  # these misread as their relatives do
+    }
+    prices[LATIN_1] = 3.0  # rare for writing, but the default of many libraries
+    return dict(sorted(prices.items(), key=lambda item: item[1]))
+
+
+def _name(label: str) -> str:
+    return "CESU-8" if label == CESU_8 else ENCODINGS[label].short_name
+
+
+def _joined_pair(pair: re.Match[bytes]) -> bytes:
+    halves = pair[0].decode("utf-8", "surrogatepass")
+    return halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le").encode()
+
+
+def _as_windows_936(text: str) -> bytes:
+    """Windows reads GBK's unassigned pairs as private-use characters, which only GB18030 writes back."""
+    return b"\x80".join(part.encode("gb18030") for part in text.split("€"))

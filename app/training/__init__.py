@@ -1,0 +1,1 @@
+"""Builds the scorer's model: `python -m mojiscope.training`."""
