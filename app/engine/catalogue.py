@@ -186,9 +186,15 @@ UTF_8 = ENCODINGS["utf-8"]
 _EXACT_WHEN_WRITING = ("ascii", "iso8859_1", "iso8859_9", "iso8859_11", "tis_620")
 
 
-def for_reading(label: str) -> Encoding:
-    """The encoding to read `label` as. Labels widen as in browsers: `latin1` is Windows-1252."""
+def for_reading(label: str, head: bytes = b"") -> Encoding:
+    """The encoding to read `label` as. Labels widen as in browsers: `latin1` is Windows-1252.
+
+    A bare `utf-16` or `utf-32` takes its byte order from a BOM at the start of `head`.
+    """
     encoding = _look_up(label)
+    if encoding.unit > 1 and not re.search("[lb]e$", label.lower()):
+        marked = encoding_of_bom(head)
+        return marked if marked and marked.unit == encoding.unit else encoding
     if encoding.narrow_of and "strict" not in label.lower():
         return ENCODINGS[encoding.narrow_of]
     return encoding
@@ -198,6 +204,18 @@ def for_writing(label: str) -> Encoding:
     """The encoding to write `label` as: ASCII and ISO-8859-x mean exactly that."""
     encoding = _look_up(label)
     return encoding if encoding.codec in _EXACT_WHEN_WRITING else for_reading(label)
+
+
+def encoding_of_bom(head: bytes) -> Encoding | None:
+    # UTF-32LE's mark begins with UTF-16LE's, so it goes first.
+    marked = (ENCODINGS[label] for label in ("utf-32le", "utf-32be", "utf-8", "utf-16le", "utf-16be", "gb18030"))
+    return next((encoding for encoding in marked if head.startswith(encoding.bom)), None)
+
+
+def bom_length(head: bytes, encoding: Encoding) -> int:
+    """How much of `head` is a BOM to this encoding. Editors put UTF-8's before legacy bytes too."""
+    boms = [encoding.bom, UTF_8.bom] if encoding.unit == 1 else [encoding.bom]
+    return next((len(bom) for bom in boms if bom and head.startswith(bom)), 0)
 
 
 def labels() -> list[str]:

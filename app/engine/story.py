@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8, for_reading
 from mojiscope.engine.encoding import Encoding, Kind
@@ -13,6 +13,7 @@ LATIN_1 = "iso-8859-1-strict"
 
 # Prices in nats, beyond the rarity of the encodings themselves.
 _UTF8_MISREAD, _LEGACY_MISREAD, _SAME_AGAIN, _MIXED_IN, _CESU = 3.0, 7.5, 2.0, 5.0, 6.0
+_LEADING_BOM = re.compile("(?<![^\x00-/:-=>])\ufeff+")
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
 
 
@@ -44,7 +45,9 @@ class Step:
             return None
         if self.written == CESU_8:
             return UTF_8.decode_strictly(_SURROGATE_PAIR.sub(_joined_pair, data))
-        return ENCODINGS[self.written].decode_strictly(data)
+        undone = ENCODINGS[self.written].decode_strictly(data)
+        # A BOM that was garbled along with its file is no more text than a sound one.
+        return _LEADING_BOM.sub("", undone) if undone and "\ufeff" in undone else undone
 
     @property
     def price(self) -> float:
@@ -61,6 +64,8 @@ class Story:
     """Steps in the order in which they happened. With none, the text is as it stands."""
 
     steps: tuple[Step, ...] = ()
+    told_as: str = ""
+    """For damage that is no misreading."""
 
     def undo(self, text: str) -> str | None:
         for step in reversed(self.steps):
@@ -70,19 +75,33 @@ class Story:
             text = undone
         return text
 
-    @property
+    def undo_roughly(self, text: str) -> str:
+        """Never fails: what does not fit comes out as junk."""
+        for step in reversed(self.steps):
+            data = step.misread_bytes(text) or ENCODINGS[step.misread].encode_what_fits(text)
+            text = ENCODINGS.get(step.written, UTF_8).decode(data)
+        return text
+
+    @cached_property
+    def unchanged_letters(self) -> str:
+        """Those outside ASCII that both code pages have at the same byte, as é is in many."""
+        if self.origin.kind is not Kind.SINGLE_BYTE:
+            return ""
+        return "".join(letter for letter in self.origin.table[0x80:] if self.undo(letter) == letter)
+
+    @cached_property
     def price(self) -> float:
         """A program that garbled a text once is likely to do it again."""
         return sum(
             _SAME_AGAIN if step in self.steps[:index] else step.price for index, step in enumerate(self.steps)
         )
 
-    @property
+    @cached_property
     def origin(self) -> Encoding:
         """What the text was first written in."""
         return ENCODINGS.get(self.steps[0].written, UTF_8) if self.steps else UTF_8
 
-    @property
+    @cached_property
     def is_decoding(self) -> bool:
         """Whether this only reads bytes of another encoding, and undoes no damage to the text."""
         return len(self.steps) == 1 and self.steps[0].misread == "utf-8"
@@ -95,7 +114,7 @@ class Story:
     def sentence(self, saved_as: str = "utf-8") -> str:
         """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
         if not self.steps:
-            return f"Saved as {_name(saved_as)}"
+            return self.told_as or f"Saved as {_name(saved_as)}"
         parts = [f"Written as {_name(self.steps[0].written)}"]
         for step, following in zip(self.steps, [*self.steps[1:], None], strict=True):
             if step.misread != "utf-8":
@@ -109,7 +128,7 @@ class Story:
         """Such as "UTF-8 misread as Windows-1252, twice"."""
         misread = [_name(step.misread) for step in self.steps if step.misread != "utf-8"]
         if not misread:
-            return _name(self.steps[0].written) if self.steps else "UTF-8"
+            return _name(self.steps[0].written) if self.steps else self.told_as or "UTF-8"
         names = ", then ".join(misread)
         if len(misread) > 1 and len(set(misread)) == 1:
             names = f"{misread[0]}, {'twice' if len(misread) == 2 else f'{len(misread)} times'}"
@@ -117,6 +136,7 @@ class Story:
 
 
 AS_IS = Story()
+STRAY_BOM = Story(told_as="Byte order mark left by joining files")
 
 
 def misread_story(written: str, misread: str, times: int = 1) -> Story:
