@@ -15,7 +15,6 @@ _META_OR_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<meta[\s/][^>]{0,1000}", _FLAG
 _META = re.compile(r"<meta[\s/][^>]{0,1000}", _FLAGS)
 _ATTRIBUTE = re.compile(r"""([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
 _CHARSET = re.compile(rf"""charset\s*=\s*["']?\s*{_LABEL}""", _FLAGS)
-WHATWG_PRESCAN_BYTES = 1024
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,10 @@ _EXCERPT, _LONGEST_WORD, _NEIGHBOURS = 56, 360, 3
 _RARE_BYTES_BUDGET = 700
 
 # Bytes below 0x30 are never the second half of a character in the East Asian encodings, nor are :;<=>
-_BREAKS = bytes([*range(0x30), *b":;<=>"])
-_BREAK = re.compile(b"[" + re.escape(_BREAKS) + b"]")
+BREAKS = bytes([*range(0x30), *b":;<=>"])
+_BREAK = re.compile(b"[" + re.escape(BREAKS) + b"]")
 _FIELD_END = re.compile(rb'[\x00-\x1f;<>"]|,(?! )')
-_MASK_BREAKS = bytes(0 if byte in _BREAKS else 1 for byte in range(256))
+_MASK_BREAKS = bytes(0 if byte in BREAKS else 1 for byte in range(256))
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,6 @@ class Hints:
     languages: tuple[str, ...] = ()
     known_word: str = ""
     """A word that the user knows to be in the text."""
-    repair: bool = True
 
     @cached_property
     def language_prices(self) -> Costs:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mojiscope.engine.glance import rough_costs, suspects
-from mojiscope.engine.model import Costs, code_points
+from mojiscope.engine.model import Costs, Indices, code_points
 from mojiscope.engine.story import AS_IS, STRAY_BOM, Story
 from mojiscope.engine.tokens import Tokens, tokens_of, weigh
 from mojiscope.engine.word_repairs import Outcomes, word_repairs
@@ -63,6 +63,10 @@ class Mender:
         if not any(trust[1:]):
             return None
         return replace(self, trust=trust, bom_trust=0.0)
+
+    @property
+    def applied_stories(self) -> list[Story]:
+        return [story for story, trust in zip(self.stories[1:], self.trust[1:], strict=True) if trust >= SURE]
 
     def mend(self, text: str) -> "Mended":
         if text.isascii():
@@ -167,8 +171,13 @@ class Mended:
         """How many edits are applied, without making them all."""
         return sum(edit.sure for edit in self.weighed) + len(self._wholesale_fields)
 
+    @property
+    def places(self) -> Indices:
+        """Where each edit starts, in no order."""
+        return np.concatenate((np.array([edit.start for edit in self.weighed], np.intp), self._wholesale_fields[:, 0]))
+
     @cached_property
-    def _wholesale_fields(self) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
+    def _wholesale_fields(self) -> Indices:
         if not self.wholesale_spans:
             return np.empty((0, 2), dtype=np.intp)
         tokens = tokens_of(self.plain, self.mender.stories, lost_spaces=False)

@@ -58,6 +58,7 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
     """The proposed decodings that deserve the scorer, and a few that a glance rules out."""
     data = case.evidence.data
     proposed = list(dict.fromkeys(ENCODINGS[each.encoding] for each in proposals if each.encoding))
+    proposed = proposed or [UTF_8 if UTF_8 in case.hints.encodings else case.hints.encodings[0]]
     knowing = _knowing_the_word(case)
     against = _prices_of_going_against(case, proposals)
     declared = {each.encoding for each in proposals if each.kind == "declarative"}
@@ -157,7 +158,7 @@ def _decode_to_a_cut(encoding: Encoding, data: bytes, whole: bool) -> tuple[str,
     if encoding.kind is Kind.SINGLE_BYTE:
         return encoding.decode(data), 0.0
     price = 0.0
-    if whole and encoding is UTF_8 and 0x80 <= data[0] < 0xC0:
+    if whole and encoding is UTF_8 and data and 0x80 <= data[0] < 0xC0:
         rest = data[:3].lstrip(bytes(range(0x80, 0xC0))) + data[3:]
         data, price = rest, _CUT_CHARACTER + 2 * (len(data) - len(rest))
     decode = encoding.decoder()

@@ -18,8 +18,8 @@ from mojiscope.training.spellings import Weights, half_width, old_spelling, weig
 from mojiscope.training.usage import decorated
 
 # How many n-grams each column keeps: together they fill the 10 MB that the model may take.
-_BUDGETS = {"ja": 85_000, "zh": 75_000, "zh-Hant": 70_000, "ko": 45_000, "th": 35_000, POOLED: 110_000}
-_BUDGET_BY_PRICE = [(4.5, 22_000), (5.8, 16_000), (7.0, 5_000), (99, 2_500)]
+_BUDGETS = {"ja": 80_000, "zh": 70_000, "zh-Hant": 65_000, "ko": 42_000, "th": 32_000, POOLED: 100_000}
+_BUDGET_BY_PRICE = [(4.5, 20_000), (5.8, 14_800), (7.0, 4_700), (99, 2_400)]
 _UNSPACED = ("ja", "zh", "zh-Hant")
 
 

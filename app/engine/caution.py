@@ -1,0 +1,117 @@
+"""Turns ranked candidates into readings. What would change valid text leads only if it is sure."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mojiscope.engine.catalogue import UTF_8, encoding_of_bom
+from mojiscope.engine.mender import SURE, WORTH_OFFERING, Edit, Mender
+from mojiscope.engine.pages import Section
+from mojiscope.engine.ranking import Candidate
+from mojiscope.engine.reading import Reading
+from mojiscope.engine.scorer import junk_score
+from mojiscope.engine.search import Ranking
+from mojiscope.engine.story import Story
+
+QUOTED = 0.5
+"""The most trust that a repair gets where the damage may be an example."""
+_NATURAL = 0.25
+_MOST_EXAMPLES, _LONGEST_EXAMPLE, _DOCUMENT, _LONG_DOCUMENT = 12, 48, 120, 1500
+_ABOUT_ENCODINGS = re.compile(r"mojibake|garbled|encod|utf-?8|charset|unicode|for example|e\.g\.|文字化け|乱码|кодировк", re.I)
+_OPENING, _CLOSING = "`\"'“„«‘「(", "`\"'”“»’」)"
+_RECORD = re.compile(r"\s*(?:[\[{(<\"]|\d[\d:./-]{3}|insert )|.*\t|.*\S[,;|]\S", re.I)
+
+
+def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
+    candidates = ranking.candidates
+    readings = [_reading(ranking, each) for each in [*candidates, *ranking.hopeless]]
+    best = candidates[0]
+    as_is = next((at for at, each in enumerate(candidates) if _is_valid_as_it_stands(each, ranking)), None)
+
+    repair = next((each for each in candidates if _changes_text(each.mender)), None)
+    if repair and repair.mender and (repair is best or (as_is == 0 and repair.probability >= WORTH_OFFERING)):
+        mender = _trusted(repair.mender, ranking, most_trust)
+        section = Section(repair.encoding, _with_boms(mender, ranking))
+        if min(mender.trust) >= SURE:
+            return [replace(readings[0], sections=(section,)), *readings[1:]]
+        if as_is is not None and not mender.applied_stories:
+            return [replace(readings.pop(as_is), sections=(section,)), *readings]
+        sample = mender.mend(repair.encoding.decode(ranking.case.evidence.data)).text
+        return [replace(readings[0], sections=(section,), confidence=1 - best.probability, sample=sample), *readings]
+
+    if as_is and (best.probability < SURE or junk_score(best.text) > _NATURAL) and not ranking.case.hints.known_word:
+        readings.insert(0, readings.pop(as_is))
+    return readings
+
+
+def only_quotes_damage(text: str, edits: Sequence[Edit]) -> bool:
+    """Whether a few short garbled pieces in a sound document may be there on purpose, as examples."""
+    if not 0 < len(edits) <= _MOST_EXAMPLES or len(text) < _DOCUMENT:
+        return False
+    long_and_sound = len(text) >= _LONG_DOCUMENT and len(edits) <= 2
+    for edit in edits:
+        start = max(text.rfind("\n", 0, edit.start), text.rfind("\r", 0, edit.start)) + 1
+        before, after = text[start : edit.start], re.split("[\r\n]", text[edit.end : edit.end + 400])[0]
+        line = text[start : edit.end] + after
+        in_code = before.count("`") % 2 == 1
+        if edit.story.is_decoding or edit.end - edit.start > _LONGEST_EXAMPLE:
+            return False
+        if not in_code and (len(line.split()) < 4 or _RECORD.match(line[:400])):
+            return False
+        quoted = before[-1:] in tuple(_OPENING) and after[:1] in tuple(_CLOSING)
+        nearby = text[max(0, edit.start - 600) : edit.end + 600]
+        if not (in_code or _ABOUT_ENCODINGS.search(nearby) or (long_and_sound and (quoted or not (before + after).isascii()))):
+            return False
+    return True
+
+
+def _reading(ranking: Ranking, candidate: Candidate) -> Reading:
+    labels = list(dict.fromkeys(each.encoding.label for each in candidate.explanations))
+    mender = candidate.mender
+    if mender and mender.wholesale:
+        mender = replace(mender, language=candidate.language)
+    return Reading(
+        (Section(candidate.encoding, _with_boms(mender, ranking, "\ufeff" in candidate.text)),),
+        candidate.probability,
+        candidate.language,
+        tuple(labels[1:]),
+        tuple(each for each in ranking.proposals if each.encoding in labels),
+        candidate.text,
+    )
+
+
+def _with_boms(mender: Mender | None, ranking: Ranking, needed: bool = False) -> Mender | None:
+    """A file that starts with a BOM was joined from files that did."""
+    mender = mender or (Mender() if needed else None)
+    return replace(mender, bom_trust=1.0) if mender and encoding_of_bom(ranking.case.head) else mender
+
+
+def _trusted(mender: Mender, ranking: Ranking, most: float) -> Mender:
+    def trust(story: Story) -> float:
+        if not story.steps or story.is_decoding:
+            return 1.0
+        return min(most, sum(each.probability for each in ranking.candidates if _undoes(each, story)))
+
+    best = ranking.candidates[0]
+    if mender.wholesale and best.probability < SURE:
+        # Some lines may be sound, so each is weighed.
+        weighing = (each.mender for each in ranking.candidates if each.mender and not each.mender.wholesale)
+        mender = next((each for each in weighing if mender.stories[1] in each.stories), mender)
+    return replace(mender, trust=tuple(map(trust, mender.stories)), language=mender.language or best.language)
+
+
+def _undoes(candidate: Candidate, story: Story) -> bool:
+    return any(each.mender and story in each.mender.stories for each in candidate.explanations)
+
+
+def _changes_text(mender: Mender | None) -> bool:
+    return bool(mender and any(story.steps and not story.is_decoding for story in mender.stories))
+
+
+def _is_valid_as_it_stands(candidate: Candidate, ranking: Ranking) -> bool:
+    if not ranking.proposals:  # only repairs were ranked
+        return not candidate.mender
+    case = ranking.case
+    # UTF-16 and the shifting encodings are often valid UTF-8, but never sound as that.
+    sound = case.is_utf8 and not re.search(b"[\x00-\x08\x0e-\x1b]", case.evidence.data)
+    return sound and any(each.encoding is UTF_8 and not each.mender for each in candidate.explanations)

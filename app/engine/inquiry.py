@@ -1,0 +1,102 @@
+"""Ranks a sample, checks the winner against the whole file, and ranks again with what it missed."""
+
+from dataclasses import dataclass, replace
+
+from mojiscope.engine.caution import QUOTED, only_quotes_damage, readings_of
+from mojiscope.engine.encoding import Encoding
+from mojiscope.engine.evidence import WHOLE_FILE
+from mojiscope.engine.hints import Hints
+from mojiscope.engine.pages import Section
+from mojiscope.engine.ranking import Candidate
+from mojiscope.engine.reading import Reading
+from mojiscope.engine.search import Ranking, Sample, rank_encodings, rank_repairs
+from mojiscope.engine.sections import Joined, wide_and_narrow
+from mojiscope.engine.source import Progress, Source, no_progress
+from mojiscope.engine.survey import unexplained
+
+_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Findings:
+    ranking: Ranking
+    readings: list[Reading]
+    encoding_confidence: float
+    """The probability that the best reading decodes rightly, whatever is true of its repairs."""
+
+
+def inquire(
+    source: Source, hints: Hints, encoding: Encoding | None = None, quick: bool = False, progress: Progress = no_progress
+) -> Findings:
+    """With an `encoding`, only repairs are in question. A `quick` inquiry reads only the sample."""
+    sample = Sample.of(source, hints)
+    if encoding:
+        return _settle(source, sample, hints, encoding, quick, progress)
+    findings = _settle(source, sample, hints, None, quick, progress)
+    if not quick and (sectioned := _in_sections(source, sample, hints, progress)):
+        return replace(sectioned, readings=[*sectioned.readings, *(replace(each, confidence=0.0) for each in findings.readings)])
+    best = findings.readings[0]
+    if best.sections[0].encoding.ascii_compatible:
+        return findings
+    repairs = _settle(source, sample, hints, best.sections[0].encoding, quick, progress)
+    repaired = [
+        replace(each, confidence=each.confidence * best.confidence, also=best.also, evidence=best.evidence)
+        for each in repairs.readings
+    ]
+    return replace(findings, readings=[*repaired[:3], *findings.readings[1:]])
+
+
+def _settle(
+    source: Source, sample: Sample, hints: Hints, encoding: Encoding | None, quick: bool, progress: Progress
+) -> Findings:
+    def rank(odd: list[bytes]) -> Ranking:
+        return rank_repairs(sample, encoding, hints, odd) if encoding else rank_encodings(sample, hints, odd)
+
+    odd: list[bytes] = []
+    ranking = rank(odd)
+    readings = readings_of(ranking)
+    for _ in range(0 if quick or ranking.case.evidence.whole else _ROUNDS):
+        checked = readings[0]
+        found = unexplained(source, checked, bool(encoding), progress)
+        if not (new := [each for each in found if each not in ranking.case.evidence.data]):
+            break
+        odd += new
+        ranking = rank(odd)
+        readings = readings_of(ranking)
+        if (readings[0].encodings, readings[0].stories) == (checked.encodings, checked.stories):
+            break
+    if _only_quotes_damage(source, readings[0]):
+        readings = readings_of(ranking, QUOTED)
+    decoding = readings[0].encodings
+    return Findings(ranking, readings, min(1.0, sum(each.probability for each in ranking.candidates if _decodes_as(each, decoding))))
+
+
+def _decodes_as(candidate: Candidate, labels: tuple[str, ...]) -> bool:
+    return any({*Reading((Section(each.encoding, each.mender),)).encodings} == {*labels} for each in candidate.explanations)
+
+
+def _only_quotes_damage(source: Source, reading: Reading) -> bool:
+    section = reading.sections[0]
+    if not reading.stories or not section.mender or source.size > WHOLE_FILE:
+        return False
+    text = section.encoding.decode(source.read(0, source.size))
+    mended = section.mender.mend(text)
+    return mended.repairs < 100 and only_quotes_damage(text, [each for each in mended.edits if each.sure and each.story.steps])
+
+
+def _in_sections(source: Source, sample: Sample, hints: Hints, progress: Progress) -> Findings | None:
+    found = wide_and_narrow(source, b"".join([sample.head[:4], *(block.data for block in sample.blocks)]), progress)
+    if not found or found[0] not in hints.encodings:
+        return None
+    encoding, wide_spans, narrow_spans = found
+    wide = inquire(Joined(source, wide_spans), hints, encoding, progress=progress).readings[0]
+    if wide.junk > 0.3:
+        return None
+    narrow = inquire(Joined(source, narrow_spans), hints, progress=progress)
+
+    def joined(reading: Reading) -> Reading:
+        parts = [(wide_spans, wide.sections[0]), (narrow_spans, reading.sections[0])]
+        sections = (replace(section, start=start, end=end) for spans, section in parts for start, end in spans)
+        return replace(reading, sections=tuple(sorted(sections, key=lambda section: section.start)), also=())
+
+    return replace(narrow, readings=[joined(each) for each in narrow.readings[:2]])
