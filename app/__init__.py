@@ -1,5 +1,48 @@
-from mojiscope.engine.inquiry import inquire
-from mojiscope.engine.hints import Hints
-from mojiscope.engine.source import BytesSource
-def recover(data):
-    return inquire(BytesSource(data), Hints()).readings[0].decode(data)
+"""See what happened to garbled text, and get it back."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mojiscope.engine.diagnose import StrictDecodingError
+    from mojiscope.engine.diagnosis import Diagnosis, Verdict
+    from mojiscope.engine.reading import Reading
+    from mojiscope.engine.scorer import junk_score
+    from mojiscope.engine.settings import Settings, SettingsError
+    from mojiscope.functions import (
+        charset_version,
+        detect_confidence,
+        detect_encoding,
+        diagnose,
+        fix_mojibake,
+        is_valid_utf8,
+        recover,
+        supported_encodings,
+        to_utf8,
+        to_utf8_from,
+        transcode,
+    )
+
+__all__ = [
+    "Diagnosis", "Reading", "Settings", "SettingsError", "StrictDecodingError", "Verdict", "charset_version",
+    "detect_confidence", "detect_encoding", "diagnose", "fix_mojibake", "is_valid_utf8", "junk_score", "recover",
+    "supported_encodings", "to_utf8", "to_utf8_from", "transcode",
+]  # fmt: skip
+
+_HOMES = {
+    "Diagnosis": "engine.diagnosis",
+    "Verdict": "engine.diagnosis",
+    "Reading": "engine.reading",
+    "Settings": "engine.settings",
+    "SettingsError": "engine.settings",
+    "StrictDecodingError": "engine.diagnose",
+    "junk_score": "engine.scorer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """The engine loads on first use, so that the window can appear before numpy does."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'functions')}"), name)
+    return value

@@ -21,7 +21,9 @@ _MOST_LEGACY_BYTES = 600
 
 _CESU_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf]")
 _ESCAPED_CESU_PAIR = re.compile("\udced[\udca0-\udcaf].\udced[\udcb0-\udcbf]")
-_SIGN_OF_LOSS = re.compile(rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][ ?]|\xe2\x80|[\xe3-\xe9][?][\x80-\xbf]|[\xe3-\xe9][\x80-\xbf][?]")
+_SIGN_OF_LOSS = re.compile(
+    rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][ ?]|\xe2\x80|[\xe3-\xe9][?][\x80-\xbf]|[\xe3-\xe9][\x80-\xbf][?]"
+)
 _REAL_CHARACTER = re.compile("[^\x00-\x7f\ufffd]")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 
@@ -29,7 +31,9 @@ _C1_CONTROL = re.compile("[\x80-\x9f]")
 def stories_for(text: str, depth: int = 1) -> list[Story]:
     """Stories of damage to text that decodes. Undecodable bytes are for `ranking` to explain."""
     lines = [line for line in re.split("[\r\n]+", text) if not line.isascii()]
-    words = [word for word in dict.fromkeys(tokens_of(text, (), False).words(text)) if not has_undecodable(word)]
+    words = [
+        word for word in dict.fromkeys(tokens_of(text, (), False).words(text)) if not has_undecodable(word)
+    ]
     stories = [Story((Step(CESU_8, "utf-8"),))] if _ESCAPED_CESU_PAIR.search(text) else []
     if not words:
         return stories
@@ -77,7 +81,10 @@ def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
     gains: dict[tuple[int, str], float] = {}
     if outcomes:
         costs = rough_costs([f" {word} " for word in [*words, *(result for _, result in outcomes)]]).tolist()
-        gains = {outcome: costs[outcome[0]] - cost for outcome, cost in zip(outcomes, costs[len(words) :], strict=True)}
+        gains = {
+            outcome: costs[outcome[0]] - cost
+            for outcome, cost in zip(outcomes, costs[len(words) :], strict=True)
+        }
 
     def worth(step: Step) -> float:
         # A word that is still garbled a level down gains little at a glance, but it does get shorter.
@@ -86,7 +93,9 @@ def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
     chosen: dict[Step, list[str]] = {}
     explained: set[tuple[int, str]] = set()
     for step in sorted(found, key=worth, reverse=True):
-        fresh = {outcome for outcome in found[step].items() if outcome not in explained and gains[outcome] > -3}
+        fresh = {
+            outcome for outcome in found[step].items() if outcome not in explained and gains[outcome] > -3
+        }
         if fresh and worth(step) > -6 and len(chosen) < _MOST_UTF8:
             chosen[step] = list(found[step].values())
             explained |= fresh
@@ -136,7 +145,11 @@ def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
 
 @cache
 def _origins() -> tuple[tuple[Encoding, ...], tuple[Encoding, ...]]:
-    usual = [each for each in ENCODINGS.values() if each.ascii_compatible and each.rarity <= 7 and not each.narrow_of]
+    usual = [
+        each
+        for each in ENCODINGS.values()
+        if each.ascii_compatible and each.rarity <= 7 and not each.narrow_of
+    ]
     return (
         tuple(each for each in usual if each.kind is Kind.SINGLE_BYTE),
         tuple(each for each in usual if each.kind is Kind.MULTI_BYTE),

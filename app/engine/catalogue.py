@@ -208,7 +208,9 @@ def for_writing(label: str) -> Encoding:
 
 def encoding_of_bom(head: bytes) -> Encoding | None:
     # UTF-32LE's mark begins with UTF-16LE's, so it goes first.
-    marked = (ENCODINGS[label] for label in ("utf-32le", "utf-32be", "utf-8", "utf-16le", "utf-16be", "gb18030"))
+    marked = (
+        ENCODINGS[label] for label in ("utf-32le", "utf-32be", "utf-8", "utf-16le", "utf-16be", "gb18030")
+    )
     return next((encoding for encoding in marked if head.startswith(encoding.bom)), None)
 
 

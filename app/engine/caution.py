@@ -17,7 +17,9 @@ QUOTED = 0.5
 """The most trust that a repair gets where the damage may be an example."""
 _NATURAL = 0.25
 _MOST_EXAMPLES, _LONGEST_EXAMPLE, _DOCUMENT, _LONG_DOCUMENT = 12, 48, 120, 1500
-_ABOUT_ENCODINGS = re.compile(r"mojibake|garbled|encod|utf-?8|charset|unicode|for example|e\.g\.|文字化け|乱码|кодировк", re.I)
+_ABOUT_ENCODINGS = re.compile(
+    r"mojibake|garbled|encod|utf-?8|charset|unicode|for example|e\.g\.|文字化け|乱码|кодировк", re.I
+)
 _OPENING, _CLOSING = "`\"'“„«‘「(", "`\"'”“»’」)"
 _RECORD = re.compile(r"\s*(?:[\[{(<\"]|\d[\d:./-]{3}|insert )|.*\t|.*\S[,;|]\S", re.I)
 
@@ -37,9 +39,16 @@ def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
         if as_is is not None and not mender.applied_stories:
             return [replace(readings.pop(as_is), sections=(section,)), *readings]
         sample = mender.mend(repair.encoding.decode(ranking.case.evidence.data)).text
-        return [replace(readings[0], sections=(section,), confidence=1 - best.probability, sample=sample), *readings]
+        return [
+            replace(readings[0], sections=(section,), confidence=1 - best.probability, sample=sample),
+            *readings,
+        ]
 
-    if as_is and (best.probability < SURE or junk_score(best.text) > _NATURAL) and not ranking.case.hints.known_word:
+    if (
+        as_is
+        and (best.probability < SURE or junk_score(best.text) > _NATURAL)
+        and not ranking.case.hints.known_word
+    ):
         readings.insert(0, readings.pop(as_is))
     return readings
 
@@ -60,7 +69,11 @@ def only_quotes_damage(text: str, edits: Sequence[Edit]) -> bool:
             return False
         quoted = before[-1:] in tuple(_OPENING) and after[:1] in tuple(_CLOSING)
         nearby = text[max(0, edit.start - 600) : edit.end + 600]
-        if not (in_code or _ABOUT_ENCODINGS.search(nearby) or (long_and_sound and (quoted or not (before + after).isascii()))):
+        if not (
+            in_code
+            or _ABOUT_ENCODINGS.search(nearby)
+            or (long_and_sound and (quoted or not (before + after).isascii()))
+        ):
             return False
     return True
 

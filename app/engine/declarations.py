@@ -9,7 +9,8 @@ _XML = re.compile(rf"""\s*<\?xml\s[^>]{{0,200}}?encoding\s*=\s*["']\s*{_LABEL}""
 _CSS = re.compile(rf"""\s*@charset\s+["']{_LABEL}""", _FLAGS)
 # The first or second line, in a comment: Python, Ruby, Emacs and Vim all write it so.
 _CODING = re.compile(
-    rf"(?:[^\r\n]*(?:\r\n?|\n))??[ \t]*(?:#|//|/\*|;|%|--|\")[^\r\n]{{0,200}}?coding[:=][ \t]*{_LABEL}", _FLAGS
+    rf"(?:[^\r\n]*(?:\r\n?|\n))??[ \t]*(?:#|//|/\*|;|%|--|\")[^\r\n]{{0,200}}?coding[:=][ \t]*{_LABEL}",
+    _FLAGS,
 )
 _META_OR_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<meta[\s/][^>]{0,1000}", _FLAGS | re.DOTALL)
 _META = re.compile(r"<meta[\s/][^>]{0,1000}", _FLAGS)
@@ -53,7 +54,9 @@ def find_html_as_browsers_do(head: str) -> list[Declaration]:
         for attribute in _ATTRIBUTE.finditer(head, tag.start() + len("<meta"), tag.end()):
             attributes.setdefault(attribute[1].lower(), attribute)
         pragma = "http-equiv" in attributes and attributes["http-equiv"][2].strip("\"'").lower()
-        holder = attributes.get("charset") or (attributes.get("content") if pragma == "content-type" else None)
+        holder = attributes.get("charset") or (
+            attributes.get("content") if pragma == "content-type" else None
+        )
         if holder and (declaration := _found(_CHARSET.search(head, holder.start(), holder.end()))):
             found.append(declaration)
     return found

@@ -145,7 +145,9 @@ def _ascii(case: Case) -> Found:
 def _utf_8(case: Case) -> Found:
     if case.is_utf8:
         yield "utf-8", "the bytes are valid UTF-8"
-    elif _UTF8_CHARACTER.search(case.evidence.data) or re.search(rb"[\xc2-\xf4][\x80-\xbf]*$", case.sample[-3:]):
+    elif _UTF8_CHARACTER.search(case.evidence.data) or re.search(
+        rb"[\xc2-\xf4][\x80-\xbf]*$", case.sample[-3:]
+    ):
         yield "utf-8", "some of the bytes are valid UTF-8"
 
 
@@ -155,14 +157,19 @@ def _multi_byte(case: Case) -> Found:
         # Python's own handler is many times faster than ours, and close enough for a count.
         bad = data.decode(encoding.reading_codec or encoding.codec, "replace").count("\ufffd")
         if bad <= 2 + len(data) // 16:
-            yield encoding.label, "nearly all of its sequences are valid" if bad else "its sequences are valid"
+            yield (
+                encoding.label,
+                "nearly all of its sequences are valid" if bad else "its sequences are valid",
+            )
 
 
 def _statistics(case: Case) -> Found:
     if not case.sample.isascii() or UTF_8 not in case.hints.encodings:
         costs = {page: cost + page.rarity for page, cost in case.rough_page_costs.items()}
         pages = sorted(costs, key=costs.__getitem__)
-        likely = np.searchsorted([costs[page] for page in pages], min(costs.values(), default=0) + case.tolerance)
+        likely = np.searchsorted(
+            [costs[page] for page in pages], min(costs.values(), default=0) + case.tolerance
+        )
         for page in pages[: max(int(likely), 3)]:
             yield page.label, "its pairs of letters are among the likeliest"
 
@@ -210,7 +217,9 @@ def propose(case: Case) -> list[Proposal]:
             except LookupError:
                 proposals.append(Proposal(name, kind, None, f"{reason}, which is no known encoding"))
                 continue
-            if encoding in case.encodings[encoding.kind] or (kind == "declarative" and not settings.encodings):
+            if encoding in case.encodings[encoding.kind] or (
+                kind == "declarative" and not settings.encodings
+            ):
                 proposals.append(Proposal(name, kind, encoding.label, reason))
         if settings.strategy == "first-match-wins" and _has_match(proposals, case):
             break
@@ -220,7 +229,7 @@ def propose(case: Case) -> list[Proposal]:
 def needs_unbroken_evidence(head: bytes, sample: bytes) -> bool:
     """Whether this may be UTF-16, UTF-32, EBCDIC or a shifting encoding, where words cannot be picked out."""
     start = head[:512]
-    if _CONTROLS.search(start) or (b"\x1b" in sample or b"~{" in sample) and ESCAPES.search(sample):
+    if _CONTROLS.search(start) or ((b"\x1b" in sample or b"~{" in sample) and ESCAPES.search(sample)):
         return True
     if sample.isascii():
         return bool(_UTF7_RUN.search(start))
@@ -251,5 +260,3 @@ def _installed(module: str) -> Any:
 def _by_kind(encodings: tuple[Encoding, ...], in_step: bool) -> dict[Kind, tuple[Encoding, ...]]:
     usable = [each for each in encodings if in_step or each.ascii_compatible]
     return {kind: tuple(each for each in usable if each.kind is kind) for kind in Kind}
-
-

@@ -65,6 +65,12 @@ class Encoding:
     narrow_of: str | None = None
     """The encoding that browsers read this one's usual label as."""
 
+    def __reduce__(self) -> tuple[Callable[[str], "Encoding"], tuple[str]]:
+        """Encodings are compared by identity, so a worker process must find its own."""
+        from mojiscope.engine.catalogue import for_reading
+
+        return for_reading, (self.label,)
+
     @property
     def name(self) -> str:
         return f"{self.region} ({self.short_name})"

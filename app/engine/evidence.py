@@ -81,7 +81,7 @@ def evidence_in(data: bytes, scale: float = 1.0) -> Evidence:
     if len(data) <= _ALL_OF_IT:
         return Evidence((data,), (1.0,), whole=True)
     if data.isascii():
-        return Evidence((data[:_EXCERPT * 2],), (1.0,))
+        return Evidence((data[: _EXCERPT * 2],), (1.0,))
     values = np.frombuffer(data, dtype=np.uint8)
     foreign = np.flatnonzero(values > 0x7F)
     probes = foreign[np.linspace(0, len(foreign) - 1, min(_PROBES, len(foreign))).astype(np.intp)]
@@ -116,7 +116,7 @@ def excerpts_at(data: bytes, places: Iterable[int]) -> list[bytes]:
         if len(after) == 1 and end + room < len(data):
             words_after[-1] = b""
         lead, tail = b" ".join(words_before[-_NEIGHBOURS - 1 :]), b" ".join(words_after[: _NEIGHBOURS + 1])
-        excerpts.append((lead.lstrip(b" ") + data[start:end] + tail))
+        excerpts.append(lead.lstrip(b" ") + data[start:end] + tail)
         done = end + len(tail)
     return excerpts
 
@@ -132,7 +132,9 @@ def _word_at(data: bytes, place: int) -> tuple[int, int]:
     following = _BREAK.search(data, place + 1, start + _LONGEST_WORD)
     if following:
         return start, following.start()
-    return start, len(data) if len(data) <= start + _LONGEST_WORD else _character_start(data, start + _LONGEST_WORD)
+    return start, len(data) if len(data) <= start + _LONGEST_WORD else _character_start(
+        data, start + _LONGEST_WORD
+    )
 
 
 def _character_start(data: bytes, place: int) -> int:

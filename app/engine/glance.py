@@ -32,7 +32,9 @@ def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:
     values = np.concatenate(([256], np.frombuffer(data, dtype=np.uint8), [256]))
     pairs, counts = np.unique(values[:-1] * 257 + values[1:], return_counts=True)
     first, second = np.divmod(pairs, 257)
-    steps = model().pair_cost.ravel()[glyphs[first] * len(model().pair_cost) + glyphs[second]] + extras[second]
+    steps = (
+        model().pair_cost.ravel()[glyphs[first] * len(model().pair_cost) + glyphs[second]] + extras[second]
+    )
     costs: Costs = (counts @ steps).astype(np.float32) / STEPS_PER_NAT
     return costs
 

@@ -26,7 +26,11 @@ class Findings:
 
 
 def inquire(
-    source: Source, hints: Hints, encoding: Encoding | None = None, quick: bool = False, progress: Progress = no_progress
+    source: Source,
+    hints: Hints,
+    encoding: Encoding | None = None,
+    quick: bool = False,
+    progress: Progress = no_progress,
 ) -> Findings:
     """With an `encoding`, only repairs are in question. A `quick` inquiry reads only the sample."""
     sample = Sample.of(source, hints)
@@ -34,7 +38,10 @@ def inquire(
         return _settle(source, sample, hints, encoding, quick, progress)
     findings = _settle(source, sample, hints, None, quick, progress)
     if not quick and (sectioned := _in_sections(source, sample, hints, progress)):
-        return replace(sectioned, readings=[*sectioned.readings, *(replace(each, confidence=0.0) for each in findings.readings)])
+        return replace(
+            sectioned,
+            readings=[*sectioned.readings, *(replace(each, confidence=0.0) for each in findings.readings)],
+        )
     best = findings.readings[0]
     if best.sections[0].encoding.ascii_compatible:
         return findings
@@ -68,11 +75,18 @@ def _settle(
     if _only_quotes_damage(source, readings[0]):
         readings = readings_of(ranking, QUOTED)
     decoding = readings[0].encodings
-    return Findings(ranking, readings, min(1.0, sum(each.probability for each in ranking.candidates if _decodes_as(each, decoding))))
+    return Findings(
+        ranking,
+        readings,
+        min(1.0, sum(each.probability for each in ranking.candidates if _decodes_as(each, decoding))),
+    )
 
 
 def _decodes_as(candidate: Candidate, labels: tuple[str, ...]) -> bool:
-    return any({*Reading((Section(each.encoding, each.mender),)).encodings} == {*labels} for each in candidate.explanations)
+    return any(
+        {*Reading((Section(each.encoding, each.mender),)).encodings} == {*labels}
+        for each in candidate.explanations
+    )
 
 
 def _only_quotes_damage(source: Source, reading: Reading) -> bool:
@@ -81,11 +95,15 @@ def _only_quotes_damage(source: Source, reading: Reading) -> bool:
         return False
     text = section.encoding.decode(source.read(0, source.size))
     mended = section.mender.mend(text)
-    return mended.repairs < 100 and only_quotes_damage(text, [each for each in mended.edits if each.sure and each.story.steps])
+    return mended.repairs < 100 and only_quotes_damage(
+        text, [each for each in mended.edits if each.sure and each.story.steps]
+    )
 
 
 def _in_sections(source: Source, sample: Sample, hints: Hints, progress: Progress) -> Findings | None:
-    found = wide_and_narrow(source, b"".join([sample.head[:4], *(block.data for block in sample.blocks)]), progress)
+    found = wide_and_narrow(
+        source, b"".join([sample.head[:4], *(block.data for block in sample.blocks)]), progress
+    )
     if not found or found[0] not in hints.encodings:
         return None
     encoding, wide_spans, narrow_spans = found
@@ -96,7 +114,9 @@ def _in_sections(source: Source, sample: Sample, hints: Hints, progress: Progres
 
     def joined(reading: Reading) -> Reading:
         parts = [(wide_spans, wide.sections[0]), (narrow_spans, reading.sections[0])]
-        sections = (replace(section, start=start, end=end) for spans, section in parts for start, end in spans)
+        sections = (
+            replace(section, start=start, end=end) for spans, section in parts for start, end in spans
+        )
         return replace(reading, sections=tuple(sorted(sections, key=lambda section: section.start)), also=())
 
     return replace(narrow, readings=[joined(each) for each in narrow.readings[:2]])

@@ -18,7 +18,11 @@ _MARKS = {
 
 def lost_places(text: str) -> dict[str, list[int]]:
     """For each kind of mark in the text, where its runs start."""
-    found = {mark: [run.start() for run in pattern.finditer(text)] for mark, pattern in _MARKS.items() if mark in text}
+    found = {
+        mark: [run.start() for run in pattern.finditer(text)]
+        for mark, pattern in _MARKS.items()
+        if mark in text
+    }
     return {mark: places for mark, places in found.items() if places}
 
 

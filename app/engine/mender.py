@@ -95,7 +95,9 @@ class Mender:
         misfits = [line.span() for line in _LINE.finditer(text) if story.undo(line[0]) is None]
         tokens = tokens_of(text, self.stories)
         bounds = np.array(misfits).ravel()
-        edits = self._weighed_edits(text, tokens.only(np.searchsorted(bounds, tokens.starts, "right") % 2 == 1))
+        edits = self._weighed_edits(
+            text, tokens.only(np.searchsorted(bounds, tokens.starts, "right") % 2 == 1)
+        )
         edits = sorted([*edits, *self._bom_edits(text)])
         edges = [0, *bounds.tolist(), len(text)]
         fitting = list(zip(edges[::2], edges[1::2], strict=True))
@@ -117,8 +119,15 @@ class Mender:
 
         edits: list[Edit] = []
         last = (-2, -1, -1, False)
-        columns = (offered, chosen[offered], own[offered], *(each[offered] for each in (tokens.starts, tokens.ends, tokens.fields)))
-        for index, column, chance, start, end, field in zip(*(each.tolist() for each in columns), strict=True):
+        columns = (
+            offered,
+            chosen[offered],
+            own[offered],
+            *(each[offered] for each in (tokens.starts, tokens.ends, tokens.fields)),
+        )
+        for index, column, chance, start, end, field in zip(
+            *(each.tolist() for each in columns), strict=True
+        ):
             outcome, story = outcomes[index][column], self.stories[column]
             if outcome is None or not self.trust[column]:
                 continue
@@ -128,7 +137,10 @@ class Mender:
             if chance < 0.99:  # stories that agree on a word share its chance
                 agree = [bool(each and each.text == outcome.text) for each in outcomes[index]]
                 chance = float(chances[index, agree].sum())
-            chance = min(chance * (1.0 if story.is_decoding else self.trust[column]), _INFERRED if outcome.inferred else 1)
+            chance = min(
+                chance * (1.0 if story.is_decoding else self.trust[column]),
+                _INFERRED if outcome.inferred else 1,
+            )
             if last == (index - 1, column, field, chance >= SURE):
                 first = edits.pop()
                 after = first.after + text[first.end : start] + outcome.text
@@ -143,7 +155,12 @@ class Mender:
         if not self.bom_trust:
             return []
         return [
-            Edit(*bom.span(), "", STRAY_BOM, 1.0 if text[bom.start() - 1 : bom.start()] in "\r\n" else self.bom_trust)
+            Edit(
+                *bom.span(),
+                "",
+                STRAY_BOM,
+                1.0 if text[bom.start() - 1 : bom.start()] in "\r\n" else self.bom_trust,
+            )
             for bom in _BOMS.finditer(text)
         ]
 
@@ -174,7 +191,9 @@ class Mended:
     @property
     def places(self) -> Indices:
         """Where each edit starts, in no order."""
-        return np.concatenate((np.array([edit.start for edit in self.weighed], np.intp), self._wholesale_fields[:, 0]))
+        return np.concatenate(
+            (np.array([edit.start for edit in self.weighed], np.intp), self._wholesale_fields[:, 0])
+        )
 
     @cached_property
     def _wholesale_fields(self) -> Indices:

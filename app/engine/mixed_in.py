@@ -23,7 +23,11 @@ def stories_of_other_writers(case: Case, text: str, plain: Sequence[Candidate], 
     valid = [(start, end, "") for start, end in spans if not has_undecodable(text[start:end])]
     if not valid and not odd:
         return []
-    lines = [line for line in apply(text, valid).encode("utf-8", "surrogateescape").splitlines() if not line.isascii()]
+    lines = [
+        line
+        for line in apply(text, valid).encode("utf-8", "surrogateescape").splitlines()
+        if not line.isascii()
+    ]
     if not lines:
         return []
     found = (_likeliest(case, lines) if valid else _legacy_encodings(plain))[:_RIVALS]
@@ -47,7 +51,9 @@ def _likeliest(case: Case, lines: list[bytes]) -> list[Encoding]:
 
 
 def _legacy_encodings(candidates: Sequence[Candidate]) -> list[Encoding]:
-    return [each.encoding for each in candidates if each.encoding.ascii_compatible and each.encoding is not UTF_8]
+    return [
+        each.encoding for each in candidates if each.encoding.ascii_compatible and each.encoding is not UTF_8
+    ]
 
 
 def _oddness(text: str) -> float:

@@ -24,7 +24,9 @@ def character_offsets(encoding: Encoding, data: bytes, text: str) -> list[int]:
     for end in range(unit, len(data) + unit, unit):
         if count := len(decode(data[end - unit : end], end >= len(data))):
             # Several come at once when a byte shows that those before it were undecodable.
-            offsets += [max(offsets[-1], min(len(data), end - unit * back)) for back in reversed(range(count))]
+            offsets += [
+                max(offsets[-1], min(len(data), end - unit * back)) for back in reversed(range(count))
+            ]
     return [*(offsets + offsets[-1:] * len(text))[: len(text)], len(data)]
 
 

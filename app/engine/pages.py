@@ -35,12 +35,18 @@ class Pages:
     def __init__(self, source: Source, section: Section) -> None:
         self._source, self.section = source, section
         self.end = min(section.end, source.size)
-        self.start = section.start + bom_length(source.read(section.start, min(self.end, section.start + 4)), section.encoding)
+        self.start = section.start + bom_length(
+            source.read(section.start, min(self.end, section.start + 4)), section.encoding
+        )
 
     def page_at(self, place: int) -> tuple[int, int]:
         index = max(0, place - self.start) // PAGE
         start = self._cut(index)[0]
-        return (start, self._cut(index + 1)[0]) if start <= place or not index else (self._cut(index - 1)[0], start)
+        return (
+            (start, self._cut(index + 1)[0])
+            if start <= place or not index
+            else (self._cut(index - 1)[0], start)
+        )
 
     def chunks(self) -> Iterator[tuple[int, int]]:
         start, index = self.start, 0
@@ -75,7 +81,11 @@ class Pages:
         if mender:
             text = encoding.decode(data[start : start + 240])
             lead = text[: mender.seam(text)]
-            start += len(lead.encode("utf-8", "surrogateescape") if encoding is UTF_8 else encoding.encode_what_fits(lead))
+            start += len(
+                lead.encode("utf-8", "surrogateescape")
+                if encoding is UTF_8
+                else encoding.encode_what_fits(lead)
+            )
         return start
 
 
@@ -85,4 +95,7 @@ def _breaks(encoding: Encoding) -> list[re.Pattern[bytes]]:
     if encoding.kind is Kind.STATEFUL:  # any other byte may be half of a character
         return [re.compile(pattern) for pattern in (rb"\n", rb"\r", rb"(?=\x1b|\x0e|~\{)", rb" ")]
     groups = ("\n", "\r", '\t,"', " ", "'()./")
-    return [re.compile(b"|".join(re.escape(encoding.encode_what_fits(each)) for each in group)) for group in groups]
+    return [
+        re.compile(b"|".join(re.escape(encoding.encode_what_fits(each)) for each in group))
+        for group in groups
+    ]

@@ -46,7 +46,9 @@ class Passage:
             before, first = plain[edit.start : edit.end], places[edit.start]
             applied = choices.get(first, edit.sure)
             texts = with_replacements(before), with_replacements(edit.after)
-            changes.append(Change(first, places[edit.end], *texts, edit.story, edit.confidence, edit.inferred, applied))
+            changes.append(
+                Change(first, places[edit.end], *texts, edit.story, edit.confidence, edit.inferred, applied)
+            )
             if applied:
                 pieces += [plain[done : edit.start], edit.after]
                 offsets += places[done : edit.start]

@@ -62,7 +62,9 @@ class Reading:
             if mender := section.mender:
                 priced = list(zip(mender.stories, mender.prices, strict=True))
                 shares = {story.origin.label: price for story, price in priced if story.is_decoding}
-                shares[section.encoding.label] = min(price for story, price in priced if not story.is_decoding)
+                shares[section.encoding.label] = min(
+                    price for story, price in priced if not story.is_decoding
+                )
             labels += sorted(shares, key=shares.__getitem__)
         return tuple(dict.fromkeys(labels))
 
@@ -86,7 +88,10 @@ class Reading:
     def story(self) -> str:
         """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
         if len(self.encodings) > 1:
-            told = [f"Saved partly as {' and partly as '.join(self._names)}", *(each.sentence() for each in self.stories)]
+            told = [
+                f"Saved partly as {' and partly as '.join(self._names)}",
+                *(each.sentence() for each in self.stories),
+            ]
         else:
             told = [story.sentence(self.encoding) for story in self.stories or (AS_IS,)]
         return "; other parts ".join([told[0], *(each[0].lower() + each[1:] for each in told[1:])])
@@ -108,7 +113,9 @@ class Reading:
     def unrepaired(self) -> "Reading":
         """Decodes every part, and undoes no damage to the text."""
         plain = {each.mender: each.mender.decoding_only() for each in self._distinct_sections if each.mender}
-        sections = tuple(replace(each, mender=plain[each.mender]) if each.mender else each for each in self.sections)
+        sections = tuple(
+            replace(each, mender=plain[each.mender]) if each.mender else each for each in self.sections
+        )
         return replace(self, sections=sections) if plain else self
 
     def decode(self, data: bytes) -> str:
@@ -148,9 +155,12 @@ class Reading:
             yield page
 
     def page_at(self, source: Source, place: int, choices: Choices = NO_CHOICES) -> Passage:
-        section = self.sections[bisect_right(self.sections, place, key=lambda each: each.start) - 1]
+        section = self.section_at(place)
         start, end = Pages(source, section).page_at(place)
         return Passage.of(section, source.read(start, end), start, choices)
+
+    def section_at(self, place: int) -> Section:
+        return self.sections[bisect_right(self.sections, place, key=lambda each: each.start) - 1]
 
     @cached_property
     def _distinct_sections(self) -> list[Section]:

@@ -21,7 +21,12 @@ _UNSEEN_SHARE = 0.05
 
 
 def repair_candidates(
-    encoding: Encoding, text: str, stories: Sequence[Story], weights: Sequence[float], hints: Hints, price: float
+    encoding: Encoding,
+    text: str,
+    stories: Sequence[Story],
+    weights: Sequence[float],
+    hints: Hints,
+    price: float,
 ) -> list[Candidate]:
     """`text` is the evidence as it stands in `encoding`, at `price`; `weights` go with its excerpts."""
     found: list[tuple[Mender, str, float]] = []
@@ -66,11 +71,15 @@ class _Mixer:
                     variants.append([rival if column == legacy else column for column in chosen])
         language = likeliest_language(self._mixture(chosen, None)[1])
         least = self._fit(chosen)[0]
-        return [self._mixture(columns, language) for columns in variants if self._fit(columns)[0] < least + 25]
+        return [
+            self._mixture(columns, language) for columns in variants if self._fit(columns)[0] < least + 25
+        ]
 
     def _choose(self) -> list[int]:
         gains = np.maximum(self._costs[:, :1] - self._costs, 0).sum(axis=0)
-        hopeful = [column for column, story in enumerate(self._stories) if column and gains[column] > story.price - 4]
+        hopeful = [
+            column for column, story in enumerate(self._stories) if column and gains[column] > story.price - 4
+        ]
         chosen = [0]
         cost = self._fit(chosen)[0] + 4  # a near miss is still worth offering
         while hopeful and len(chosen) <= _MOST_STORIES:
@@ -97,7 +106,9 @@ class _Mixer:
         stories = [self._stories[column] for column in columns]
         shares = lines / lines.sum()
         if shares[0] > 0.5:
-            prices += [0 if story.checks_itself or story.is_decoding else _LEGACY_AMONG_SOUND for story in stories]
+            prices += [
+                0 if story.checks_itself or story.is_decoding else _LEGACY_AMONG_SOUND for story in stories
+            ]
         return float(weigh(costs, self._tokens, prices)[1].sum()) + _price_of_all(stories), prices, shares
 
     def _mixture(self, columns: list[int], language: str | None) -> tuple[Mender, str, float]:
@@ -114,7 +125,9 @@ class _Mixer:
         chances, line_costs = weigh(np.minimum(costs, 1e4), tokens, prices[order])
         picks = chances.argmax(axis=1)
         picked = [options[pick] for options, pick in zip(outcomes, picks.tolist(), strict=True)]
-        text_part = np.minimum(costs, 1e4)[np.arange(len(picks)), picks].sum() - sum(each.price for each in picked if each)
+        text_part = np.minimum(costs, 1e4)[np.arange(len(picks)), picks].sum() - sum(
+            each.price for each in picked if each
+        )
         spans = zip(tokens.starts.tolist(), tokens.ends.tolist(), picked, strict=True)
         repaired = apply(self._text, ((start, end, each.text) for start, end, each in spans if each))
         return mender, repaired, max(0.0, float(line_costs.sum() - text_part)) + _price_of_all(stories)

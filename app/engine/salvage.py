@@ -58,7 +58,8 @@ def lost_space_pattern(misread: str) -> re.Pattern[str]:
     """Matches up to a space that may stand for the byte A0, and so does not end a word."""
     table = ENCODINGS[misread].table
     tail, two, three, four = (
-        f"[{re.escape(table[first:last])}]" for first, last in [(0x80, 0xC0), (0xC2, 0xE0), (0xE0, 0xF0), (0xF0, 0xF5)]
+        f"[{re.escape(table[first:last])}]"
+        for first, last in [(0x80, 0xC0), (0xC2, 0xE0), (0xE0, 0xF0), (0xF0, 0xF5)]
     )
     return re.compile(f"(?:{two}|{three}{tail}|{four}{tail}{tail}) |(?:{three}|{four}{tail}?) (?={tail})")
 
@@ -134,7 +135,9 @@ def _fillings(broken: bytes, misread: Encoding) -> dict[str, float]:
     length = 2 if broken[0] < 0xE0 else 3 if broken[0] < 0xF0 else 4
     holes, options = _unreadable_bytes(misread), {}
     a0_was_blank = misread.kind is Kind.SINGLE_BYTE and misread.table[0xA0] == "\xa0"
-    slots = [holes if byte == ord("?") else b"\xa0" * a0_was_blank if byte == 0x20 else [byte] for byte in broken]
+    slots = [
+        holes if byte == ord("?") else b"\xa0" * a0_was_blank if byte == 0x20 else [byte] for byte in broken
+    ]
     if len(broken) == length and np.prod([len(slot) for slot in slots]) <= 64:
         for filled in map(bytes, itertools.product(*slots)):
             options[filled] = _MARKED_BYTE if b"?" in broken else _SPACE_FOR_A0
@@ -143,7 +146,9 @@ def _fillings(broken: bytes, misread: Encoding) -> dict[str, float]:
     core = broken.rstrip(b"? ")
     if len(core) == length - 1 and len(holes) < 32:
         for place, hole in itertools.product(range(1, length), holes):
-            options.setdefault(core[:place] + bytes([hole]) + core[place:] + broken[len(core) :], _DROPPED_BYTE)
+            options.setdefault(
+                core[:place] + bytes([hole]) + core[place:] + broken[len(core) :], _DROPPED_BYTE
+            )
     decoded = ((UTF_8.decode_strictly(option), price) for option, price in options.items())
     return {text: price for text, price in decoded if text and (text.isprintable() or text[0] == "\xa0")}
 
@@ -153,4 +158,8 @@ def _unreadable_bytes(misread: Encoding) -> bytes:
     """The tail bytes of UTF-8 that this encoding has no character for, and so may have lost."""
     if misread.kind is not Kind.SINGLE_BYTE:
         return bytes(range(0x80, 0xC0))
-    return bytes(byte for byte in range(0x80, 0xC0) if not misread.table[byte].isprintable() and byte not in b"\xa0\xad")
+    return bytes(
+        byte
+        for byte in range(0x80, 0xC0)
+        if not misread.table[byte].isprintable() and byte not in b"\xa0\xad"
+    )

@@ -118,7 +118,9 @@ def _without_marks(codes: Codes, owner: Indices, count: int) -> tuple[Codes, Ind
     bearers = codes[kept[np.searchsorted(kept, marks) - 1]]
     script = tables.script[codes[marks]]
     stray = (script > 0) & (script != tables.script[bearers])
-    costs = np.bincount(owner[marks], tables.rarity[codes[marks]] / STEPS_PER_NAT + stray * _STRAY_MARK, count)
+    costs = np.bincount(
+        owner[marks], tables.rarity[codes[marks]] / STEPS_PER_NAT + stray * _STRAY_MARK, count
+    )
     return codes[kept], owner[kept], costs.astype(np.float32)
 
 

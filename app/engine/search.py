@@ -102,7 +102,9 @@ def _repairs_of(ranking: Ranking) -> list[Candidate]:
         for base in ranking.candidates[:3]:
             if base.encoding is not UTF_8:
                 price = base.encoding.rarity + _MISREAD_THEN_SAVED_AS_LEGACY
-                found += repair_candidates(base.encoding, base.text, stories_for(base.text), weights, hints, price)
+                found += repair_candidates(
+                    base.encoding, base.text, stories_for(base.text), weights, hints, price
+                )
     return found
 
 

@@ -19,7 +19,10 @@ _NARROW_RUNS = {
 }
 _WIDE_WORD = re.compile(rb"(?:[\t-~]\x00){4}|\r\x00\n\x00")
 _BIG_ENDIAN = re.compile(rb"(?:\A|[^\x00]\n)(?:\xfe\xff|\x00[ -~]\x00)")
-_NARROW = [UTF_8, *(ENCODINGS[label] for label in ("windows-1252", "windows-1251", "ibm866", "gbk", "shift_jis", "euc-kr"))]
+_NARROW = [
+    UTF_8,
+    *(ENCODINGS[label] for label in ("windows-1252", "windows-1251", "ibm866", "gbk", "shift_jis", "euc-kr")),
+]
 _MARGIN = 8.0
 
 
@@ -44,11 +47,15 @@ class Joined:
         self._source.check_unchanged()
 
 
-def wide_and_narrow(source: Source, sample: bytes, progress: Progress) -> tuple[Encoding, list[Span], list[Span]] | None:
+def wide_and_narrow(
+    source: Source, sample: bytes, progress: Progress
+) -> tuple[Encoding, list[Span], list[Span]] | None:
     """The UTF-16 stretches and the 8-bit ones, or None unless the file has both."""
     if b"\x00" not in sample or not _WIDE_WORD.search(sample):
         return None
-    encoding = ENCODINGS["utf-16be" if _BIG_ENDIAN.search(sample) and sample[:2] != b"\xff\xfe" else "utf-16le"]
+    encoding = ENCODINGS[
+        "utf-16be" if _BIG_ENDIAN.search(sample) and sample[:2] != b"\xff\xfe" else "utf-16le"
+    ]
     narrow: list[Span] = []
     place = 0
     while place < source.size:
@@ -56,7 +63,11 @@ def wide_and_narrow(source: Source, sample: bytes, progress: Progress) -> tuple[
         data = source.read(place, place + _STRIDE)
         if place + len(data) < source.size:
             line_end = data.rfind(b"\n", 0, -1) + 1
-            data = data[: line_end + (data[line_end] == 0 and encoding.label == "utf-16le")] if line_end else data
+            data = (
+                data[: line_end + (data[line_end] == 0 and encoding.label == "utf-16le")]
+                if line_end
+                else data
+            )
         for run in _NARROW_RUNS[encoding.label].finditer(data):
             if _is_narrow(run[0], encoding):
                 joins = narrow and narrow[-1][1] == place + run.start()

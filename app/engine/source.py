@@ -76,7 +76,9 @@ class FileSource:
             now = self.path.stat()
         except OSError as error:
             raise SourceError(f"{self.path} was deleted or moved by another program") from error
-        if any(getattr(now, key) != getattr(self.status, key) for key in ("st_size", "st_mtime_ns", "st_ino")):
+        if any(
+            getattr(now, key) != getattr(self.status, key) for key in ("st_size", "st_mtime_ns", "st_ino")
+        ):
             raise SourceError(f"{self.path} was changed by another program")
 
     def close(self) -> None:

@@ -60,7 +60,9 @@ def survey(source: Source, reading: Reading, progress: Progress = no_progress) -
     return Survey(repairs, offers, undecodable, dict(lost), frozenset(cells), first_damage, first_foreign)
 
 
-def unexplained(source: Source, reading: Reading, as_text: bool, progress: Progress = no_progress) -> list[bytes]:
+def unexplained(
+    source: Source, reading: Reading, as_text: bool, progress: Progress = no_progress
+) -> list[bytes]:
     """Excerpts at the oddest places, one for each odd pair of characters.
 
     They are the file's own bytes or, `as_text`, the UTF-8 of its unrepaired text.
@@ -104,7 +106,11 @@ def _odd_pairs(text: str, floor: float) -> dict[str, tuple[float, int]]:
 
 def _excerpts(chunk: Chunk, places: list[int], as_text: bool) -> list[bytes]:
     """Decoding and repair keep ASCII punctuation, so counting it leads from the text to the bytes."""
-    data = with_replacements(chunk.mended.plain if chunk.mended else chunk.text).encode() if as_text else chunk.data
+    data = (
+        with_replacements(chunk.mended.plain if chunk.mended else chunk.text).encode()
+        if as_text
+        else chunk.data
+    )
     codes, values = code_points(chunk.text), np.frombuffer(data, dtype=np.uint8).astype(np.uint32)
     in_text, in_data = _breaks(codes, True), _breaks(values, True)
     if len(in_text) != len(in_data):  # a space stood for a lost byte

@@ -67,15 +67,23 @@ class WordRepairs:
         outcomes: Outcomes = []
         for story in self._stories:
             undone = story.undo(word)
-            outcomes.append(salvage(story, word, self._language_prices) if undone is None else Salvaged(undone))
+            outcomes.append(
+                salvage(story, word, self._language_prices) if undone is None else Salvaged(undone)
+            )
         return outcomes
 
     def _is_plainly_damaged(self, word: str, outcomes: Outcomes) -> bool:
-        whole = [(story, each.text) for story, each in zip(self._stories, outcomes, strict=True) if each and not each.price]
+        whole = [
+            (story, each.text)
+            for story, each in zip(self._stories, outcomes, strict=True)
+            if each and not each.price
+        ]
         if any(story.checks_itself and len(word) - len(text) >= _BEYOND_CHANCE for story, text in whole):
             return True
         # A few bad bytes in a long word may be damage to UTF-8, not another encoding.
-        return len(whole) > 1 and 2 * len(UNDECODABLE_PATTERN.findall(word)) > len(word) - len(word.encode("ascii", "ignore"))
+        return len(whole) > 1 and 2 * len(UNDECODABLE_PATTERN.findall(word)) > len(word) - len(
+            word.encode("ascii", "ignore")
+        )
 
 
 @lru_cache(maxsize=8)

@@ -103,7 +103,9 @@ def _garbled(lines: Mapping[str, Sequence[str]]) -> Iterator[str]:
     misreadings, chances = [ENCODINGS[label] for label in prices], np.exp(-0.6 * np.array([*prices.values()]))
     for language, strings in lines.items():
         pages = [each for each in ENCODINGS.values() if language in each.languages and each.rarity < 5]
-        for line, misread in zip(strings, rng.choices(misreadings, list(chances), k=len(strings)), strict=True):
+        for line, misread in zip(
+            strings, rng.choices(misreadings, list(chances), k=len(strings)), strict=True
+        ):
             written = UTF_8
             if pages and rng.random() < 0.6:
                 written = rng.choices(pages, [2**-each.rarity for each in pages])[0]
@@ -112,7 +114,9 @@ def _garbled(lines: Mapping[str, Sequence[str]]) -> Iterator[str]:
             yield " ".join(after for before, after in words if after != before)
 
 
-def _symbol_costs(lines: Mapping[str, Sequence[str]], glyph: NDArray[np.uint16], size: int) -> NDArray[np.int8]:
+def _symbol_costs(
+    lines: Mapping[str, Sequence[str]], glyph: NDArray[np.uint16], size: int
+) -> NDArray[np.int8]:
     counts = np.zeros((size, len(COLUMNS)))
     for language, strings in lines.items():
         counts[:, COLUMNS.index(language)] = np.bincount(glyph[code_points("".join(strings))], minlength=size)

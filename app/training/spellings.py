@@ -60,7 +60,9 @@ def half_width(text: str) -> str:
 def _listed_words(language: str, frequencies: Weights, written: Mapping[str, int]) -> Weights:
     if language == "de":
         sharp = {word.replace("ß", "ss"): word for word in written if "ß" in word}
-        stems = "(?<=gro)ss|(?<=stra)ss|(?<=grö)ss|(?<=ei)ss|(?<=ie)ss|(?<=au)ss(?=e[nr])|(?<=fu)ss|(?<=spa)ss"
+        stems = (
+            "(?<=gro)ss|(?<=stra)ss|(?<=grö)ss|(?<=ei)ss|(?<=ie)ss|(?<=au)ss(?=e[nr])|(?<=fu)ss|(?<=spa)ss"
+        )
         frequencies = _respelled(frequencies, lambda word: sharp.get(word) or re.sub(stems, "ß", word))
     elif language == "el":
         frequencies = _respelled(frequencies, lambda word: re.sub("σ$", "ς", word))
@@ -132,7 +134,9 @@ def _half_width_kana() -> dict[str, str]:
 def _in_half_width(phrase: str) -> str:
     """Banks and old terminals write whole words, names above all, in half-width katakana."""
     runs = re.findall("[ァ-ー]{2,}|[ぁ-ん]{3,8}", phrase)
-    katakana = "".join(chr(ord(kana) + 0x60) if kana < "ァ" else kana for kana in max(runs, key=len, default=""))
+    katakana = "".join(
+        chr(ord(kana) + 0x60) if kana < "ァ" else kana for kana in max(runs, key=len, default="")
+    )
     return re.sub("[^ｦ-ﾟ]", "", half_width(katakana))
 
 

@@ -1,0 +1,41 @@
+"""The command line. Without a command it opens the window."""
+
+import click
+
+from mojiscope.cli.window import window
+
+_EXAMPLES = """\b
+Examples:
+  mojiscope                            open the window
+  mojiscope export.csv                 ... with a file or a folder in it
+  mojiscope detect export.csv          what is this file?
+  mojiscope fix export.csv -o ok.csv   write a repaired UTF-8 copy
+  mojiscope fix subtitles -o fixed     ... of every file in a folder
+
+\b
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 held for review."""
+
+
+class _Commands(click.Group):
+    """Loads the engine only for the commands that use it, so that the window starts at once."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return ["detect", "convert", "fix", "evaluate", "encodings", "window"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "window":
+            return window
+        from mojiscope.cli import commands
+
+        command: click.Command = getattr(commands, cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and args[0] in [*self.list_commands(ctx), *ctx.help_option_names, "--version"]
+        return super().parse_args(ctx, args if named else ["window", *args])
+
+
+@click.group(cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mojiscope")
+def main() -> None:
+    """See what happened to garbled text, and get it back."""

@@ -1,0 +1,133 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from mojiscope.engine.catalogue import for_reading, for_writing
+from mojiscope.engine.export import LineEnds, OnLoss
+from mojiscope.engine.hints import Hints
+from mojiscope.engine.languages import language_code
+from mojiscope.engine.settings import Settings, SettingsError
+
+Command = Callable[..., None]
+_PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+
+class _Name(click.ParamType):
+    def __init__(self, name: str, look_up: Callable[[str], object]) -> None:
+        self.name, self._look_up = name, look_up
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            self._look_up(value)
+        except LookupError as error:
+            self.fail(str(error), param, ctx)
+        return value
+
+
+def load_settings(path: Path | None) -> Settings:
+    try:
+        return Settings.load(path) if path else Settings()
+    except SettingsError as error:
+        raise click.BadParameter(str(error), param_hint="--settings") from error
+
+
+def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _as_hints(command: Command) -> Command:
+    @wraps(command)
+    def with_hints(
+        settings: Path | None,
+        content_type: str | None,
+        language: tuple[str, ...],
+        threshold: float | None,
+        **others: Any,
+    ) -> None:
+        loaded = load_settings(settings)
+        loaded = loaded if threshold is None else replace(loaded, threshold=threshold)
+        command(hints=Hints(loaded, content_type, tuple(map(language_code, language))), **others)
+
+    return with_hints
+
+
+hints = _all_of(
+    click.option(
+        "--language",
+        multiple=True,
+        type=_Name("language", language_code),
+        help="A language that the text is in, by name or code.",
+    ),
+    click.option(
+        "--content-type", metavar="HEADER", help="The Content-Type that came with the text, or a bare label."
+    ),
+    click.option(
+        "--threshold",
+        type=click.FloatRange(0, 1),
+        help="Below this confidence a file is held. [default: 0.9]",
+    ),
+    click.option("--settings", type=_PATH, help="A TOML file of detection settings."),
+    _as_hints,
+)
+
+inputs = _all_of(
+    click.argument("paths", nargs=-1, required=True, type=_PATH),
+    click.option(
+        "--include", multiple=True, metavar="PATTERN", help="In folders, take only files such as '*.srt'."
+    ),
+)
+
+outputs = _all_of(
+    click.option(
+        "--from",
+        "source",
+        type=_Name("encoding", for_reading),
+        help="The files' encoding. [default: detect it]",
+    ),
+    click.option(
+        "--to",
+        "target",
+        type=_Name("encoding", for_writing),
+        default="utf-8",
+        show_default=True,
+        help="The copies' encoding.",
+    ),
+    click.option(
+        "-o",
+        "--output",
+        type=click.Path(readable=False, allow_dash=True),
+        help="A file, or a folder for many. [default: standard output]",
+    ),
+    click.option("--in-place", is_flag=True, help="Write over the originals, and keep each as NAME.bak."),
+    click.option("--force", is_flag=True, help="Replace copies that exist already."),
+    click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing."),
+    click.option(
+        "--quarantine",
+        type=click.Path(path_type=Path, file_okay=False),
+        help="Copy held files into this folder.",
+    ),
+    click.option(
+        "--bom/--no-bom", default=None, help="Start with a byte order mark; Excel needs one in UTF-8."
+    ),
+    click.option("--line-ends", type=click.Choice(get_args(LineEnds)), default="keep", show_default=True),
+    click.option("--nfc", is_flag=True, help="Compose accents. This also rewrites some kanji in names."),
+    click.option(
+        "--on-loss",
+        type=click.Choice(get_args(OnLoss)),
+        default="stop",
+        show_default=True,
+        help="For characters that the target lacks, and undecodable bytes.",
+    ),
+    click.option("--binary", is_flag=True, help="Convert files that are not text too."),
+)

@@ -1,0 +1,148 @@
+"""Puts a diagnosis together from an inquiry and a survey of the whole file."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mojiscope.engine.catalogue import ENCODINGS, UTF_8, bom_length, encoding_of_bom, for_reading
+from mojiscope.engine.diagnosis import Diagnosis, Verdict
+from mojiscope.engine.encoding import Encoding, with_replacements
+from mojiscope.engine.evidence import WHOLE_FILE
+from mojiscope.engine.hints import Hints
+from mojiscope.engine.inquiry import Findings, inquire
+from mojiscope.engine.navigation import Landmark, next_landmark
+from mojiscope.engine.reading import Reading
+from mojiscope.engine.signatures import file_kind, looks_binary
+from mojiscope.engine.source import BytesSource, Progress, Source, no_progress
+from mojiscope.engine.survey import Survey, survey
+from mojiscope.engine.trace import Trace
+
+_HEAD, _PREVIEW, _MOST_READINGS = 4096, 100, 12
+_JUNK = 0.5
+
+
+class StrictDecodingError(ValueError):
+    """The settings name an encoding for these bytes, and they are not valid in it."""
+
+
+def diagnose_source(
+    source: Source,
+    hints: Hints,
+    encoding: Encoding | None = None,
+    path: str | os.PathLike[str] | None = None,
+    quick: bool = False,
+    progress: Progress = no_progress,
+) -> Diagnosis:
+    """With an `encoding`, only repairs are in question. A `quick` diagnosis of a large file is provisional."""
+    head = source.read(0, _HEAD)
+    bom = encoding_of_bom(head)
+    if source.size == (len(bom.bom) if bom else 0):
+        return Diagnosis(
+            (replace(Reading.plain(bom or UTF_8), confidence=1.0),), Verdict.EMPTY, 1.0, survey=Survey()
+        )
+    fixed = None if encoding else hints.settings.override or hints.settings.known_encoding(path)
+    encoding = for_reading(fixed, head) if fixed else encoding
+
+    findings = inquire(source, hints, encoding, source.size > WHOLE_FILE or bool(file_kind(head)), progress)
+    if is_binary(head, findings.readings[0]):
+        readings = tuple(replace(each, confidence=0.0) for each in _with_previews(findings.readings))
+        return Diagnosis(readings, Verdict.NOT_TEXT, 0.0, survey=Survey(), file_kind=file_kind(head))
+    provisional = quick and source.size > WHOLE_FILE
+    if source.size > WHOLE_FILE and not provisional:
+        findings = inquire(source, hints, encoding, False, progress)
+    found = None if provisional else survey(source, findings.readings[0], progress)
+    if fixed and found and found.undecodable:
+        place = next_landmark(source, findings.readings[:1], Landmark.UNDECODABLE, -1)
+        where = f", first at byte {place[0]:,}" if place else ""
+        raise StrictDecodingError(f"the settings say {fixed}, but the bytes are not valid in it{where}")
+    return _diagnosis(source, findings, found, hints, settled=bool(encoding))
+
+
+def is_binary(head: bytes, reading: Reading) -> bool:
+    if file_kind(head):
+        return True
+    return looks_binary(
+        reading.unrepaired.decode(head[:_HEAD]) if len(reading.sections) == 1 else reading.sample
+    )
+
+
+def _diagnosis(
+    source: Source, findings: Findings, found: Survey | None, hints: Hints, settled: bool
+) -> Diagnosis:
+    readings, confidence = _with_previews(findings.readings), findings.encoding_confidence
+    best = readings[0]
+    settled = (
+        settled or best.encodings == ("utf-8",) or any(each.kind == "declarative" for each in best.evidence)
+    )
+    if not settled and best.junk > _JUNK:
+        # The scorer compares readings with each other, and the best of a bad lot is not thereby right.
+        doubt = (1 - best.junk) / (1 - _JUNK)
+        readings = [replace(each, confidence=each.confidence * doubt) for each in readings]
+        confidence *= doubt
+    verdict = _verdict(readings[0], found, confidence >= hints.settings.threshold)
+    trace = Trace.of(findings.ranking, readings)
+    return Diagnosis(tuple(readings), verdict, confidence, trace, found, _variants(source, readings[0]))
+
+
+def _verdict(best: Reading, found: Survey | None, sure_of_encoding: bool) -> Verdict:
+    if not sure_of_encoding:
+        return Verdict.AMBIGUOUS
+    if len(best.encodings) > 1:
+        return Verdict.MIXED
+    if found.repairs if found else best.stories:
+        return Verdict.DAMAGED
+    if found and found.offers:
+        return Verdict.DOUBTFUL
+    if found and (found.lost or found.undecodable):
+        return Verdict.UNRECOVERABLE
+    return Verdict.SOUND if best.encoding == "utf-8" else Verdict.LEGACY
+
+
+def _with_previews(readings: Sequence[Reading]) -> list[Reading]:
+    """Each preview starts just before the first place where the two best readings differ."""
+    first, second = readings[0].sample, readings[min(1, len(readings) - 1)].sample
+    differs = len(os.path.commonprefix([first, second])) if first != second else 0
+    start = re.search(r"[^\r\n ]*(?: [^\r\n ]*)?\Z", first[max(0, differs - 24) : differs])
+    line, column = (
+        first.count("\n", 0, differs),
+        differs - first.rfind("\n", 0, differs) - 1 - len(start[0] if start else ""),
+    )
+
+    def preview(text: str) -> str:
+        rest = "\n".join(text.split("\n")[line:]) or text
+        rest = rest[column:] if rest[:column] == first.split("\n")[line][:column] else rest
+        return re.sub("[\r\n]+", " … ", with_replacements(rest).strip("\r\n "))[:_PREVIEW]
+
+    return [replace(each, preview=preview(each.sample)) for each in readings[:_MOST_READINGS]]
+
+
+def _variants(source: Source, best: Reading) -> tuple[str, ...]:
+    encoding, notes = ENCODINGS[best.encoding], []
+    family = encoding.narrow_of or encoding.label
+    relatives = [
+        each for each in ENCODINGS.values() if family in (each.narrow_of, each.label) and each is not encoding
+    ]
+    data = source.read(0, WHOLE_FILE) if relatives and len(best.encodings) == 1 else b""
+    data = data[bom_length(data, encoding) :]
+    for relative in relatives:
+        if relative.codec != "ascii" and relative.decode(data) != encoding.decode(data):
+            pair, part = (
+                [Reading.plain(encoding), Reading.plain(relative)],
+                BytesSource(source.read(0, WHOLE_FILE)),
+            )
+            if place := next_landmark(part, pair, Landmark.DISAGREEMENT, -1):
+                ours = pair[0].page_at(part, place[0]).between(place[0], place[0] + 1)
+                raw = part.read(ours.offsets[0], ours.offsets[-1])
+                theirs = relative.decode_strictly(raw)
+                there = f"“{theirs}”" if theirs and theirs.isprintable() else "no visible character"
+                notes.append(
+                    f"At byte {place[0]:,}, {raw.hex(' ').upper()} is “{with_replacements(ours.text)}” in "
+                    f"{_windows_name(encoding)} but {there} in {_windows_name(relative)}."
+                )
+    return tuple(notes)
+
+
+def _windows_name(encoding: Encoding) -> str:
+    windows = next((alias.title() for alias in encoding.aliases if alias.startswith("windows-")), None)
+    return windows or encoding.short_name

@@ -1,0 +1,87 @@
+"""The public functions. Each is a few lines over the engine."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from mojiscope.engine import catalogue
+from mojiscope.engine.diagnose import diagnose_source
+from mojiscope.engine.diagnosis import Diagnosis
+from mojiscope.engine.export import with_stand_ins
+from mojiscope.engine.hints import Hints
+from mojiscope.engine.inquiry import inquire
+from mojiscope.engine.languages import language_code
+from mojiscope.engine.reading import Reading
+from mojiscope.engine.settings import Settings
+from mojiscope.engine.source import BytesSource
+from mojiscope.engine.strings import repaired
+
+_NO_HINTS = Hints()
+
+
+def diagnose(
+    data: bytes,
+    *,
+    content_type: str | None = None,
+    languages: Sequence[str] | None = None,
+    settings: Settings | None = None,
+) -> Diagnosis:
+    """Ranked readings of the bytes, with a verdict and the reasons for it."""
+    codes = tuple(map(language_code, [languages] if isinstance(languages, str) else languages or ()))
+    return diagnose_source(BytesSource(data), Hints(settings or _NO_HINTS.settings, content_type, codes))
+
+
+def recover(data: bytes) -> str:
+    """The best reading's text: decoded, and repaired where that is sure."""
+    return _best_reading(data).decode(data)
+
+
+def detect_encoding(data: bytes | None) -> str | None:
+    """A lower-case label such as `windows-1252`."""
+    return _best_reading(data).encoding if data else None
+
+
+def detect_confidence(data: bytes | None) -> float | None:
+    """The probability that `to_utf8` gives the right text."""
+    return diagnose(data).encoding_confidence if data else None
+
+
+def to_utf8(data: bytes | None) -> str | None:
+    """The text in its detected encoding, or encodings, with no repair."""
+    return _best_reading(data).unrepaired.decode(data) if data else None
+
+
+def to_utf8_from(data: bytes | None, encoding: str | None) -> str | None:
+    """Undecodable bytes become U+FFFD. An unknown label raises `LookupError`."""
+    if data is None or encoding is None:
+        return None
+    return Reading.plain(catalogue.for_reading(encoding, bytes(data[:4]))).decode(data)
+
+
+def transcode(text: str | None, encoding: str | None) -> bytes | None:
+    """What the target lacks becomes `&#1234;`. An unknown label raises `LookupError`."""
+    if text is None or encoding is None:
+        return None
+    target = catalogue.for_writing(encoding)
+    return target.encode(with_stand_ins(text, target, "references"))
+
+
+def fix_mojibake(text: str | None) -> str | None:
+    """The repaired text, or the same text when no repair is clearly better."""
+    return text if text is None or text.isascii() else repaired(text)
+
+
+def is_valid_utf8(data: bytes | None) -> bool | None:
+    return None if data is None else catalogue.UTF_8.decode_strictly(bytes(data)) is not None
+
+
+def supported_encodings() -> list[str]:
+    """Every accepted label. Case, hyphens and underscores in a label do not matter."""
+    return catalogue.labels()
+
+
+def charset_version() -> str:
+    return version("mojiscope")
+
+
+def _best_reading(data: bytes) -> Reading:
+    return inquire(BytesSource(data), _NO_HINTS).readings[0]

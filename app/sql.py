@@ -1,0 +1,38 @@
+"""The public functions inside DuckDB. Needs the `sql` extra."""
+
+from collections.abc import Callable
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+from duckdb.func import FunctionNullHandling
+from duckdb.sqltypes import BLOB, BOOLEAN, DOUBLE, VARCHAR, DuckDBPyType
+
+from mojiscope import functions
+
+_FUNCTIONS: list[tuple[Callable[..., Any], list[DuckDBPyType], DuckDBPyType]] = [
+    (functions.detect_encoding, [BLOB], VARCHAR),
+    (functions.detect_confidence, [BLOB], DOUBLE),
+    (functions.to_utf8, [BLOB], VARCHAR),
+    (functions.to_utf8_from, [BLOB, VARCHAR], VARCHAR),
+    (functions.transcode, [VARCHAR, VARCHAR], BLOB),
+    (functions.is_valid_utf8, [BLOB], BOOLEAN),
+    (functions.fix_mojibake, [VARCHAR], VARCHAR),
+    (functions.charset_version, [], VARCHAR),
+]
+
+
+def register(connection: DuckDBPyConnection) -> None:
+    """Safe to call again. A cursor shares its connection's functions, but needs its own call for
+    `supported_encodings()`."""
+    present = {
+        name for (name,) in connection.execute("SELECT function_name FROM duckdb_functions()").fetchall()
+    }
+    for function, parameters, result in _FUNCTIONS:
+        if function.__name__ not in present:
+            connection.create_function(
+                function.__name__, function, parameters, result, null_handling=FunctionNullHandling.SPECIAL
+            )
+    labels = ", ".join("'" + label.replace("'", "''") + "'" for label in functions.supported_encodings())
+    connection.execute(
+        f"CREATE OR REPLACE TEMP MACRO supported_encodings() AS TABLE SELECT unnest([{labels}]) AS label"
+    )
