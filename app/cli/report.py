@@ -1,7 +1,6 @@
 """Outcomes as lines for people, and as JSON for programs."""
 
 import json
-from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -75,13 +74,6 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
         if detail
         else head,
         lines,
-    )
-
-
-def tally(statuses: Counter[Status], dry_run: bool) -> str:
-    parts = ", ".join(f"{statuses[status]:,} {status}" for status in Status if statuses[status])
-    return f"{counted(statuses.total(), 'file')}: {parts or 'nothing to do'}" + (
-        " (a dry run: nothing was written)" * dry_run
     )
 
 

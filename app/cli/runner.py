@@ -14,8 +14,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from mojiscope.cli.report import tally
-from mojiscope.engine.batch import Job, Outcome, Plan, Status, treat_all, treat_file
+from mojiscope.engine.batch import Job, Outcome, Plan, Status, tally, treat_all, treat_file
+from mojiscope.engine.diagnosis import counted
 from mojiscope.engine.folders import Entry, list_files
 from mojiscope.engine.source import Progress
 
@@ -30,10 +30,10 @@ def run(
     plan: Plan,
     report: Callable[[str, Outcome], None],
 ) -> None:
-    many = len(paths) > 1 or os.path.isdir(paths[0])  # noqa: PTH112
+    many = len(paths) > 1 or os.path.isdir(paths[0])
     writes = plan.options is not None and not plan.dry_run
     _check_usage(paths, output, plan, many and writes)
-    to_folder = bool(output) and (many or str(output).endswith(("/", os.sep)) or os.path.isdir(str(output)))  # noqa: PTH112
+    to_folder = bool(output) and (many or str(output).endswith(("/", os.sep)) or os.path.isdir(str(output)))
     target = Path(output) if output and output != "-" else None
     statuses: Counter[Status] = Counter()
     with quiet_endings(), ExitStack() as stack:
@@ -57,7 +57,8 @@ def run(
             if many:
                 progress(done, len(jobs))
     if many:
-        click.echo(tally(statuses, plan.dry_run), err=True)
+        dry = " (a dry run: nothing was written)" * plan.dry_run
+        click.echo(f"{counted(statuses.total(), 'file')}: {tally(statuses)}{dry}", err=True)
     nothing_for_it = statuses[Status.SKIPPED] and not many
     sys.exit(FAILED if statuses[Status.FAILED] or nothing_for_it else HELD if statuses[Status.HELD] else 0)
 
@@ -90,7 +91,7 @@ def _check_usage(paths: Sequence[Path], output: str | None, plan: Plan, writes_m
         raise click.UsageError("--in-place goes with neither -o nor standard input")
     if writes_many and not plan.in_place and output in (None, "-"):
         raise click.UsageError("for several files, give -o FOLDER, --in-place or --dry-run")
-    if writes_many and output and os.path.isfile(output):  # noqa: PTH113
+    if writes_many and output and os.path.isfile(output):
         raise click.UsageError("for several files, -o must be a folder")
 
 

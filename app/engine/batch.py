@@ -4,6 +4,7 @@ import filecmp
 import multiprocessing
 import os
 import signal
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -113,6 +114,13 @@ def treat_file(
         return Outcome(job, Status.FAILED, error=error)
 
 
+def tally(statuses: Counter[Status]) -> str:
+    return (
+        ", ".join(f"{statuses[status]:,} {status}" for status in Status if statuses[status])
+        or "nothing to do"
+    )
+
+
 def _treat(
     source: FileSource,
     job: Job,
@@ -146,11 +154,7 @@ def _treat(
     export = Export(source, reading, plan.options, job.choices)
     notes = [f"corrected the declaration {each.label} to {label}" for each, label in export.corrections]
     offered = plan.repair and diagnosis and diagnosis.survey and diagnosis.survey.offers
-    doubtful = (
-        tuple(islice((each for each in reading.changes_in(source) if not each.applied), _MOST_LISTED))
-        if offered
-        else ()
-    )
+    doubtful = tuple(islice(reading.changes_in(source, only_doubtful=True), _MOST_LISTED)) if offered else ()
     blocks = _Compared(source, export.blocks(progress))
     if plan.dry_run or plan.in_place:
         for _ in blocks:
@@ -205,4 +209,4 @@ def _sparing_originals(jobs: Sequence[Job]) -> list[Job]:
 
 
 def _total_size(jobs: Sequence[Job]) -> int:
-    return sum(job.entry.path.stat().st_size for job in jobs if os.path.isfile(job.entry.path))  # noqa: PTH113
+    return sum(job.entry.path.stat().st_size for job in jobs if os.path.isfile(job.entry.path))

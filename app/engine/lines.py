@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left
+from threading import Lock
 
 import numpy as np
 
 from mojiscope.engine.encoding import Encoding
+from mojiscope.engine.model import Indices
 from mojiscope.engine.pages import CHUNK
 from mojiscope.engine.reading import Reading
 from mojiscope.engine.source import Progress, Source, no_progress
@@ -18,14 +20,18 @@ class Lines:
     def __init__(self, source: Source, reading: Reading) -> None:
         self._source, self._reading = source, reading
         self._before_chunk = [0]
+        self._counting = Lock()
         head = self._reading.sections[0].encoding.decode(source.read(0, 1 << 16))
         self._line_end = "\r" if "\r" in head and "\n" not in head else "\n"
 
     def count(self, progress: Progress = no_progress) -> None:
         """Reads the whole file. Meanwhile other threads get the numbers of the part already read."""
-        for start in range((len(self._before_chunk) - 1) * CHUNK, self._source.size, CHUNK):
-            progress(start, self._source.size)
-            self._before_chunk.append(self._before_chunk[-1] + len(self._line_starts(start, start + CHUNK)))
+        with self._counting:
+            for start in range((len(self._before_chunk) - 1) * CHUNK, self._source.size, CHUNK):
+                progress(start, self._source.size)
+                self._before_chunk.append(
+                    self._before_chunk[-1] + len(self._line_starts(start, start + CHUNK))
+                )
 
     def number_at(self, place: int) -> int | None:
         """The number of the line that holds this byte, from 1; None if it is not yet counted."""
@@ -70,7 +76,7 @@ class Lines:
         )
         return found.end() if found else 0
 
-    def _line_starts(self, start: int, end: int) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
+    def _line_starts(self, start: int, end: int) -> Indices:
         """The places after each line end that ends in (start, end]."""
         found = [np.empty(0, dtype=np.intp)]
         end = min(end, self._source.size)

@@ -10,7 +10,8 @@ from mojiscope.engine.lost_text import lost_places
 from mojiscope.engine.pages import CHUNK, Pages
 from mojiscope.engine.passage import NO_CHOICES, Choices, Passage
 from mojiscope.engine.reading import Reading
-from mojiscope.engine.source import Progress, Source, no_progress
+from mojiscope.engine.source import BytesSource, Progress, Source, no_progress
+from mojiscope.engine.survey import Survey
 
 Span = tuple[int, int]
 _FOREIGN = re.compile("[^\x00-\x7f]+")
@@ -64,6 +65,19 @@ def next_landmark(
                 ]
         if found := _nearest(spans, place, forward):
             return found
+    return None
+
+
+def first_place_of_interest(source: Source, reading: Reading, found: Survey | None) -> Span | None:
+    """The first damage, or else the first letter outside ASCII. With no survey, only the head is searched."""
+    if not found:
+        source, found = (
+            BytesSource(source.read(0, 1 << 16)),
+            Survey(first_damage=0 if reading.stories else None, first_foreign=0),
+        )
+    for landmark, start in ((Landmark.DAMAGE, found.first_damage), (Landmark.FOREIGN, found.first_foreign)):
+        if start is not None and (place := next_landmark(source, [reading], landmark, start - 1)):
+            return place
     return None
 
 

@@ -13,7 +13,7 @@ from mojiscope.engine.mender import Mended, Mender
 from mojiscope.engine.pages import Pages, Section
 from mojiscope.engine.passage import NO_CHOICES, Change, Choices, Passage
 from mojiscope.engine.scorer import junk_score
-from mojiscope.engine.source import BytesSource, Source
+from mojiscope.engine.source import BytesSource, Progress, Source, no_progress
 from mojiscope.engine.story import AS_IS, Step, Story, misread_story
 
 
@@ -118,6 +118,13 @@ class Reading:
         )
         return replace(self, sections=sections) if plain else self
 
+    @cached_property
+    def as_it_stands(self) -> "Reading":
+        """What a program that knows the encoding shows."""
+        if not any(section.mender for section in self._distinct_sections):
+            return self
+        return Reading(tuple(replace(section, mender=None) for section in self.sections))
+
     def decode(self, data: bytes) -> str:
         """The whole text, with the sure repairs made. Undecodable bytes become U+FFFD."""
         return with_replacements("".join(chunk.text for chunk in self.chunks(BytesSource(data))))
@@ -126,11 +133,14 @@ class Reading:
         """Every span that this reading changes, or offers to."""
         return list(self.changes_in(BytesSource(data)))
 
-    def changes_in(self, source: Source) -> Iterator[Change]:
+    def changes_in(
+        self, source: Source, only_doubtful: bool = False, progress: Progress = no_progress
+    ) -> Iterator[Change]:
         for chunk in self.chunks(source):
-            if chunk.mended and len(chunk.mended.places):
+            progress(chunk.start, source.size)
+            if chunk.mended and len(chunk.mended.places) > chunk.mended.repairs * only_doubtful:
                 for page in self.pages(source, chunk.start, chunk.end):
-                    yield from page.changes
+                    yield from (each for each in page.changes if not (only_doubtful and each.applied))
 
     def chunks(self, source: Source, choices: Choices = NO_CHOICES) -> Iterator[Chunk]:
         """The whole text in order, in bounded memory."""

@@ -24,7 +24,7 @@ class TargetIsOriginalError(SaveError):
 
 
 def check_target(source: Source, target: Path, replace: bool) -> None:
-    if not os.path.exists(target):  # noqa: PTH110 - this one says no for a path that cannot be looked at
+    if not os.path.exists(target):
         return
     if isinstance(source, FileSource) and os.path.samestat(source.status, target.stat()):
         raise TargetIsOriginalError(f"{target} is the original file")

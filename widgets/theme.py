@@ -1,0 +1,81 @@
+"""The colours of the light and dark looks."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+APPEARANCES = ("System", "Light", "Dark")
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    paper: str
+    stripe: str
+    rule: str
+    ink: str
+    faint: str
+    accent: str
+    selection: str
+    good: str
+    good_wash: str
+    warning: str
+    warning_wash: str
+    bad: str
+    bad_wash: str
+    accent_wash: str
+
+
+LIGHT = Colours(
+    "#f3f4f6", "#ffffff", "#f7f8fa", "#d3d7de", "#1c2128", "#656d78", "#1f5fbf", "#b9d5ff",
+    "#17703a", "#d9f3e0", "#8a5a00", "#fff1cc", "#c0262d", "#ffe1e0", "#e2edff",
+)  # fmt: skip
+DARK = Colours(
+    "#23272e", "#181b20", "#1d2127", "#3d434d", "#e4e7ec", "#98a1ad", "#79b0ff", "#2b4f86",
+    "#6fd693", "#1b3a28", "#eec15a", "#3b3218", "#ff8a86", "#472325", "#1f3352",
+)  # fmt: skip
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply_appearance(appearance: str) -> None:
+    system_is_dark = QApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+    look = DARK if appearance == "Dark" or (appearance == "System" and system_is_dark) else LIGHT
+    palette, role = QPalette(QColor(look.window), QColor(look.window)), QPalette.ColorRole
+    for colour, roles in {
+        look.paper: [role.Base, role.ToolTipBase],
+        look.stripe: [role.AlternateBase],
+        look.ink: [role.Text, role.WindowText, role.ButtonText, role.ToolTipText, role.HighlightedText],
+        look.faint: [role.PlaceholderText],
+        look.selection: [role.Highlight],
+        look.accent: [role.Link, role.Accent],
+        look.rule: [role.Mid],
+    }.items():
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(look.faint))
+    if QApplication.style().name() != "fusion":  # the native styles ignore palettes
+        QApplication.setStyle("fusion")
+    QApplication.setPalette(palette)
+
+
+def main_button_style() -> str:
+    look = colours()
+    return (
+        f"QPushButton {{ background: {look.accent}; color: {look.paper}; border: 2px solid {look.accent};"
+        " border-radius: 6px; padding: 7px 20px; font-weight: 600; }"
+        f"QPushButton:focus, QPushButton:hover {{ border-color: {look.ink}; }}"
+        f"QPushButton:disabled {{ background: {look.rule}; border-color: {look.rule}; color: {look.faint}; }}"
+    )
+
+
+def fixed_font(zoom: int = 0) -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    font.setPointSizeF(max(5.0, QApplication.font().pointSizeF() + 1 + zoom))
+    return font
