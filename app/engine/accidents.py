@@ -12,7 +12,7 @@ from mojiscope.engine.glance import BLATANT, rough_byte_costs, rough_costs, susp
 from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices
 from mojiscope.engine.tokens import tokens_of
 
-_DEEPEST = 5
+_DEEPEST, _LONG_WORD = 5, 40
 _MOST_UTF8, _MOST_LEGACY = 5, 6
 _LIKELY_MISREADING, _USUAL_MISREADING = 9.5, 5.6
 _FAINT = 1.0
@@ -34,7 +34,7 @@ def stories_for(text: str, depth: int = 1) -> list[Story]:
     words = [
         word for word in dict.fromkeys(tokens_of(text, (), False).words(text)) if not has_undecodable(word)
     ]
-    stories = [Story((Step(CESU_8, "utf-8"),))] if _ESCAPED_CESU_PAIR.search(text) else []
+    stories = [Story((Step(CESU_8, "utf-8"),))] if has_cesu_pairs(text) else []
     if not words:
         return stories
     for step, results in _utf8_misreadings(words, text).items():
@@ -46,6 +46,10 @@ def stories_for(text: str, depth: int = 1) -> list[Story]:
         stories.append(Story((Step("windows-1252", LATIN_1),)))
     legacy = _legacy_misreadings([line for line in lines if not has_undecodable(line)], depth)
     return list(dict.fromkeys([*stories, *(Story((step,)) for step in legacy)]))
+
+
+def has_cesu_pairs(text: str) -> bool:
+    return bool(_ESCAPED_CESU_PAIR.search(text))
 
 
 def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
@@ -70,7 +74,9 @@ def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
         if blatant and price < _USUAL_MISREADING and (has_sequence or _SIGN_OF_LOSS.search(data)):
             lossy.append(step)
         if has_sequence:
-            results = zip(words, decoded.split("\n"), strict=True)
+            # An excerpt of a very long word may start or end inside a character.
+            pairs = zip(words, decoded.split("\n"), strict=True)
+            results = ((word, result.strip("\ufffd") if len(word) > _LONG_WORD else result) for word, result in pairs)
             found[step] = {
                 index: result
                 for index, (word, result) in enumerate(results)

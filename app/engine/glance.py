@@ -46,9 +46,9 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     table = model().pair_suspicion
     if np.count_nonzero(foreign) * 4 < len(codes):
         places = np.flatnonzero(foreign[:-1] | foreign[1:])
-        first, second = _wide_glyphs().take(codes.take(places)), _wide_glyphs().take(codes.take(places + 1))
+        first, second = _suspect_glyphs().take(codes.take(places)), _suspect_glyphs().take(codes.take(places + 1))
     else:
-        glyphs = _wide_glyphs().take(codes)
+        glyphs = _suspect_glyphs().take(codes)
         places, first, second = None, glyphs[:-1], glyphs[1:]
     steps = table.ravel().take(first * len(table) + second)
     found = np.flatnonzero(steps >= round(level * STEPS_PER_NAT))
@@ -68,6 +68,14 @@ def _shared_glyph_costs(codes: Codes) -> NDArray[np.int32]:
 @cache
 def _wide_glyphs() -> NDArray[np.int32]:
     return model().glyph.astype(np.int32)
+
+
+@cache
+def _suspect_glyphs() -> NDArray[np.int32]:
+    """The model learnt from prose, where no word follows a comma without a space. In tables they do."""
+    glyphs = _wide_glyphs().copy()
+    glyphs[code_points(',;\t"<>')] = glyphs[ord(" ")]
+    return glyphs
 
 
 @cache

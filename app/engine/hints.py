@@ -11,6 +11,7 @@ from mojiscope.engine.model import COLUMN_PRICES, COLUMNS, POOLED, UNKNOWN, VISU
 from mojiscope.engine.settings import Settings
 
 _UNSERVED_LANGUAGE = 6.5
+"""Plus its rarity once more: a rare encoding hardly ever left its own community."""
 _ENGLISH_ABROAD = 4.0
 """English with a few signs or names in it is written in every country's code page."""
 _UNNAMED_LANGUAGE = 14.0
@@ -47,7 +48,7 @@ def mismatch_prices(encoding: Encoding) -> Costs:
     """For each language, the price of finding it in an encoding that did not serve it."""
     prices = np.zeros(len(COLUMNS), dtype=np.float32)
     if encoding.languages:
-        prices[[language_of(column) not in encoding.languages for column in COLUMNS]] = _UNSERVED_LANGUAGE
+        prices[[language_of(column) not in encoding.languages for column in COLUMNS]] = _UNSERVED_LANGUAGE + max(0.0, encoding.rarity - 1)
         if "en" not in encoding.languages:
             prices[COLUMNS.index("en")] = _ENGLISH_ABROAD
             prices[[COLUMNS.index(POOLED), COLUMNS.index(UNKNOWN)]] = 3

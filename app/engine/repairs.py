@@ -27,8 +27,13 @@ def repair_candidates(
     weights: Sequence[float],
     hints: Hints,
     price: float,
+    writers: Sequence[Sequence[Story]] = (),
 ) -> list[Candidate]:
-    """`text` is the evidence as it stands in `encoding`, at `price`; `weights` go with its excerpts."""
+    """`text` is the evidence as it stands in `encoding`, at `price`; `weights` go with its excerpts.
+
+    Each of `writers` lists rival stories, of which a mixture takes at most one.
+    """
+    stories = list(dict.fromkeys([*(story for rivals in writers for story in rivals), *stories]))
     found: list[tuple[Mender, str, float]] = []
     for story in stories:
         undone = None if story.is_decoding and not story.checks_itself else story.undo(text)
@@ -36,7 +41,7 @@ def repair_candidates(
             found.append((Mender.throughout(story), undone, story.price))
     tokens = tokens_of(text, stories)
     if stories and len(tokens.starts):
-        found += _Mixer(text, tokens, stories, weights).mixtures()
+        found += _Mixer(text, tokens, stories, weights, writers).mixtures()
 
     candidates = []
     for mender, repaired, story_price in found:
@@ -49,8 +54,9 @@ def repair_candidates(
 class _Mixer:
     """Finds the few stories that explain the lines best, each paying once for being in the file."""
 
-    def __init__(self, text: str, tokens: Tokens, stories: Sequence[Story], weights: Sequence[float]) -> None:
+    def __init__(self, text: str, tokens: Tokens, stories: Sequence[Story], weights: Sequence[float], writers: Sequence[Sequence[Story]]) -> None:
         self._text, self._tokens = text, tokens
+        self._writer = {stories.index(story) + 1: at for at, rivals in reversed([*enumerate(writers)]) for story in rivals}
         self._stories = (AS_IS, *stories)
         self._costs = np.minimum(word_repairs(self._stories, None).look_up(tokens.words(text))[0], 1e4)
         # The evidence starts with a line end, and has one excerpt on each line.
@@ -66,7 +72,7 @@ class _Mixer:
         # Which legacy encoding a few lines are in is best told by the language of the rest.
         if legacy := next((column for column in chosen if not self._stories[column].checks_itself), None):
             for rival, story in enumerate(self._stories):
-                alike = story.is_decoding == self._stories[legacy].is_decoding
+                alike = self._writer.get(rival) == self._writer.get(legacy)
                 if alike and not story.checks_itself and rival not in chosen:
                     variants.append([rival if column == legacy else column for column in chosen])
         language = likeliest_language(self._mixture(chosen, None)[1])
@@ -87,7 +93,9 @@ class _Mixer:
             best = min(costs, key=costs.__getitem__)
             if costs[best] >= cost:
                 break
-            hopeful = [column for column in hopeful if column != best and costs[column] < cost + 10]
+            writer = self._writer.get(best, -1)
+            others = (column for column in hopeful if column != best and self._writer.get(column) != writer)
+            hopeful = [column for column in others if costs[column] < cost + 10]
             chosen.append(best)
             cost = costs[best]
         for column in chosen[1:]:  # a later story may do an earlier one's work

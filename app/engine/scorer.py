@@ -36,6 +36,8 @@ _STRAY_MARK = 9.0
 _ODD_CAPITAL = 3.0
 """camelCase is common in ASCII, and `cafÉ` is not."""
 
+# Japanese encodings disagree on which of these a code means, and no text can settle that.
+_TWINS = [("～", "〜"), ("－", "−"), ("∥", "‖")]
 _PIECE = re.compile(r"[^\x00-\x20]{1,40}")
 _JUNK_SAMPLE = 20_000
 
@@ -44,7 +46,10 @@ def text_costs(texts: Sequence[str]) -> Costs:
     """A row for each text and a column for each of `model.COLUMNS`."""
     tables, count = model(), len(texts)
     texts = [unicodedata.normalize("NFC", text).replace(EDGE, "\ufffd") for text in texts]
-    codes = code_points(EDGE * 2 + (EDGE * 2).join(texts) + EDGE * 2)
+    joined = EDGE * 2 + (EDGE * 2).join(texts) + EDGE * 2
+    for twin, usual in _TWINS:
+        joined = joined.replace(twin, usual)
+    codes = code_points(joined)
     lengths = [len(text) + 2 for text in texts]
     lengths[0] += 2
     owner = np.repeat(np.arange(count), lengths)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mojiscope.engine.accidents import stories_for
+from mojiscope.engine.accidents import has_cesu_pairs, stories_for
 from mojiscope.engine.catalogue import UTF_8, encoding_of_bom
 from mojiscope.engine.detectors import ESCAPES, Case, Proposal, needs_unbroken_evidence, propose
 from mojiscope.engine.encoding import Encoding, has_undecodable, with_replacements
 from mojiscope.engine.evidence import Block, Evidence, evidence_in, sample_of, whole_words
 from mojiscope.engine.glance import BLATANT, is_suspect, suspects
 from mojiscope.engine.hints import Hints
-from mojiscope.engine.mixed_in import stories_of_other_writers
+from mojiscope.engine.mixed_in import other_writers
 from mojiscope.engine.model import COLUMNS
 from mojiscope.engine.ranking import Candidate, Explanation, plain_candidates, ranked
 from mojiscope.engine.repairs import repair_candidates
@@ -94,9 +94,10 @@ def _repairs_of(ranking: Ranking) -> list[Candidate]:
 
     found = []
     odd = has_undecodable(best.text) or is_suspect(best.text)
-    if odd or any(proposal.encoding == "utf-8" for proposal in ranking.proposals):
-        stories = [*stories_of_other_writers(case, text, ranking.candidates, odd), *stories_for(text)]
-        found += repair_candidates(UTF_8, text, stories, weights, hints, _utf8_price(ranking))
+    partly_utf8 = any(proposal.encoding == "utf-8" for proposal in ranking.proposals)
+    writers = other_writers(case, text, ranking.candidates) if odd or partly_utf8 else []
+    if writers or best.encoding is UTF_8 or has_cesu_pairs(text):
+        found += repair_candidates(UTF_8, text, stories_for(text), weights, hints, _utf8_price(ranking), writers)
     if odd and len(suspects(best.text, BLATANT)[0]) > 2 + len(best.text) / 16:
         # No encoding reads these bytes well: the text may have been garbled before it was saved.
         for base in ranking.candidates[:3]:
