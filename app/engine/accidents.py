@@ -1,6 +1,7 @@
 """Proposes the stories that may have garbled some text. A glance filters them; the scorer decides."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
@@ -8,13 +9,14 @@ import numpy as np
 
 from mojiscope.engine.catalogue import ENCODINGS
 from mojiscope.engine.encoding import Encoding, Kind, has_undecodable
-from mojiscope.engine.glance import BLATANT, rough_byte_costs, rough_costs, suspects
+from mojiscope.engine.glance import oddness_of, BLATANT, rough_byte_costs, rough_costs, suspects
 from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices
 from mojiscope.engine.tokens import tokens_of
 
 _DEEPEST, _LONG_WORD = 5, 40
 _MOST_UTF8, _MOST_LEGACY = 5, 6
 _LIKELY_MISREADING, _USUAL_MISREADING = 9.5, 5.6
+_BEYOND_DOUBT = 8.0
 _FAINT = 1.0
 """The least suspicion that makes every misreading worth trying, not only Windows-1252."""
 _MOST_LEGACY_BYTES = 600
@@ -25,6 +27,7 @@ _SIGN_OF_LOSS = re.compile(
     rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][ ?]|\xe2\x80|[\xe3-\xe9][?][\x80-\xbf]|[\xe3-\xe9][\x80-\xbf][?]"
 )
 _REAL_CHARACTER = re.compile("[^\x00-\x7f\ufffd]")
+_TONE_MARK = re.compile(rb"[aeiouy\xe2\xe3\xea\xf4\xf5\xfd][\xcc\xd2\xde\xec\xf2]")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 
 
@@ -37,14 +40,19 @@ def stories_for(text: str, depth: int = 1) -> list[Story]:
     stories = [Story((Step(CESU_8, "utf-8"),))] if has_cesu_pairs(text) else []
     if not words:
         return stories
-    for step, results in _utf8_misreadings(words, text).items():
+    misreadings, explained = _utf8_misreadings(words, text)
+    for step, results in misreadings.items():
         stories.append(Story((step,)))
         inner = "\n".join(results)
         if depth < _DEEPEST and len(suspects(inner)[0]):
             stories += [Story((*deeper.steps, step)) for deeper in stories_for(inner, depth + 1)]
     if _C1_CONTROL.search(text):
         stories.append(Story((Step("windows-1252", LATIN_1),)))
-    legacy = _legacy_misreadings([line for line in lines if not has_undecodable(line)], depth)
+    unexplained = set(words) - explained
+    lines = [
+        line for line in lines if not has_undecodable(line) and any(word in line for word in unexplained)
+    ]
+    legacy = _legacy_misreadings(lines, depth) if lines else []
     return list(dict.fromkeys([*stories, *(Story((step,)) for step in legacy)]))
 
 
@@ -52,8 +60,8 @@ def has_cesu_pairs(text: str) -> bool:
     return bool(_ESCAPED_CESU_PAIR.search(text))
 
 
-def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
-    """Each step that turns some of the words into likelier ones, with what it turns them into."""
+def _utf8_misreadings(words: list[str], text: str) -> tuple[dict[Step, list[str]], set[str]]:
+    """Each step that turns some words into likelier ones, with the results; and the words beyond doubt."""
     joined = "\n".join(words)
     blatant = len(suspects(text, BLATANT)[0]) > 0
     found: dict[Step, dict[int, str]] = {}
@@ -76,7 +84,9 @@ def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
         if has_sequence:
             # An excerpt of a very long word may start or end inside a character.
             pairs = zip(words, decoded.split("\n"), strict=True)
-            results = ((word, result.strip("\ufffd") if len(word) > _LONG_WORD else result) for word, result in pairs)
+            results = (
+                (word, result.strip("\ufffd") if len(word) > _LONG_WORD else result) for word, result in pairs
+            )
             found[step] = {
                 index: result
                 for index, (word, result) in enumerate(results)
@@ -107,27 +117,43 @@ def _utf8_misreadings(words: list[str], text: str) -> dict[Step, list[str]]:
             explained |= fresh
     for step in lossy[:3]:
         chosen.setdefault(step, [])
-    return chosen
+    return chosen, {words[index] for index, result in explained if gains[index, result] > _BEYOND_DOUBT}
 
 
 def _legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
     """One legacy encoding misread as another fits nearly any text, so only a glance can tell."""
-    odd = [line for line in lines if len(suspects(line, _FAINT)[0])]
+    odd = [
+        line
+        for line, oddness in zip(lines, oddness_of(lines, _FAINT if depth == 1 else BLATANT), strict=True)
+        if oddness
+    ]
     if not odd and depth > 1:
         return []
-    dearest = _LIKELY_MISREADING if odd else misreading_prices()["windows-1252"]
+    dearest = (
+        (_LIKELY_MISREADING if depth == 1 else _USUAL_MISREADING)
+        if odd
+        else misreading_prices()["windows-1252"]
+    )
     worths: dict[Step, float] = {}
     seen: set[bytes] = set()
     for label, price in misreading_prices().items():
         if price > dearest:
             break
-        step = Step("utf-8", label)
-        fitting = [(line, data) for line in odd or lines if (data := step.misread_bytes(line))]
-        data = b"\n".join(data for _, data in fitting)[:_MOST_LEGACY_BYTES]
+        data = _lines_that_fit(odd or lines, label)[:_MOST_LEGACY_BYTES]
         if data and data not in seen:
             seen.add(data)
             worths |= _worths(data, ENCODINGS[label])
     return sorted(worths, key=worths.__getitem__, reverse=True)[:_MOST_LEGACY]
+
+
+def _lines_that_fit(lines: list[str], misread: str) -> bytes:
+    step = Step("utf-8", misread)
+    if misread == "gbk":
+        return b"\n".join(filter(None, map(step.misread_bytes, lines)))
+    encoded = ENCODINGS[misread].encode_what_fits("\n".join(lines)).split(b"\n")
+    return b"\n".join(
+        data for line, data in zip(lines, encoded, strict=True) if data.count(b"?") == line.count("?")
+    )
 
 
 def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
@@ -137,10 +163,17 @@ def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
     texts = [as_is, *(data.decode(each.reading_codec or each.codec, "replace") for each in wide)]
     before, *wide_costs = rough_costs(texts).tolist()
     costs = np.concatenate((rough_byte_costs(data, pages), wide_costs))
+    if _TONE_MARK.search(data):  # a glance cannot join Vietnamese letters to their tone marks
+        vietnamese = ENCODINGS["windows-1258"]
+        costs[pages.index(vietnamese)] = rough_costs([unicodedata.normalize("NFC", vietnamese.decode(data))])[
+            0
+        ]
     origins: Sequence[Encoding] = (*pages, *wide)
     foreign = len(data) - len(data.decode("ascii", "ignore"))
     worths, seen = {}, {as_is}
-    for index in np.argsort(costs + [each.rarity for each in origins])[: 3 * _MOST_LEGACY].tolist():
+    for index in np.argsort(costs + [misreading_prices().get(each.label, 10) for each in origins])[
+        : 3 * _MOST_LEGACY
+    ].tolist():
         gain = before - costs[index]
         if gain > -4 - 1.5 * min(foreign, 12) and (text := origins[index].decode(data)) not in seen:
             seen.add(text)

@@ -1,6 +1,7 @@
 """Turns ranked candidates into readings. What would change valid text leads only if it is sure."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,11 +12,12 @@ from mojiscope.engine.ranking import Candidate
 from mojiscope.engine.reading import Reading
 from mojiscope.engine.scorer import junk_score
 from mojiscope.engine.search import Ranking
-from mojiscope.engine.story import Story
+from mojiscope.engine.story import LATIN_1, Story
+from mojiscope.engine.tokens import tokens_of
 
-QUOTED = 0.5
-"""The most trust that a repair gets where the damage may be an example."""
-_NATURAL = 0.25
+UNPROVEN = 0.5
+"""The most trust that a repair gets on thin evidence, or where the damage may be an example."""
+_NATURAL, _TELLING, _BEYOND_DOUBT = 0.25, 3, 0.995
 _MOST_EXAMPLES, _LONGEST_EXAMPLE, _DOCUMENT, _LONG_DOCUMENT = 12, 48, 120, 1500
 _ABOUT_ENCODINGS = re.compile(
     r"mojibake|garbled|encod|utf-?8|charset|unicode|for example|e\.g\.|文字化け|乱码|кодировк", re.I
@@ -32,13 +34,13 @@ def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
 
     repair = next((each for each in candidates if _changes_text(each.mender)), None)
     if repair and repair.mender and (repair is best or (as_is == 0 and repair.probability >= WORTH_OFFERING)):
-        mender = _trusted(repair.mender, ranking, most_trust)
+        mender = _trusted(repair.mender, repair.text, ranking, most_trust)
         section = Section(repair.encoding, _with_boms(mender, ranking))
         if min(mender.trust) >= SURE:
             return [replace(readings[0], sections=(section,)), *readings[1:]]
         if as_is is not None and not mender.applied_stories:
             return [replace(readings.pop(as_is), sections=(section,)), *readings]
-        sample = mender.mend(repair.encoding.decode(ranking.case.evidence.data)).text
+        sample = mender.mend(ranking.text_in(repair.encoding)).text
         return [
             replace(readings[0], sections=(section,), confidence=1 - best.probability, sample=sample),
             *readings,
@@ -99,11 +101,13 @@ def _with_boms(mender: Mender | None, ranking: Ranking, needed: bool = False) ->
     return replace(mender, bom_trust=1.0) if mender and encoding_of_bom(ranking.case.head) else mender
 
 
-def _trusted(mender: Mender, ranking: Ranking, most: float) -> Mender:
+def _trusted(mender: Mender, repaired: str, ranking: Ranking, most: float) -> Mender:
     def trust(story: Story) -> float:
         if not story.steps or story.is_decoding:
             return 1.0
-        return min(most, sum(each.probability for each in ranking.candidates if _undoes(each, story)))
+        chance = sum(each.probability for each in ranking.candidates if _undoes(each, story))
+        attested = story.checks_itself or _is_well_attested(story, ranking, repaired, chance)
+        return min(chance, most if attested else UNPROVEN)
 
     best = ranking.candidates[0]
     if mender.wholesale and best.probability < SURE:
@@ -111,6 +115,31 @@ def _trusted(mender: Mender, ranking: Ranking, most: float) -> Mender:
         weighing = (each.mender for each in ranking.candidates if each.mender and not each.mender.wholesale)
         mender = next((each for each in weighing if mender.stories[1] in each.stories), mender)
     return replace(mender, trust=tuple(map(trust, mender.stories)), language=mender.language or best.language)
+
+
+def _is_well_attested(story: Story, ranking: Ranking, repaired: str, chance: float) -> bool:
+    """Some code page turns any odd symbol into a letter. Only natural words show that it was the one."""
+    encoding = next(each.encoding for each in ranking.candidates if each.text == repaired)
+    plain = ranking.text_in(encoding)
+    undone = {word: story.undo(word) for word in tokens_of(plain, [story]).words(plain)}
+    words = {
+        before: after for before, after in undone.items() if after and after != before and after in repaired
+    }
+    letters = {
+        each for before, after in words.items() for each in after if each.isalpha() and each not in before
+    }
+    spelled = re.findall(r"[^\W\d]{2,}", " ".join(words.values()))
+    if 2 * _foreign("".join(spelled)) < _foreign("".join(words.values())) or not spelled:
+        return False
+    if junk_score(" ".join(spelled)) > max(_NATURAL, junk_score(" ".join(words)) - 0.5):
+        return False
+    western = story.steps[0].misread in ("windows-1252", LATIN_1)
+    return western or len(letters) >= _TELLING or (chance > _BEYOND_DOUBT and story.undo(plain) == repaired)
+
+
+def _foreign(text: str) -> int:
+    """Punctuation does not count: it stands between words, never in them."""
+    return sum(not each.isascii() and unicodedata.category(each)[0] not in "PZM" for each in text)
 
 
 def _undoes(candidate: Candidate, story: Story) -> bool:

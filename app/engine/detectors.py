@@ -23,6 +23,7 @@ ProposalKind = Literal["declarative", "structural", "statistical"]
 ESCAPES = re.compile(rb"\x1b(?:\$[@AB]|\$\([CDOPQ]|\([IJ]|\$\)C|\.[AF])|~\{[!-~]{2,}?~\}")
 _UTF7_RUN = re.compile(rb"\+[A-Za-z0-9+/]{3,}-")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
+_BY_CHANCE = 6
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -58,6 +59,15 @@ class Case:
         except UnicodeDecodeError:
             return False
         return True
+
+    @cached_property
+    def is_firmly_utf8(self) -> bool:
+        """So many valid sequences do not come by chance, whatever the scorer makes of their script."""
+        return self.is_utf8 and len(set(_UTF8_CHARACTER.findall(self.evidence.data))) > _BY_CHANCE
+
+    @property
+    def needs_no_rivals(self) -> bool:
+        return not self.hints.rivals and self.is_firmly_utf8
 
     @cached_property
     def encodings(self) -> dict[Kind, tuple[Encoding, ...]]:
@@ -128,7 +138,9 @@ def _escapes(case: Case) -> Found:
 
 def _utf_16_32(case: Case) -> Found:
     data = case.evidence.data
-    if data.isascii() and not _CONTROLS.search(data):
+    # Without a control byte it could only be East Asian text, which is seldom spaced or valid UTF-8.
+    eight_bit = data.isascii() or data.count(b" ") > 2 + len(data) // 20 or (case.is_utf8 and len(data) > 16)
+    if eight_bit and not _CONTROLS.search(data):
         return
     for encoding in case.encodings[Kind.UNICODE]:
         if encoding.unit > 1 and len(data) >= encoding.unit:
@@ -153,7 +165,7 @@ def _utf_8(case: Case) -> Found:
 
 def _multi_byte(case: Case) -> Found:
     data = case.evidence.data
-    for encoding in () if data.isascii() else case.encodings[Kind.MULTI_BYTE]:
+    for encoding in () if data.isascii() or case.needs_no_rivals else case.encodings[Kind.MULTI_BYTE]:
         # Python's own handler is many times faster than ours, and close enough for a count.
         bad = data.decode(encoding.reading_codec or encoding.codec, "replace").count("\ufffd")
         if bad <= 2 + len(data) // 16:
@@ -164,7 +176,7 @@ def _multi_byte(case: Case) -> Found:
 
 
 def _statistics(case: Case) -> Found:
-    if not case.sample.isascii() or UTF_8 not in case.hints.encodings:
+    if not (case.sample.isascii() or case.needs_no_rivals) or UTF_8 not in case.hints.encodings:
         costs = {page: cost + page.rarity for page, cost in case.rough_page_costs.items()}
         pages = sorted(costs, key=costs.__getitem__)
         likely = np.searchsorted(

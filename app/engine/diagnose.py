@@ -19,7 +19,7 @@ from mojiscope.engine.survey import Survey, survey
 from mojiscope.engine.trace import Trace
 
 _HEAD, _PREVIEW, _MOST_READINGS = 4096, 100, 12
-_JUNK = 0.5
+_JUNK, _FAR_FETCHED = 0.5, 0.002
 
 
 class StrictDecodingError(ValueError):
@@ -101,8 +101,14 @@ def _verdict(best: Reading, found: Survey | None, sure_of_encoding: bool) -> Ver
 
 def _with_previews(readings: Sequence[Reading]) -> list[Reading]:
     """Each preview starts just before the first place where the two best readings differ."""
+    # A far-fetched story is only noise beside the plain decodings.
+    readings = [
+        each
+        for at, each in enumerate(readings)
+        if not at or each.confidence > _FAR_FETCHED or each is each.as_it_stands
+    ]
     first, second = readings[0].sample, readings[min(1, len(readings) - 1)].sample
-    differs = len(os.path.commonprefix([first, second])) if first != second else 0
+    differs = next((at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), 0)
     start = re.search(r"[^\r\n ]*(?: [^\r\n ]*)?\Z", first[max(0, differs - 24) : differs])
     line, column = (
         first.count("\n", 0, differs),

@@ -14,14 +14,17 @@ WHOLE_FILE = 1 << 20
 _HEAD, _BLOCK, _BLOCKS = 1 << 16, 1 << 14, 24
 
 _ALL_OF_IT = 320
-_PROBES = 14
-_EXCERPT, _LONGEST_WORD, _NEIGHBOURS = 56, 360, 3
+_PROBES = 10
+_EXCERPT, _NEIGHBOURS = 56, 3
+_LONGEST_WORD, _LONGEST_UTF8_WORD = 64, 360
+"""Each garbling more than doubles a word in UTF-8."""
 _RARE_BYTES_BUDGET = 700
 
 # Bytes below 0x30 are never the second half of a character in the East Asian encodings, nor are :;<=>
 BREAKS = bytes([*range(0x30), *b":;<=>"])
 _BREAK = re.compile(b"[" + re.escape(BREAKS) + b"]")
 _FIELD_END = re.compile(rb'[\x00-\x1f;<>"]|,(?! )')
+_FOREIGN_BYTES = bytes(range(0x80, 0x100))
 _MASK_BREAKS = bytes(0 if byte in BREAKS else 1 for byte in range(256))
 
 
@@ -122,19 +125,22 @@ def excerpts_at(data: bytes, places: Iterable[int]) -> list[bytes]:
 
 
 def _word_at(data: bytes, place: int) -> tuple[int, int]:
-    reach = max(0, place - 4096)
-    start = reach + data[reach:place].translate(_MASK_BREAKS).rfind(0) + 1
-    if place - start > _LONGEST_WORD // 2:
-        # An ASCII byte ends a character in any encoding; failing that, keep in step with the word's start.
-        ascii_byte = re.search(rb"[\x00-\x7f]", data[place - _LONGEST_WORD // 2 : place])
-        near = place - _LONGEST_WORD // 2
-        start = near + ascii_byte.end() if ascii_byte else _character_start(data, near - (near - start) % 2)
-    following = _BREAK.search(data, place + 1, start + _LONGEST_WORD)
-    if following:
+    is_utf8 = "\ufffd" not in data[max(0, place - 8) : place + 12].decode(errors="replace").strip("\ufffd")
+    longest, reach = _LONGEST_UTF8_WORD if is_utf8 else _LONGEST_WORD, max(0, place - 4096)
+    near = place - longest // 2
+    start = max(0, near) + data[max(0, near) : place].translate(_MASK_BREAKS).rfind(0) + 1
+    if start == near > 0:
+        # An ASCII byte ends a character in any encoding, and from there the pairs are in step.
+        last_ascii = reach + len(data[reach:near].rstrip(_FOREIGN_BYTES))
+        ascii_byte = re.search(rb"[\x00-\x7f]", data[near:place])
+        start = near + ascii_byte.end() if ascii_byte else near - (near - last_ascii) % 2
+        start = _character_start(data, start) if is_utf8 and not ascii_byte else start
+    if following := _BREAK.search(data, place + 1, start + longest):
         return start, following.start()
-    return start, len(data) if len(data) <= start + _LONGEST_WORD else _character_start(
-        data, start + _LONGEST_WORD
-    )
+    end = start + longest
+    if end >= len(data) or is_utf8:
+        return start, len(data) if end >= len(data) else _character_start(data, end)
+    return start, end - (end - max(start, start + len(data[start:end].rstrip(_FOREIGN_BYTES)))) % 2
 
 
 def _character_start(data: bytes, place: int) -> int:

@@ -46,7 +46,10 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     table = model().pair_suspicion
     if np.count_nonzero(foreign) * 4 < len(codes):
         places = np.flatnonzero(foreign[:-1] | foreign[1:])
-        first, second = _suspect_glyphs().take(codes.take(places)), _suspect_glyphs().take(codes.take(places + 1))
+        first, second = (
+            _suspect_glyphs().take(codes.take(places)),
+            _suspect_glyphs().take(codes.take(places + 1)),
+        )
     else:
         glyphs = _suspect_glyphs().take(codes)
         places, first, second = None, glyphs[:-1], glyphs[1:]
@@ -54,6 +57,14 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     found = np.flatnonzero(steps >= round(level * STEPS_PER_NAT))
     where = found if places is None else places[found]
     return np.minimum(where, len(text) - 1), steps[found].astype(np.float32) / STEPS_PER_NAT
+
+
+def oddness_of(lines: Sequence[str], level: float = SUSPECT) -> list[float]:
+    """For each line, the summed strength of its suspect pairs."""
+    places, strengths = suspects("\n".join(lines), level)
+    ends = np.cumsum([len(line) + 1 for line in lines])
+    sums: list[float] = np.bincount(np.searchsorted(ends, places, "right"), strengths, len(lines)).tolist()
+    return sums
 
 
 def is_suspect(text: str, level: float = SUSPECT) -> bool:

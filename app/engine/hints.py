@@ -24,6 +24,8 @@ class Hints:
     languages: tuple[str, ...] = ()
     known_word: str = ""
     """A word that the user knows to be in the text."""
+    rivals: bool = True
+    """Whether to look for hopeless readings too, to show beside the best."""
 
     @cached_property
     def language_prices(self) -> Costs:
@@ -48,7 +50,9 @@ def mismatch_prices(encoding: Encoding) -> Costs:
     """For each language, the price of finding it in an encoding that did not serve it."""
     prices = np.zeros(len(COLUMNS), dtype=np.float32)
     if encoding.languages:
-        prices[[language_of(column) not in encoding.languages for column in COLUMNS]] = _UNSERVED_LANGUAGE + max(0.0, encoding.rarity - 1)
+        prices[[language_of(column) not in encoding.languages for column in COLUMNS]] = (
+            _UNSERVED_LANGUAGE + max(0.0, encoding.rarity - 1)
+        )
         if "en" not in encoding.languages:
             prices[COLUMNS.index("en")] = _ENGLISH_ABROAD
             prices[[COLUMNS.index(POOLED), COLUMNS.index(UNKNOWN)]] = 3

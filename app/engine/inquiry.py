@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from mojiscope.engine.caution import QUOTED, only_quotes_damage, readings_of
+from mojiscope.engine.caution import UNPROVEN, only_quotes_damage, readings_of
 from mojiscope.engine.encoding import Encoding
 from mojiscope.engine.evidence import WHOLE_FILE
 from mojiscope.engine.hints import Hints
+from mojiscope.engine.catalogue import UTF_8
+from mojiscope.engine.mixed_in import challenges
 from mojiscope.engine.pages import Section
 from mojiscope.engine.ranking import Candidate
 from mojiscope.engine.reading import Reading
@@ -65,6 +67,9 @@ def _settle(
     for _ in range(0 if quick or ranking.case.evidence.whole else _ROUNDS):
         checked = readings[0]
         found = unexplained(source, checked, bool(encoding), progress)
+        section = checked.sections[0]
+        if not encoding and section.encoding is not UTF_8:
+            found = [each for each in found if challenges(section.encoding, each)]
         if not (new := [each for each in found if each not in ranking.case.evidence.data]):
             break
         odd += new
@@ -73,7 +78,7 @@ def _settle(
         if (readings[0].encodings, readings[0].stories) == (checked.encodings, checked.stories):
             break
     if _only_quotes_damage(source, readings[0]):
-        readings = readings_of(ranking, QUOTED)
+        readings = readings_of(ranking, UNPROVEN)
     decoding = readings[0].encodings
     return Findings(
         ranking,

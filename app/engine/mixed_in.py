@@ -1,5 +1,6 @@
 """Finds the encodings of other writers whose bytes stand in one file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,14 +8,15 @@ from mojiscope.engine.catalogue import UTF_8
 from mojiscope.engine.detectors import Case, propose
 from mojiscope.engine.encoding import Encoding, Kind, has_undecodable, with_replacements
 from mojiscope.engine.evidence import Evidence
-from mojiscope.engine.glance import BLATANT, suspects
+from mojiscope.engine.glance import BLATANT, oddness_of, rough_costs
 from mojiscope.engine.mender import apply
 from mojiscope.engine.ranking import Candidate, plain_candidates, ranked
 from mojiscope.engine.scorer import junk_score
 from mojiscope.engine.story import Step, Story
 from mojiscope.engine.tokens import tokens_of
 
-_RIVALS, _MOST_WRITERS = 4, 3
+_VALID_CHARACTER = re.compile("[\x80-\ud7ff\ue000-\U0010ffff]")
+_RIVALS, _MOST_WRITERS, _BETTER_AS_UTF8 = 4, 3, 2.0
 # Real files hold odd things, and some other encoding will make a word of any few bytes.
 _DISTINCT_BYTES, _JUNK, _NATURAL = 7, 0.4, 0.1
 
@@ -25,22 +27,16 @@ def other_writers(case: Case, text: str, plain: Sequence[Candidate]) -> list[lis
     `text` is the evidence read as UTF-8, and `plain` ranks its decodings. Nothing is returned if
     one writer explains it all.
     """
-    tokens = tokens_of(text, (), lost_spaces=False)
-    spans = zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
-    valid = [(start, end, "") for start, end in spans if not has_undecodable(text[start:end])]
-    rest = apply(text, valid).encode("utf-8", "surrogateescape")
+    best, valid = plain[0], _valid_words(text)
+    valid = valid if _is_plainly_utf8(best.encoding, text, valid) else []
+    rest = apply(text, [(start, end, "") for start, end in valid]).encode("utf-8", "surrogateescape")
     lines = [line for line in rest.splitlines() if not line.isascii()]
-    best = plain[0]
-    if valid and best.encoding is not UTF_8 and not _oddness(best.text):
-        # East Asian words are often valid UTF-8 by chance, but then they read well as they are.
-        valid = [] if best.encoding.kind is Kind.MULTI_BYTE and not _has_long_word(valid) else valid
-    if not lines:
-        return []
-    first = (_likeliest(case, lines) if valid else _legacy_encodings(plain))[:_RIVALS]
+    first = (_likeliest(case, lines) if valid else _legacy_encodings(plain))[:_RIVALS] if lines else []
     writers = [first] if first else []
-    long_lines = [line for line in lines if len({byte for byte in line if byte > 0x7F}) >= _DISTINCT_BYTES]
-    while writers and len(lines) > 1 and len(writers) <= _MOST_WRITERS:
-        if not (another := _another_writer(case, long_lines, [rivals[0] for rivals in writers])):
+    lines = lines if len(lines) > 1 else []
+    while writers and len(writers) <= _MOST_WRITERS:
+        lines = _foreign_to(writers[-1][0], lines)
+        if not (another := _another_writer(case, lines[:2], [rivals[0] for rivals in writers])):
             break
         writers.append(another)
     if len(writers) + bool(valid) < 2:
@@ -48,21 +44,55 @@ def other_writers(case: Case, text: str, plain: Sequence[Candidate]) -> list[lis
     return [[Story((Step(encoding.label, "utf-8"),)) for encoding in rivals] for rivals in writers]
 
 
+def challenges(encoding: Encoding, excerpt: bytes) -> bool:
+    """Whether an odd excerpt of a legacy file is worth ranking again for. Most are merely odd."""
+    if has_undecodable(encoding.decode(excerpt)) or (_foreign_to(encoding, [excerpt]) and _junk(encoding, excerpt) > _JUNK):
+        return True
+    text = UTF_8.decode(excerpt)
+    return _is_plainly_utf8(encoding, text, _valid_words(text))
+
+
+def _valid_words(text: str) -> list[tuple[int, int]]:
+    if not _VALID_CHARACTER.search(text):
+        return []
+    tokens = tokens_of(text, (), lost_spaces=False)
+    spans = zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
+    return [(start, end) for start, end in spans if not has_undecodable(text[start:end])]
+
+
+def _is_plainly_utf8(encoding: Encoding, text: str, valid: list[tuple[int, int]]) -> bool:
+    """Legacy words are often valid UTF-8 by chance, but then they read well as they are."""
+    words = [text[start:end] for start, end in valid]
+    if not words or encoding is UTF_8:
+        return bool(words)
+    as_legacy = [encoding.decode(word.encode()) for word in words]
+    if any(map(has_undecodable, as_legacy)):
+        return True
+    costs = rough_costs([f" {word} " for word in [*words, *as_legacy]])
+    return bool((costs[: len(words)] < costs[len(words) :] - _BETTER_AS_UTF8).any())
+
+
+def _foreign_to(encoding: Encoding, lines: list[bytes]) -> list[bytes]:
+    """The lines that are long enough to tell, and odd throughout in this encoding. The oddest come first."""
+    lines = [line for line in lines if len(set(line).difference(range(0x80))) >= _DISTINCT_BYTES]
+    texts = [encoding.decode(line) for line in lines]
+    oddness = (
+        [odd + 10 * has_undecodable(text) for odd, text in zip(oddness_of(texts), texts, strict=True)]
+        if lines
+        else []
+    )
+    ranked_lines = sorted(zip(oddness, lines, strict=True), reverse=True)
+    return [line for odd, line in ranked_lines if odd >= BLATANT + len(line) / 4]
+
+
 def _another_writer(case: Case, lines: list[bytes], known: list[Encoding]) -> list[Encoding]:
     """One that makes natural text of a line that is junk in all the known encodings."""
-    if not all(_oddness(encoding.decode(b"\n".join(lines))) for encoding in known):
-        return []
-    oddness = {line: min(_oddness(encoding.decode(line)) for encoding in known) for line in lines}
-    for line in sorted(oddness, key=oddness.__getitem__, reverse=True)[:2]:
-        if oddness[line] >= BLATANT and all(_junk(encoding, line) > _JUNK for encoding in known):
+    for line in lines:
+        if all(_junk(encoding, line) > _JUNK for encoding in known):
             rivals = _likeliest(case, [line])[:2]
             if rivals and _junk(rivals[0], line) < _NATURAL:
                 return rivals
     return []
-
-
-def _has_long_word(spans: list[tuple[int, int, str]]) -> bool:
-    return any(end - start > 2 for start, end, _ in spans)
 
 
 def _likeliest(case: Case, lines: list[bytes]) -> list[Encoding]:
@@ -79,7 +109,3 @@ def _legacy_encodings(candidates: Sequence[Candidate]) -> list[Encoding]:
 
 def _junk(encoding: Encoding, line: bytes) -> float:
     return junk_score(with_replacements(encoding.decode(line)))
-
-
-def _oddness(text: str) -> float:
-    return float(suspects(text)[1].sum()) + 10 * has_undecodable(text)

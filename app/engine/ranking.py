@@ -19,6 +19,8 @@ from mojiscope.engine.scorer import text_costs, total
 _AGAINST_DECLARATION, _AGAINST_BOM, _AGAINST_VALID_UTF8, _AGAINST_KNOWN_WORD = 5.0, 14.0, 9.0, 60.0
 _AGAINST_SECOND_OPINION = 1.5
 _CUT_CHARACTER = 13.0
+_SECOND_ASCII = 10.0
+"""Mac Arabic has ASCII's signs a second time, for use among Arabic letters only."""
 
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 4
 _CAUTION = 0.88
@@ -68,6 +70,8 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
     for encoding in dict.fromkeys([*proposed, *knowing]):
         text, cut = _decode_to_a_cut(encoding, data, case.evidence.whole)
         price = cut + sum(cost for cost, spared in against if encoding.label not in spared)
+        if encoding.ascii_compatible and text.isascii() and not data.isascii() and not cut:
+            price += _SECOND_ASCII
         price += _AGAINST_KNOWN_WORD if knowing and encoding not in knowing else 0
         if encoding.label in declared:
             by_language = np.full(len(COLUMNS), price, dtype=np.float32)
@@ -83,6 +87,8 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
     for candidate, cost in zip(candidates, rough_costs(list(by_text)).tolist(), strict=True):
         candidate.cost = cost + prices[candidate.text]
     candidates.sort(key=lambda candidate: candidate.cost)
+    ruled_out = _ruled_out(case, candidates, declared) if not knowing else []
+    candidates = [each for each in candidates if not any(each is other for other in ruled_out)]
     most = _MOST_SCORED if len(data) < _LONG_EVIDENCE else _MOST_SCORED_IF_LONG
     likely = sum(each.cost <= candidates[0].cost + case.tolerance for each in candidates[:most])
     kept, dropped = candidates[:likely], candidates[likely:]
@@ -95,7 +101,7 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
     spared = {"utf-8"} if case.is_utf8 else set()
     spared |= {each.label for each in proposed if set(each.languages) & set(case.hints.languages)}
     kept += [each for each in dropped if _has_any(each, spared)]
-    return kept, [each for each in listed if not _has_any(each, spared)]
+    return kept, [each for each in listed if not _has_any(each, spared)] + ruled_out[:_ALWAYS_LISTED]
 
 
 def ranked(candidates: Sequence[Candidate], hints: Hints) -> list[Candidate]:
@@ -129,6 +135,23 @@ def price_of_word(text: str, hints: Hints) -> float:
 
 def likeliest_language(text: str) -> str | None:
     return language_of(COLUMNS[int((text_costs([text])[0] + COLUMN_PRICES).argmin())])
+
+
+def _ruled_out(case: Case, candidates: list[Candidate], declared: set[str | None]) -> list[Candidate]:
+    """Candidates that no score may put first."""
+    if case.is_firmly_utf8 and any(_has_any(each, {"utf-8"}) for each in candidates):
+        return [each for each in candidates if not _has_any(each, {"utf-8"})]
+    # A taste for one symbol over another is no ground for calling a declaration false.
+    claimed = next((each for each in candidates if _has_any(each, declared)), None)
+    rivals = (each for each in candidates if claimed and not _has_any(each, declared))
+    return [each for each in rivals if claimed and _differ_in_symbols_only(claimed.text, each.text)]
+
+
+def _differ_in_symbols_only(first: str, second: str) -> bool:
+    if len(first) != len(second) or first == second:
+        return False
+    pairs = (pair for pair in zip(first, second, strict=True) if pair[0] != pair[1])
+    return all(unicodedata.category(ours)[0] in "PS" and not theirs.isalpha() for ours, theirs in pairs)
 
 
 def _settle(candidate: Candidate, by_language: Costs) -> None:

@@ -54,9 +54,18 @@ def repair_candidates(
 class _Mixer:
     """Finds the few stories that explain the lines best, each paying once for being in the file."""
 
-    def __init__(self, text: str, tokens: Tokens, stories: Sequence[Story], weights: Sequence[float], writers: Sequence[Sequence[Story]]) -> None:
+    def __init__(
+        self,
+        text: str,
+        tokens: Tokens,
+        stories: Sequence[Story],
+        weights: Sequence[float],
+        writers: Sequence[Sequence[Story]],
+    ) -> None:
         self._text, self._tokens = text, tokens
-        self._writer = {stories.index(story) + 1: at for at, rivals in reversed([*enumerate(writers)]) for story in rivals}
+        self._writer = {
+            stories.index(story) + 1: at for at, rivals in reversed([*enumerate(writers)]) for story in rivals
+        }
         self._stories = (AS_IS, *stories)
         self._costs = np.minimum(word_repairs(self._stories, None).look_up(tokens.words(text))[0], 1e4)
         # The evidence starts with a line end, and has one excerpt on each line.

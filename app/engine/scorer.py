@@ -33,6 +33,8 @@ from mojiscope.engine.words import word_costs
 _CUT_INSIDE_WORD = 1.0
 _LONGEST_CUT_WORD = 16
 _STRAY_MARK = 9.0
+_MISPLACED = 4.0
+"""A C1 control anywhere, or the corner of a box against a letter."""
 _ODD_CAPITAL = 3.0
 """camelCase is common in ASCII, and `cafÉ` is not."""
 
@@ -62,6 +64,13 @@ def text_costs(texts: Sequence[str]) -> Costs:
     steps[1:] += tables.switch_cost[script[:-1], script[1:]]
     odd_capital = (shape[:-1] == LOWER) & (shape[1:] == UPPER) & (foreign[:-1] | foreign[1:])
     steps[1:] += odd_capital * np.float32(_ODD_CAPITAL * STEPS_PER_NAT)
+
+    # The training text has too few of these for the shapes to have learnt their place.
+    is_corner = (codes > 0x2502) & (codes < 0x2570) & (codes != 0x2550) & (codes != 0x2551)
+    steps[1:] += (is_corner[1:] & is_letter[:-1] | is_corner[:-1] & is_letter[1:]) * np.float32(
+        _MISPLACED * STEPS_PER_NAT
+    )
+    steps += (foreign & (codes < 0xA0)) * np.float32(_MISPLACED * STEPS_PER_NAT)
 
     costs = np.empty((count, len(COLUMNS)), dtype=np.float32)
     costs[:] = (np.bincount(owner, steps, count) / STEPS_PER_NAT + mark_costs)[:, None]
@@ -123,6 +132,8 @@ def _without_marks(codes: Codes, owner: Indices, count: int) -> tuple[Codes, Ind
     bearers = codes[kept[np.searchsorted(kept, marks) - 1]]
     script = tables.script[codes[marks]]
     stray = (script > 0) & (script != tables.script[bearers])
+    # Overlays and the like, which no spelling uses, would otherwise hide a letter cheaply.
+    stray |= (codes[marks] > 0x331) & (codes[marks] < 0x370)
     costs = np.bincount(
         owner[marks], tables.rarity[codes[marks]] / STEPS_PER_NAT + stray * _STRAY_MARK, count
     )

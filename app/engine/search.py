@@ -1,7 +1,7 @@
 """From a sample of a file to ranked candidates: encodings and repairs compete in one pool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from mojiscope.engine.mixed_in import other_writers
 from mojiscope.engine.model import COLUMNS
 from mojiscope.engine.ranking import Candidate, Explanation, plain_candidates, ranked
 from mojiscope.engine.repairs import repair_candidates
+from mojiscope.engine.scorer import junk_score
 from mojiscope.engine.source import Source
 
-_UNBROKEN = 768
+_UNBROKEN, _JUNK = 384, 0.4
 _MISREAD_THEN_SAVED_AS_LEGACY = 4.0
 
 
@@ -29,6 +30,10 @@ class Ranking:
     candidates: list[Candidate]
     hopeless: list[Candidate] = field(default_factory=list)
     """Ruled out at a glance, and kept only to be shown beside the others."""
+
+    def text_in(self, encoding: Encoding) -> str:
+        """The evidence as it stands. Where only repairs were ranked, it has been turned into UTF-8."""
+        return (encoding if self.proposals else UTF_8).decode(self.case.evidence.data)
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,8 @@ def rank_repairs(sample: Sample, encoding: Encoding, hints: Hints, odd: Sequence
 def _rank_decodings(case: Case) -> Ranking:
     proposals = propose(case)
     kept, hopeless = plain_candidates(case, proposals)
+    if len(kept) == 1 == len(kept[0].explanations) and not case.hints.rivals:  # nothing to compare, and no one asks for its language
+        return Ranking(case, proposals, [replace(kept[0], probability=1.0)], hopeless)
     return Ranking(case, proposals, ranked(kept, case.hints), hopeless)
 
 
@@ -97,8 +104,14 @@ def _repairs_of(ranking: Ranking) -> list[Candidate]:
     partly_utf8 = any(proposal.encoding == "utf-8" for proposal in ranking.proposals)
     writers = other_writers(case, text, ranking.candidates) if odd or partly_utf8 else []
     if writers or best.encoding is UTF_8 or has_cesu_pairs(text):
-        found += repair_candidates(UTF_8, text, stories_for(text), weights, hints, _utf8_price(ranking), writers)
-    if odd and len(suspects(best.text, BLATANT)[0]) > 2 + len(best.text) / 16:
+        found += repair_candidates(
+            UTF_8, text, stories_for(text), weights, hints, _utf8_price(ranking), writers
+        )
+    if (
+        odd
+        and len(suspects(best.text, BLATANT)[0]) > 2 + len(best.text) / 16
+        and junk_score(best.text) > _JUNK
+    ):
         # No encoding reads these bytes well: the text may have been garbled before it was saved.
         for base in ranking.candidates[:3]:
             if base.encoding is not UTF_8:

@@ -13,6 +13,7 @@ LATIN_1 = "iso-8859-1-strict"
 
 # Prices in nats, beyond the rarity of the encodings themselves.
 _UTF8_MISREAD, _LEGACY_MISREAD, _SAME_AGAIN, _MIXED_IN, _CESU = 3.0, 7.5, 2.0, 5.0, 6.0
+_ANOTHER_ACCIDENT = 3.0
 _LEADING_BOM = re.compile("(?<![^\x00-/:-=>])\ufeff+")
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
 
@@ -92,9 +93,9 @@ class Story:
     @cached_property
     def price(self) -> float:
         """A program that garbled a text once is likely to do it again."""
-        return sum(
-            _SAME_AGAIN if step in self.steps[:index] else step.price for index, step in enumerate(self.steps)
-        )
+        kinds = set(self.steps)
+        again = _SAME_AGAIN * (len(self.steps) - len(kinds)) + _ANOTHER_ACCIDENT * max(0, len(kinds) - 1)
+        return sum(step.price for step in kinds) + again
 
     @cached_property
     def origin(self) -> Encoding:

@@ -8,7 +8,8 @@ import numpy as np
 
 from mojiscope.engine.encoding import has_undecodable, with_replacements
 from mojiscope.engine.evidence import BREAKS, excerpts_at
-from mojiscope.engine.glance import suspects
+from mojiscope.engine.glance import BLATANT, SUSPECT, suspects
+from mojiscope.engine.catalogue import UTF_8
 from mojiscope.engine.lost_text import lost_places
 from mojiscope.engine.model import Codes, Indices, code_points
 from mojiscope.engine.reading import Chunk, Reading
@@ -67,11 +68,15 @@ def unexplained(
 
     They are the file's own bytes or, `as_text`, the UTF-8 of its unrepaired text.
     """
+    # Ranking has seen every byte value of a legacy file, so only another writer could surprise it.
+    level = SUSPECT if as_text or reading.sections[0].encoding is UTF_8 else BLATANT
     oddest: dict[str, tuple[float, bytes]] = {}
     for chunk in reading.chunks(source):
         progress(chunk.start, source.size)
         floor = min(oddest.values())[0] if len(oddest) == _MOST_ODD else 0.0
-        found = {pair: each for pair, each in _odd_pairs(chunk.text, floor).items() if pair not in oddest}
+        found = {
+            pair: each for pair, each in _odd_pairs(chunk.text, floor, level).items() if pair not in oddest
+        }
         if found:
             excerpts = _excerpts(chunk, [place for _, place in found.values()], as_text)
             oddest |= {pair: (found[pair][0], each) for pair, each in zip(found, excerpts, strict=True)}
@@ -86,10 +91,10 @@ def undecodable_places(text: str) -> Indices:
     return np.flatnonzero((codes >= 0xD800) & (codes < 0xE000))
 
 
-def _odd_pairs(text: str, floor: float) -> dict[str, tuple[float, int]]:
+def _odd_pairs(text: str, floor: float, level: float) -> dict[str, tuple[float, int]]:
     if text.isascii():
         return {}
-    places, strengths = suspects(text)
+    places, strengths = suspects(text, level)
     bad = undecodable_places(text)
     bad = bad[:: len(bad) // 64 + 1]
     found = [(_UNDECODABLE, place) for place in bad.tolist()]

@@ -64,7 +64,9 @@ def _price(words: list[str]) -> Costs:
     for order in range(1, ORDER):
         grams[order, 1:] |= grams[order - 1, :-1] << np.uint64(16)
     keys = hashed(grams)
-    found = np.minimum(np.searchsorted(tables.gram_keys, keys), len(tables.gram_keys) - 1)
+    order_of_keys = keys.argsort(axis=None)  # a search in order stays in the processor's cache
+    found = np.empty(keys.shape, dtype=np.intp)
+    found.ravel()[order_of_keys] = tables.gram_keys[:-1].searchsorted(keys.ravel()[order_of_keys])
     known = (tables.gram_keys[found] == keys) & (place >= np.arange(ORDER)[:, None])
     found, position = found[known], np.nonzero(known)[1]
 

@@ -25,7 +25,9 @@ def translations():
         with path.open("rb") as file:
             strings = [text for key, text in gettext.GNUTranslations(file)._catalog.items() if key]
         plain = (re.sub(r"%\(\w+\)\w|%\w|\{\w*\}|<.*?>", "", text).strip() for text in strings)
-        found.setdefault(path.parts[-3], set()).update(unicodedata.normalize("NFC", text) for text in plain if not text.isascii())
+        found.setdefault(path.parts[-3], set()).update(
+            unicodedata.normalize("NFC", text) for text in plain if not text.isascii()
+        )
     return {language: sorted(strings) for language, strings in found.items() if strings}
 
 
@@ -37,7 +39,13 @@ def people(locale, count=200):
 
 
 def everyones_names(count):
-    return [name for locale in AVAILABLE_LOCALES if locale != "fr_QC" for name, _, _ in people(locale, count) if not name.isascii()]
+    return [
+        name
+        for locale in AVAILABLE_LOCALES
+        if locale != "fr_QC"
+        for name, _, _ in people(locale, count)
+        if not name.isascii()
+    ]
 
 
 @cache
@@ -45,13 +53,21 @@ def documents():
     """Whole UTF-8 files by name: manual pages, fortune files, and Unicode's lists of symbols and emoji."""
     if not DOWNLOADS.exists():
         DOWNLOADS.mkdir(parents=True)
-        packages = [*(f"manpages-{each}" for each in MANUALS.split()), *(f"fortunes-{each}" for each in FORTUNES.split())]
+        packages = [
+            *(f"manpages-{each}" for each in MANUALS.split()),
+            *(f"fortunes-{each}" for each in FORTUNES.split()),
+        ]
         subprocess.run(["apt-get", "download", "-qq", "unicode-data", *packages], cwd=DOWNLOADS, check=True)
         for package in DOWNLOADS.glob("*.deb"):
             subprocess.run(["dpkg-deb", "-x", package, DOWNLOADS], check=True)
     found = {}
     for path in sorted(DOWNLOADS.glob("usr/share/**/*")):
-        if path.is_file() and not path.is_symlink() and path.suffix not in (".dat", ".bz2") and "doc" not in path.parts:
+        if (
+            path.is_file()
+            and not path.is_symlink()
+            and path.suffix not in (".dat", ".bz2")
+            and "doc" not in path.parts
+        ):
             data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
             if not data.isascii() and data.decode(errors="ignore").encode() == data:
                 found[str(path.relative_to(DOWNLOADS / "usr/share"))] = data.decode().removeprefix("\ufeff")

@@ -1,6 +1,6 @@
 """Accuracy and calibration on text that neither trained the model nor is in the scoreboard.
 
-    uv run --group benchmarks python tests/benchmarks/held_out.py [SUITE...] [--misses N]
+uv run --group benchmarks python tests/benchmarks/held_out.py [SUITE...] [--misses N]
 """
 
 import random
@@ -77,26 +77,39 @@ def one_cell(rng, language):
 
 
 def subtitles(rng, language):
-    return "".join(f"{at}\r\n00:00:0{at},000 --> 00:00:0{at},900\r\n<i>{sentence(rng, language, 8)}</i>\r\n\r\n" for at in range(1, 6))
+    return "".join(
+        f"{at}\r\n00:00:0{at},000 --> 00:00:0{at},900\r\n<i>{sentence(rng, language, 8)}</i>\r\n\r\n"
+        for at in range(1, 6)
+    )
 
 
 def source_code(rng, language):
-    return "int main(void) {\n" + "    total += step;\n" * 40 + f"    /* {sentence(rng, language)} */\n    return 0;\n}}\n"
+    return (
+        "int main(void) {\n"
+        + "    total += step;\n" * 40
+        + f"    /* {sentence(rng, language)} */\n    return 0;\n}}\n"
+    )
 
 
 def markup(rng, language):
     link = '<li class="item"><a href="/page?id={}" rel="nofollow">{}</a></li>\n'
-    return "<html><body>\n" + "".join(link.format(at, "more" if at % 20 else sentence(rng, language, 5)[:20]) for at in range(60))
+    return "<html><body>\n" + "".join(
+        link.format(at, "more" if at % 20 else sentence(rng, language, 5)[:20]) for at in range(60)
+    )
 
 
 def units(rng, _):
     unit = rng.choice([" €", " °C", "°", " m²", " µg", " ±0.5", " £", "½", " ‰", " m³"])
-    return "".join(f"{at};{rng.randrange(100)}{unit if at % 4 == 0 else ''}\n" for at in range(rng.choice([1, 4, 40])))
+    return "".join(
+        f"{at};{rng.randrange(100)}{unit if at % 4 == 0 else ''}\n" for at in range(rng.choice([1, 4, 40]))
+    )
 
 
 def boxes(rng, _):
     left, bar, right, side, low_left, low_right = rng.choice(["┌─┐│└┘", "╔═╗║╚╝"])
-    rows = "".join(f"{side} {word:10} {side}\r\n" for word in rng.sample(["Setup", "Copy files", "Exit", "Help"], 2))
+    rows = "".join(
+        f"{side} {word:10} {side}\r\n" for word in rng.sample(["Setup", "Copy files", "Exit", "Help"], 2)
+    )
     return f"{left}{bar * 12}{right}\r\n{rows}{low_left}{bar * 12}{low_right}\r\n"
 
 
@@ -104,7 +117,10 @@ def half_width_names(rng, _):
     fake = corpus.Faker("ja_JP")
     fake.seed_instance(rng.random())
     names = (unicodedata.normalize("NFD", fake.kana_name()) for _ in range(rng.choice([1, 5])))
-    return "".join(f"100{at},{''.join(HALF_WIDTH.get(each, each) for each in name)},5000\r\n" for at, name in enumerate(names))
+    return "".join(
+        f"100{at},{''.join(HALF_WIDTH.get(each, each) for each in name)},5000\r\n"
+        for at, name in enumerate(names)
+    )
 
 
 def one_damaged_row(text, codec):
@@ -136,7 +152,12 @@ def sound_names():
 
 def sound_symbols():
     """Unicode's own examples: emoji, maths, IPA and the rest, a line at a time."""
-    lines = [(name, line) for name, text in corpus.documents().items() if name.startswith("unicode") for line in text.split("\n")]
+    lines = [
+        (name, line)
+        for name, text in corpus.documents().items()
+        if name.startswith("unicode")
+        for line in text.split("\n")
+    ]
     lines = [(name, line.rpartition("# ")[2]) for name, line in lines if not line.isascii()]
     return random.Random(1).sample(lines, 3000)
 
@@ -152,7 +173,9 @@ SUITES = {
     "half-width-kana": encoded(half_width_names, 100, [("ja", "cp932")]),
     "box-drawing": encoded(boxes, 20, [("en", "cp437")]),
     "units": encoded(units, 200, [("en", "cp1252")]),
-    "garbled-name": encoded(lambda rng, language: person(rng, language)[0], damage=lambda text, _: misread(text.encode()).encode()),
+    "garbled-name": encoded(
+        lambda rng, language: person(rng, language)[0], damage=lambda text, _: misread(text.encode()).encode()
+    ),
     "legacy-garbled": encoded(table, 10, PAIRS[9:], lambda text, codec: misread(text.encode(codec)).encode()),
     "one-garbled-row": encoded(lambda rng, language: table(rng, language, 200), 3, damage=one_damaged_row),
     "two-writers": encoded(lambda rng, language: table(rng, language, 40), 5, damage=appended),
@@ -186,17 +209,30 @@ def calibration(cases):
 def main(names, misses):
     for name in names or [*SUITES, "calibration"]:
         if name == "calibration":
-            print(calibration(case[1:] for each in ("snippet-4", "snippet-8", "one-name") for case in SUITES[each]()))
+            print(
+                calibration(
+                    case[1:] for each in ("snippet-4", "snippet-8", "one-name") for case in SUITES[each]()
+                )
+            )
             continue
         cases, started = list(SUITES[name]()), time.perf_counter()
-        missed = [(label, text, got) for label, data, text in cases if not same(got := mojiscope.recover(data), text)]
+        missed = [
+            (label, text, got)
+            for label, data, text in cases
+            if not same(got := mojiscope.recover(data), text)
+        ]
         each = 1000 * (time.perf_counter() - started) / len(cases)
-        print(f"{name:16} {len(cases):6} cases {1 - len(missed) / len(cases):8.2%} {len(missed):4} missed {each:6.1f} ms", flush=True)
+        print(
+            f"{name:16} {len(cases):6} cases {1 - len(missed) / len(cases):8.2%} {len(missed):4} missed {each:6.1f} ms",
+            flush=True,
+        )
         if misses and missed:
             print("   ", Counter(label for label, _, _ in missed).most_common(6))
         for label, text, got in missed[:: len(missed) // misses + 1] if misses else ():
             at = next((at for at, pair in enumerate(zip(text, got, strict=False)) if pair[0] != pair[1]), 0)
-            print(f"    {label}: wanted {text[max(0, at - 15) : at + 20]!r}, got {got[max(0, at - 15) : at + 20]!r}")
+            print(
+                f"    {label}: wanted {text[max(0, at - 15) : at + 20]!r}, got {got[max(0, at - 15) : at + 20]!r}"
+            )
 
 
 if __name__ == "__main__":
