@@ -9,7 +9,7 @@ import numpy as np
 
 from mojiscope.engine.catalogue import ENCODINGS
 from mojiscope.engine.encoding import Encoding, Kind, has_undecodable
-from mojiscope.engine.glance import oddness_of, BLATANT, rough_byte_costs, rough_costs, suspects
+from mojiscope.engine.glance import BLATANT, oddness_of, rough_byte_costs, rough_costs, suspects
 from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices
 from mojiscope.engine.tokens import tokens_of
 

@@ -55,6 +55,13 @@ def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
     return readings
 
 
+def may_quote_damage(text: str) -> bool:
+    """A quick test that `only_quotes_damage` needs to pass."""
+    return len(text) >= _DOCUMENT and (
+        len(text) >= _LONG_DOCUMENT or "`" in text or bool(_ABOUT_ENCODINGS.search(text))
+    )
+
+
 def only_quotes_damage(text: str, edits: Sequence[Edit]) -> bool:
     """Whether a few short garbled pieces in a sound document may be there on purpose, as examples."""
     if not 0 < len(edits) <= _MOST_EXAMPLES or len(text) < _DOCUMENT:

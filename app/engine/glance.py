@@ -5,12 +5,13 @@ It drops hopeless readings before they are scored, and finds where to look in a 
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mojiscope.engine.encoding import Encoding
-from mojiscope.engine.model import EDGE, STEPS_PER_NAT, Codes, Costs, Indices, code_points, model
+from mojiscope.engine.model import EDGE, LAST_CODE, STEPS_PER_NAT, Codes, Costs, Indices, code_points, model
 
 SUSPECT = 3.0
 """A pair this suspicious is worth a closer look."""
@@ -59,6 +60,17 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     return np.minimum(where, len(text) - 1), steps[found].astype(np.float32) / STEPS_PER_NAT
 
 
+def pair_suspicions(word: str) -> list[float]:
+    """Those of the pairs with something outside ASCII. For one word, plain Python beats numpy."""
+    glyphs, table, width = _plain_tables()
+    codes = [ord(each) if each < "\U00020000" else LAST_CODE for each in f" {word} "]
+    return [
+        table[glyphs[first] * width + glyphs[second]] / STEPS_PER_NAT
+        for first, second in pairwise(codes)
+        if first | second > 0x7F
+    ]
+
+
 def oddness_of(lines: Sequence[str], level: float = SUSPECT) -> list[float]:
     """For each line, the summed strength of its suspect pairs."""
     places, strengths = suspects("\n".join(lines), level)
@@ -87,6 +99,12 @@ def _suspect_glyphs() -> NDArray[np.int32]:
     glyphs = _wide_glyphs().copy()
     glyphs[code_points(',;\t"<>')] = glyphs[ord(" ")]
     return glyphs
+
+
+@cache
+def _plain_tables() -> tuple[memoryview, memoryview, int]:
+    table = model().pair_suspicion
+    return _suspect_glyphs().data, table.ravel().data, len(table)
 
 
 @cache

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from mojiscope.engine.caution import UNPROVEN, only_quotes_damage, readings_of
+from mojiscope.engine.catalogue import UTF_8
+from mojiscope.engine.caution import UNPROVEN, may_quote_damage, only_quotes_damage, readings_of
 from mojiscope.engine.encoding import Encoding
 from mojiscope.engine.evidence import WHOLE_FILE
 from mojiscope.engine.hints import Hints
-from mojiscope.engine.catalogue import UTF_8
 from mojiscope.engine.mixed_in import challenges
 from mojiscope.engine.pages import Section
 from mojiscope.engine.ranking import Candidate
@@ -99,6 +99,8 @@ def _only_quotes_damage(source: Source, reading: Reading) -> bool:
     if not reading.stories or not section.mender or source.size > WHOLE_FILE:
         return False
     text = section.encoding.decode(source.read(0, source.size))
+    if not may_quote_damage(text):
+        return False
     mended = section.mender.mend(text)
     return mended.repairs < 100 and only_quotes_damage(
         text, [each for each in mended.edits if each.sure and each.story.steps]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mojiscope.engine.catalogue import UTF_8
 from mojiscope.engine.detectors import Case, propose
-from mojiscope.engine.encoding import Encoding, Kind, has_undecodable, with_replacements
+from mojiscope.engine.encoding import Encoding, has_undecodable, with_replacements
 from mojiscope.engine.evidence import Evidence
 from mojiscope.engine.glance import BLATANT, oddness_of, rough_costs
 from mojiscope.engine.mender import apply
@@ -46,7 +46,9 @@ def other_writers(case: Case, text: str, plain: Sequence[Candidate]) -> list[lis
 
 def challenges(encoding: Encoding, excerpt: bytes) -> bool:
     """Whether an odd excerpt of a legacy file is worth ranking again for. Most are merely odd."""
-    if has_undecodable(encoding.decode(excerpt)) or (_foreign_to(encoding, [excerpt]) and _junk(encoding, excerpt) > _JUNK):
+    if has_undecodable(encoding.decode(excerpt)) or (
+        _foreign_to(encoding, [excerpt]) and _junk(encoding, excerpt) > _JUNK
+    ):
         return True
     text = UTF_8.decode(excerpt)
     return _is_plainly_utf8(encoding, text, _valid_words(text))

@@ -83,7 +83,9 @@ def rank_repairs(sample: Sample, encoding: Encoding, hints: Hints, odd: Sequence
 def _rank_decodings(case: Case) -> Ranking:
     proposals = propose(case)
     kept, hopeless = plain_candidates(case, proposals)
-    if len(kept) == 1 == len(kept[0].explanations) and not case.hints.rivals:  # nothing to compare, and no one asks for its language
+    if (
+        len(kept) == 1 == len(kept[0].explanations) and not case.hints.rivals
+    ):  # nothing to compare, and no one asks for its language
         return Ranking(case, proposals, [replace(kept[0], probability=1.0)], hopeless)
     return Ranking(case, proposals, ranked(kept, case.hints), hopeless)
 

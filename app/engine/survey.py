@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mojiscope.engine.catalogue import UTF_8
 from mojiscope.engine.encoding import has_undecodable, with_replacements
 from mojiscope.engine.evidence import BREAKS, excerpts_at
 from mojiscope.engine.glance import BLATANT, SUSPECT, suspects
-from mojiscope.engine.catalogue import UTF_8
 from mojiscope.engine.lost_text import lost_places
 from mojiscope.engine.model import Codes, Indices, code_points
 from mojiscope.engine.reading import Chunk, Reading

@@ -1,0 +1,176 @@
+"""Speed and memory beside the peers, each at two sizes ten times apart. Linux only; needs GNU iconv.
+
+uv run --group benchmarks python tests/benchmarks/speed.py [convert|fix|batch|sql|model ...]
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
+import corpus
+from held_out import misread
+
+MIB = 1 << 20
+MOJISCOPE = [sys.executable, "-m", "mojiscope"]
+FTFY = """import ftfy, sys
+with open(sys.argv[1], encoding="utf-8", newline="") as lines, open(sys.argv[2], "w", encoding="utf-8", newline="") as out:
+    out.writelines(map(ftfy.fix_encoding, lines))"""
+CHARDET = """import chardet, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    data = path.read_bytes()
+    pathlib.Path(sys.argv[2], path.name).write_bytes(data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace").encode())"""
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def timed(*command):
+    """Seconds, and peak MiB."""
+    os.sync()
+    started = time.perf_counter()
+    peak = subprocess.check_output([sys.executable, "-S", "-c", PEAK, *map(str, command)])
+    return time.perf_counter() - started, int(peak) / 1024
+
+
+def rows(languages, seed=0):
+    rng = random.Random(seed)
+    strings = [text.replace("\n", " ") for language in languages for text in corpus.translations()[language]]
+    return (f"{number},{rng.choice(strings)},{rng.random():.4f}\n" for number in range(10**9))
+
+
+def write(path, lines, size, encode=str.encode, one_line=False):
+    with path.open("wb") as file:
+        while file.tell() < size:
+            block = b"".join(encode(next(lines)) for _ in range(2000))
+            file.write(block.replace(b"\n", b";") if one_line else block)
+
+
+def convert(folder):
+    source, target = folder / "in", folder / "out"
+    for codec, language in [("cp932", "ja"), ("cp949", "ko"), ("cp1252", "fr")]:
+        for size, one_line in [(25.6, False), (256, False), (256, True)]:
+            write(
+                source,
+                rows([language]),
+                size * MIB / 16,
+                lambda text, codec=codec: text.encode(codec, "ignore"),
+                one_line,
+            )
+            source.write_bytes(source.read_bytes() * 16)
+            ours = min(
+                timed(*MOJISCOPE, "convert", "--from", codec, source, "-o", target, "--force")
+                for _ in range(3)
+            )
+            iconv = min(
+                timed("sh", "-c", f"iconv -f {codec} -t utf-8 {source} > {target}; sync {target}")
+                for _ in range(3)
+            )
+            print(
+                f"convert {codec} {size} MiB{', one line' * one_line}: {ours[0]:.2f} s, {ours[1]:.0f} MiB; iconv {iconv[0]:.2f} s; {ours[0] / iconv[0]:.2f} times its time"
+            )
+
+
+def fix(folder):
+    source, target, rng = folder / "in", folder / "out", random.Random(1)
+    table = dict(enumerate(misread(bytes(range(256)))))
+
+    def garbled(text):
+        return text.encode().decode("latin-1").translate(table).encode()
+
+    kinds = {
+        "sound": str.encode,
+        "garbled": garbled,
+        "mixed": lambda text: garbled(text) if rng.random() < 0.3 else text.encode(),
+    }
+    for kind, encode in kinds.items():
+        for size, one_line in [(10, False), (100, False), (100, True)]:
+            write(source, rows(["fr", "de", "es", "ru"]), size * MIB, encode, one_line)
+            ours = timed(*MOJISCOPE, "fix", source, "-o", target, "--force")
+            left = target.read_bytes().count("Ã©".encode())
+            if not one_line:
+                ftfy = timed(sys.executable, "-c", FTFY, source, target)[0]
+            print(
+                f"fix {kind} {size} MiB{', one line' * one_line}: {ours[0]:.2f} s, {ours[1]:.0f} MiB, {left} left garbled; ftfy by line {ftfy:.2f} s; {ftfy / ours[0]:.1f} times its speed"
+            )
+
+
+def batch(folder):
+    pairs = [("fr", "cp1252"), ("ru", "cp1251"), ("ja", "cp932"), ("pl", "cp1250"), ("de", "utf-8")]
+    texts = {language: rows([language]) for language, _ in pairs}
+    for count in (1000, 10_000):
+        source, ours, theirs = (folder / f"{name}-{count}" for name in ("in", "ours", "theirs"))
+        source.mkdir()
+        theirs.mkdir()
+        for number in range(count):
+            language, codec = pairs[number % len(pairs)]
+            (source / f"{number}.csv").write_bytes(
+                "".join(next(texts[language]) for _ in range(20)).encode(codec, "ignore")
+            )
+        seconds, peak = timed(*MOJISCOPE, "fix", source, "-o", ours)
+        chardet = timed(sys.executable, "-c", CHARDET, source, theirs)[0]
+        print(
+            f"batch of {count}: {seconds:.1f} s, {peak:.0f} MiB, {len(list(ours.iterdir()))} written; a chardet loop {chardet:.1f} s"
+        )
+
+
+def sql(folder):
+    import duckdb
+    import ftfy
+
+    import mojiscope.sql
+
+    rng = random.Random(1)
+    people = [
+        each
+        for locale in ("en_US", "de_DE", "fr_FR", "es_ES", "pl_PL", "ru_RU", "ja_JP")
+        for each in corpus.people(locale, 5000)
+    ]
+    for count in (100_000, 1_000_000):
+        cells = [f"{rng.choice(people)[0]}, {rng.choice(people)[2]}" for _ in range(count)]
+        column = [misread(cell.encode()) if rng.random() < 0.05 else cell for cell in cells]
+        (folder / "t.tsv").write_text(
+            "".join(f"{a}\t{b}\n" for a, b in zip(column, cells, strict=True)), "utf-8"
+        )
+        database = duckdb.connect()
+        database.execute(
+            "CREATE TABLE t AS FROM read_csv(?, delim='\t', quote='', header=false, names=['cell', 'truth'])",
+            [str(folder / "t.tsv")],
+        )
+        mojiscope.sql.register(database)
+        database.create_function(
+            "fix_encoding",
+            lambda text: ftfy.fix_encoding(text),
+            ["VARCHAR"],
+            "VARCHAR",
+            null_handling="special",
+        )
+        for function in ("fix_mojibake", "fix_encoding"):
+            started = time.perf_counter()
+            (wrong,) = database.execute(f"SELECT count(*) FROM t WHERE {function}(cell) != truth").fetchone()
+            print(f"sql {count:,} rows, {function}: {time.perf_counter() - started:.1f} s, {wrong} wrong")
+
+
+def model(folder):
+    code = "import time; from mojiscope.engine.model import model; t = time.perf_counter(); model(); print(time.perf_counter() - t)"
+    print(f"model loads in {float(subprocess.check_output([sys.executable, '-c', code])):.3f} s")
+
+
+BENCHMARKS = {each.__name__: each for each in (model, convert, fix, batch, sql)}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+def main(names):
+    sys.stdout.reconfigure(line_buffering=True)
+    for name in names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            BENCHMARKS[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()
