@@ -15,7 +15,7 @@ from mojiscope.engine.settings import Settings
 from mojiscope.engine.source import BytesSource
 from mojiscope.engine.strings import repaired
 
-_NO_HINTS = Hints(rivals=False)
+_NO_HINTS = Hints(thorough=False)
 
 
 def diagnose(

@@ -67,7 +67,7 @@ class Case:
 
     @property
     def needs_no_rivals(self) -> bool:
-        return not self.hints.rivals and self.is_firmly_utf8
+        return not self.hints.thorough and self.is_firmly_utf8
 
     @cached_property
     def encodings(self) -> dict[Kind, tuple[Encoding, ...]]:

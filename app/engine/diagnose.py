@@ -51,7 +51,7 @@ def diagnose_source(
     provisional = quick and source.size > WHOLE_FILE
     if source.size > WHOLE_FILE and not provisional:
         findings = inquire(source, hints, encoding, False, progress)
-    found = None if provisional else survey(source, findings.readings[0], progress)
+    found = None if provisional else findings.survey or survey(source, findings.readings[0], progress)
     if fixed and found and found.undecodable:
         place = next_landmark(source, findings.readings[:1], Landmark.UNDECODABLE, -1)
         where = f", first at byte {place[0]:,}" if place else ""

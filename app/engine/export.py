@@ -223,7 +223,8 @@ def _cut_between_letters(texts: Iterable[str]) -> Iterator[str]:
     """No piece ends between CR and LF, nor between a letter and its accents."""
     held = ""
     for text in texts:
-        text, cut = held + text, len(held + text)
+        text = held + text
+        cut = len(text)
         if text and not text.endswith("\n"):
             starts = range(len(text) - 1, max(-1, len(text) - 32), -1)
             cut = next((at for at in starts if not _joins_previous(text[at])), cut)

@@ -97,7 +97,7 @@ def _wide_glyphs() -> NDArray[np.int32]:
 def _suspect_glyphs() -> NDArray[np.int32]:
     """The model learnt from prose, where no word follows a comma without a space. In tables they do."""
     glyphs = _wide_glyphs().copy()
-    glyphs[code_points(',;\t"<>')] = glyphs[ord(" ")]
+    glyphs[code_points(',;\t"<>\r\n')] = glyphs[ord(" ")]
     return glyphs
 
 

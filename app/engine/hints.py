@@ -24,8 +24,8 @@ class Hints:
     languages: tuple[str, ...] = ()
     known_word: str = ""
     """A word that the user knows to be in the text."""
-    rivals: bool = True
-    """Whether to look for hopeless readings too, to show beside the best."""
+    thorough: bool = True
+    """Whether to gather what only a report needs: hopeless readings to show, and counts."""
 
     @cached_property
     def language_prices(self) -> Costs:

@@ -8,15 +8,16 @@ from mojiscope.engine.encoding import Encoding
 from mojiscope.engine.evidence import WHOLE_FILE
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.mixed_in import challenges
+from mojiscope.engine.oddities import Oddities
 from mojiscope.engine.pages import Section
 from mojiscope.engine.ranking import Candidate
 from mojiscope.engine.reading import Reading
 from mojiscope.engine.search import Ranking, Sample, rank_encodings, rank_repairs
 from mojiscope.engine.sections import Joined, wide_and_narrow
 from mojiscope.engine.source import Progress, Source, no_progress
-from mojiscope.engine.survey import unexplained
+from mojiscope.engine.survey import Survey, survey
 
-_ROUNDS = 3
+_ROUNDS, _SHAKEN = 3, 0.02
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Findings:
     readings: list[Reading]
     encoding_confidence: float
     """The probability that the best reading decodes rightly, whatever is true of its repairs."""
+    survey: Survey | None = None
+    """Of the best reading, if checking it happened to make one."""
 
 
 def inquire(
@@ -52,7 +55,7 @@ def inquire(
         replace(each, confidence=each.confidence * best.confidence, also=best.also, evidence=best.evidence)
         for each in repairs.readings
     ]
-    return replace(findings, readings=[*repaired[:3], *findings.readings[1:]])
+    return replace(findings, readings=[*repaired[:3], *findings.readings[1:]], survey=repairs.survey)
 
 
 def _settle(
@@ -64,27 +67,46 @@ def _settle(
     odd: list[bytes] = []
     ranking = rank(odd)
     readings = readings_of(ranking)
+    counts = None
     for _ in range(0 if quick or ranking.case.evidence.whole else _ROUNDS):
-        checked = readings[0]
-        found = unexplained(source, checked, bool(encoding), progress)
-        section = checked.sections[0]
-        if not encoding and section.encoding is not UTF_8:
-            found = [each for each in found if challenges(section.encoding, each)]
+        counts, found = _check(source, readings[0], hints, bool(encoding), progress)
         if not (new := [each for each in found if each not in ranking.case.evidence.data]):
             break
         odd += new
-        ranking = rank(odd)
-        readings = readings_of(ranking)
-        if (readings[0].encodings, readings[0].stories) == (checked.encodings, checked.stories):
+        again = rank(odd)
+        revised = readings_of(again)
+        if (
+            _method(revised[0]) == _method(readings[0])
+            and revised[0].confidence > readings[0].confidence - _SHAKEN
+        ):
             break
+        ranking, readings, counts = again, revised, None
     if _only_quotes_damage(source, readings[0]):
-        readings = readings_of(ranking, UNPROVEN)
-    decoding = readings[0].encodings
-    return Findings(
-        ranking,
-        readings,
-        min(1.0, sum(each.probability for each in ranking.candidates if _decodes_as(each, decoding))),
-    )
+        readings, counts = readings_of(ranking, UNPROVEN), None
+    agreeing = (each for each in ranking.candidates if _decodes_as(each, readings[0].encodings))
+    return Findings(ranking, readings, min(1.0, sum(each.probability for each in agreeing)), counts)
+
+
+def _check(
+    source: Source, reading: Reading, hints: Hints, as_text: bool, progress: Progress
+) -> tuple[Survey | None, list[bytes]]:
+    """Reads the whole file, and returns the excerpts that may tell against the reading."""
+    oddities, counts, encoding = Oddities(as_text), None, reading.sections[0].encoding
+    if hints.thorough:
+        counts = survey(source, reading, progress, oddities.look_at)
+    else:
+        for chunk in reading.chunks(source):
+            oddities.look_at(chunk)
+    return counts, [
+        each for each in oddities.excerpts if as_text or encoding is UTF_8 or challenges(encoding, each)
+    ]
+
+
+def _method(reading: Reading) -> object:
+    """What a reading does, apart from the fine weights that it does it with."""
+    section = reading.sections[0]
+    mender = section.mender
+    return section.encoding, mender and (set(mender.stories), set(mender.applied_stories), mender.wholesale)
 
 
 def _decodes_as(candidate: Candidate, labels: tuple[str, ...]) -> bool:
@@ -126,4 +148,4 @@ def _in_sections(source: Source, sample: Sample, hints: Hints, progress: Progres
         )
         return replace(reading, sections=tuple(sorted(sections, key=lambda section: section.start)), also=())
 
-    return replace(narrow, readings=[joined(each) for each in narrow.readings[:2]])
+    return replace(narrow, readings=[joined(each) for each in narrow.readings[:2]], survey=None)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,16 @@ class Mender:
         edits = self._weighed_edits(text, tokens_of(text, self.stories)) if self.stories[1:] else []
         edits = sorted([*edits, *self._bom_edits(text)]) if "\ufeff" in text else edits
         return Mended(self, text, apply(text, (edit for edit in edits if edit.sure)), edits, [])
+
+    def mend_apart(self, parts: list[str]) -> "Mended":
+        """As if one by one, but in one go. Each but the last ends in a field separator."""
+        if len(parts) == 1:
+            return self.mend(parts[0])
+        mended = self.mend("".join([*(part[:-1] + "\n" for part in parts[:-1]), parts[-1]]))
+        lines, pieces = iter(mended.text.split("\n")), []
+        for part in parts[:-1]:
+            pieces += ["\n".join(islice(lines, part.count("\n", 0, -1) + 1)), part[-1]]
+        return replace(mended, text="".join([*pieces, "\n".join(lines)]))
 
     def seam(self, text: str) -> int:
         """Where, near its start, an endless word can be cut without splitting a garbled character."""

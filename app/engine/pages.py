@@ -7,6 +7,7 @@ pages, so they make the same repairs. Pages end at line ends unless a line is ve
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 
 from mojiscope.engine.catalogue import UTF_8, bom_length
@@ -17,8 +18,12 @@ from mojiscope.engine.source import Source
 
 PAGE = 4096
 CHUNK = 64 * PAGE
-"""Pages that end at line ends are joined up to this size, for speed."""
+"""Pages are joined up to this size, for speed."""
 _REACH = PAGE - 256
+
+
+class _Cut(Enum):
+    AFTER_A_LINE, AFTER_A_FIELD, IN_A_FIELD = range(3)
 
 
 @dataclass(frozen=True)
@@ -48,28 +53,30 @@ class Pages:
             else (self._cut(index - 1)[0], start)
         )
 
-    def chunks(self) -> Iterator[tuple[int, int]]:
-        start, index = self.start, 0
-        while start < self.end:
+    def chunks(self) -> Iterator[list[int]]:
+        """The edges of runs of whole pages: the start, each cut between fields of a long line, and the end."""
+        edges, index = [self.start], 0
+        while edges[0] < self.end:
             index += 1 if self.section.mender else CHUNK // PAGE
-            cut, ends_line = self._cut(index)
-            if not ends_line or cut - start >= CHUNK or cut == self.end:
-                yield start, cut
-                start = cut
+            place, cut = self._cut(index)
+            if cut is _Cut.IN_A_FIELD or place - edges[0] >= CHUNK or place == self.end:
+                yield [*edges, place]
+                edges = [place]
+            elif cut is _Cut.AFTER_A_FIELD:
+                edges.append(place)
 
-    def _cut(self, index: int) -> tuple[int, bool]:
-        """Where a page starts, and whether a line starts there."""
+    def _cut(self, index: int) -> tuple[int, _Cut]:
         place, encoding = self.start + index * PAGE, self.section.encoding
         if not index or place + _REACH >= self.end:
-            return self.end if index else self.start, True
+            return self.end if index else self.start, _Cut.AFTER_A_LINE
         data = self._source.read(place, place + _REACH)
-        for rank, pattern in enumerate(_breaks(encoding)):
+        for pattern, cut in _breaks(encoding):
             found = pattern.search(data)
             while found and found.end() % encoding.unit:
                 found = pattern.search(data, found.start() + 1)
             if found:
-                return place + found.end(), rank < 2
-        return place + self._inside_a_word(data), False
+                return place + found.end(), cut
+        return place + self._inside_a_word(data), _Cut.IN_A_FIELD
 
     def _inside_a_word(self, data: bytes) -> int:
         encoding, mender = self.section.encoding, self.section.mender
@@ -90,12 +97,15 @@ class Pages:
 
 
 @cache
-def _breaks(encoding: Encoding) -> list[re.Pattern[bytes]]:
+def _breaks(encoding: Encoding) -> list[tuple[re.Pattern[bytes], _Cut]]:
     """What to cut after, best first."""
+    line, field, other = _Cut
     if encoding.kind is Kind.STATEFUL:  # any other byte may be half of a character
-        return [re.compile(pattern) for pattern in (rb"\n", rb"\r", rb"(?=\x1b|\x0e|~\{)", rb" ")]
-    groups = ("\n", "\r", '\t,"', " ", "'()./")
-    return [
-        re.compile(b"|".join(re.escape(encoding.encode_what_fits(each)) for each in group))
-        for group in groups
-    ]
+        patterns = {rb"\n": line, rb"\r": line, rb"(?=\x1b|\x0e|~\{)": other, rb" ": other}
+    else:
+        groups = {"\n": line, "\r": line, '\t,"': field, " ": other, "'()./": other}
+        patterns = {
+            b"|".join(re.escape(encoding.encode_what_fits(each)) for each in group): cut
+            for group, cut in groups.items()
+        }
+    return [(re.compile(pattern), cut) for pattern, cut in patterns.items()]

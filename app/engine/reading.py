@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from mojiscope.engine.catalogue import ENCODINGS, for_reading
@@ -147,10 +148,14 @@ class Reading:
         chosen = sorted(choices)
         for section in self.sections:
             pages, decode = Pages(source, section), section.encoding.decoder()
-            for start, end in pages.chunks():
+            for edges in pages.chunks():
+                start, end = edges[0], edges[-1]
                 data = source.read(start, end)
-                text = decode(data, end == pages.end)
-                mended = section.mender.mend(text) if section.mender else None
+                parts = [
+                    decode(data[first - start : last - start], last == pages.end)
+                    for first, last in pairwise(edges)
+                ]
+                text, mended = "".join(parts), section.mender.mend_apart(parts) if section.mender else None
                 if mended and bisect_left(chosen, start) < bisect_left(chosen, end):
                     text = "".join(page.text for page in self.pages(source, start, end, choices))
                 elif mended:

@@ -12,14 +12,14 @@ import numpy as np
 
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.encoding import Encoding, Kind
-from mojiscope.engine.model import Costs
+from mojiscope.engine.model import LAST_CODE, Bytes, Codes, Costs, Indices, code_points
 from mojiscope.engine.scorer import text_costs
 from mojiscope.engine.story import Step, Story
 
 # Prices in nats.
 _PART_LEFT, _MARKED_BYTE, _SPACE_FOR_A0, _SQUEEZED_SPACE, _DROPPED_BYTE = 5.0, 2.0, 2.0, 2.5, 4.0
 _SURE_MARGIN = 2.0
-_CONTEXT = 12
+_CONTEXT, _TAIL = 12, 1
 
 _SLOT = rb"[\x80-\xbf? ]"
 _SEQUENCE = re.compile(rb"[\xc2-\xdf]%s?|[\xe0-\xef]%s{0,2}|[\xf0-\xf4]%s{0,3}|[\x80-\xff]" % ((_SLOT,) * 3))
@@ -53,15 +53,25 @@ def salvage(story: Story, text: str, language_prices: Costs) -> Salvaged | None:
     return Salvaged(text, price, inferred)
 
 
-@cache
-def lost_space_pattern(misread: str) -> re.Pattern[str]:
-    """Matches up to a space that may stand for the byte A0, and so does not end a word."""
-    table = ENCODINGS[misread].table
-    tail, two, three, four = (
-        f"[{re.escape(table[first:last])}]"
-        for first, last in [(0x80, 0xC0), (0xC2, 0xE0), (0xE0, 0xF0), (0xF0, 0xF5)]
+def spaces_that_may_be_a0(codes: Codes, misread: str) -> Indices:
+    """Where a space stands in the place of a byte of a garbled character, and so does not end a word."""
+    roles, spaces = _roles_in_utf8(misread), np.flatnonzero(codes == ord(" "))
+    third, second, last, after = (
+        roles.take(codes.take(spaces + step, mode="clip")) for step in (-3, -2, -1, 1)
     )
-    return re.compile(f"(?:{two}|{three}{tail}|{four}{tail}{tail}) |(?:{three}|{four}{tail}?) (?={tail})")
+    in_tail = last == _TAIL
+    ends = (last == 2) | in_tail & ((second == 3) | (second == _TAIL) & (third == 4))
+    found: Indices = spaces[ends | (after == _TAIL) & ((last >= 3) | in_tail & (second == 4))]
+    return found
+
+
+@cache
+def _roles_in_utf8(misread: str) -> Bytes:
+    """For each character, `_TAIL` or the length of the sequence that its byte starts."""
+    roles, codes = np.zeros(LAST_CODE + 1, dtype=np.uint8), code_points(ENCODINGS[misread].table)
+    for role, first, last in [(_TAIL, 0x80, 0xC0), (2, 0xC2, 0xE0), (3, 0xE0, 0xF0), (4, 0xF0, 0xF5)]:
+        roles[codes[first:last]] = role
+    return roles
 
 
 def _salvage_step(step: Step, text: str, earlier: Story, language_prices: Costs) -> Salvaged | None:

@@ -84,7 +84,7 @@ def _rank_decodings(case: Case) -> Ranking:
     proposals = propose(case)
     kept, hopeless = plain_candidates(case, proposals)
     if (
-        len(kept) == 1 == len(kept[0].explanations) and not case.hints.rivals
+        len(kept) == 1 == len(kept[0].explanations) and not case.hints.thorough
     ):  # nothing to compare, and no one asks for its language
         return Ranking(case, proposals, [replace(kept[0], probability=1.0)], hopeless)
     return Ranking(case, proposals, ranked(kept, case.hints), hopeless)

@@ -21,10 +21,10 @@ from mojiscope.engine.source import BytesSource
 from mojiscope.engine.story import LATIN_1, Step
 
 Result = TypeVar("Result")
-_HINTS = Hints(rivals=False)
+_HINTS = Hints(thorough=False)
 _COMMONEST = (Step("utf-8", "windows-1252"), Step("utf-8", LATIN_1))
-_ODD_PAIR, _CERTAIN_PAIR, _SURELY_SOUND, _NATURAL = 9.0, 14.0, 0.98, 0.05
-_LONGEST_CELL, _LONGEST_KEPT = 2000, 200
+_ODD_PAIR, _CERTAIN_PAIR, _BEYOND_DOUBT, _NATURAL = 9.0, 14.0, 0.98, 0.05
+_SENTENCE, _LONGEST_CELL, _LONGEST_KEPT = 7, 2000, 200
 _BETWEEN_SURROGATES = re.compile("[^\ud800-\udfff]+")
 
 
@@ -39,8 +39,12 @@ def repaired(text: str) -> str:
     if looks.count(_Look.SOUND) == len(looks):
         return text
     if _Look.GARBLED not in looks and _Look.UNSURE not in looks:
-        # Several slightly odd words in one Western sentence may add up to another code page.
-        return _by_inquiry(text) if text.count(" ") > 3 and _COMMONEST[0].misread_bytes(text) else text
+        # Slightly odd words may add up to another code page, and a sentence can tell against one.
+        odd = looks.count(_Look.SOUND_BY_ITSELF)
+        adds_up = (
+            odd > 1 or text.count(" ") >= _SENTENCE if _is_western(text) else odd > max(1, len(looks) / 2)
+        )
+        return _by_inquiry(text) if adds_up else text
     if _Look.GARBLED in looks and not may_quote_damage(text):
         for step in _COMMONEST:
             if undone := step.undo(text):
@@ -58,24 +62,31 @@ def _remembering(function: Callable[[str], Result]) -> Callable[[str], Result]:
 def _look(word: str) -> _Look:
     pairs = pair_suspicions(word)
     worst = max(pairs)
-    if "\ufeff" in word:
+    if "\ufeff" in word or has_undecodable(word):
         return _Look.UNSURE
     if worst < SUSPECT:
         return _Look.SOUND
     if worst < _ODD_PAIR and sum(pairs) < 0:
         return _Look.SOUND_BY_ITSELF
-    if undone := next(filter(None, (step.undo(word) for step in _COMMONEST)), None):
+    undone = next(filter(None, (step.undo(word) for step in _COMMONEST)), None)
+    if undone and worst >= _CERTAIN_PAIR:
         # The step must also give a likely word, or one that is still garbled in the same way.
         after = max(pair_suspicions(undone), default=0.0)
-        likely = after < _ODD_PAIR or (after >= _CERTAIN_PAIR and _look(undone) is _Look.GARBLED)
-        return _Look.GARBLED if worst >= _CERTAIN_PAIR and likely else _Look.UNSURE
-    if worst >= _CERTAIN_PAIR or has_undecodable(word) or junk_levels([word])[0] > _NATURAL:
-        return _Look.UNSURE
-    if _COMMONEST[0].misread_bytes(word) is None and worst < _ODD_PAIR:
+        if after < _ODD_PAIR or (after >= _CERTAIN_PAIR and _look(undone) is _Look.GARBLED):
+            return _Look.GARBLED
+    if worst < _ODD_PAIR and not _is_western(word) and junk_levels([word])[0] < _NATURAL:
         return _Look.SOUND
-    best = inquire(BytesSource(f" {word} ".encode()), _HINTS, UTF_8).readings[0]
-    sound = best is best.as_it_stands and best.confidence > _SURELY_SOUND
-    return _Look.SOUND_BY_ITSELF if sound else _Look.UNSURE
+    data = f" {word} ".encode()
+    best = inquire(BytesSource(data), _HINTS, UTF_8).readings[0]
+    if best.confidence < _BEYOND_DOUBT:
+        return _Look.UNSURE
+    if best.decode(data) == f" {undone} ":
+        return _Look.GARBLED
+    return _Look.UNSURE if undone or best.stories else _Look.SOUND_BY_ITSELF
+
+
+def _is_western(text: str) -> bool:
+    return _COMMONEST[0].misread_bytes(text) is not None
 
 
 @_remembering

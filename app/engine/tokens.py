@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mojiscope.engine.catalogue import ENCODINGS
 from mojiscope.engine.encoding import Kind
 from mojiscope.engine.model import LAST_CODE, Costs, Indices, code_points
-from mojiscope.engine.salvage import lost_space_pattern
+from mojiscope.engine.salvage import spaces_that_may_be_a0
 from mojiscope.engine.scorer import total
 from mojiscope.engine.story import Story
 
@@ -43,7 +43,7 @@ def tokens_of(text: str, stories: Sequence[Story], lost_spaces: bool = True) -> 
     # A bar may be the second byte of an East Asian character.
     level = _break_levels(all(story.origin.kind is not Kind.MULTI_BYTE for story in stories)).take(codes)
     for misread in _may_lose_spaces(stories) if lost_spaces else ():
-        level[[match.end() for match in lost_space_pattern(misread).finditer(text)]] = 0
+        level[spaces_that_may_be_a0(codes, misread)] = 0
     breaks = np.flatnonzero(level)
     foreign = np.maximum.reduceat((codes > 0x7F) & (level == 0), breaks)
     before = np.flatnonzero(foreign)
