@@ -17,8 +17,8 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from mojiscope.engine.glance import suspects
 from mojiscope.engine.navigation import Span, differing
+from mojiscope.engine.oddities import junk_places
 from mojiscope.engine.passage import Passage
 from mojiscope.engine.visible import NEEDS_STAND_IN, stand_in
 from mojiscope.widgets.marks import Mark, format_of
@@ -132,7 +132,7 @@ class Cell:
 def _marked(passage: Passage, others: Sequence[Passage]) -> tuple[list[str], list[int]]:
     text = passage.text
     pieces, marks = list(text), [int(flag) for flag in differing(passage, others)]
-    for place in () if text.isascii() else suspects(text)[0].tolist():
+    for place in junk_places(text):
         for index in (max(0, place - 1), place):
             marks[index] |= Mark.JUNK.value * (not text[index].isascii())
     for change in passage.changes:

@@ -1,5 +1,7 @@
 """The command line. Without a command it opens the window."""
 
+import os
+
 import click
 
 from mojiscope.cli.window import window
@@ -31,6 +33,7 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only slow the start
         named = args and args[0] in [*self.list_commands(ctx), *ctx.help_option_names, "--version"]
         return super().parse_args(ctx, args if named else ["window", *args])
 

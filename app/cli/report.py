@@ -107,7 +107,7 @@ def as_json(name: str, outcome: Outcome) -> str:
                 for each in diagnosis.readings
                 if is_text
             ],
-            "trace": asdict(diagnosis.trace),
+            "trace": {key: value for key, value in asdict(diagnosis.trace).items() if key != "samples"},
         }
     return json.dumps(found).replace("\x7f", "\\u007f")
 

@@ -151,7 +151,7 @@ _CATALOGUE = [
     _multi("shift_jis", "Japanese: Shift_JIS", "cp932", 0.7, "ja", "windows-932"),
     _multi("euc-jp", "Japanese: EUC-JP", "euc_jp", 1.8, "ja", "eucjp-ms cp51932 cp20932"),
     _shifting("iso-2022-jp", "Japanese: ISO-2022-JP", "iso2022_jp", 3, "ja", reading_codec="iso2022_jp_ext"),
-    _multi("shift_jis-strict", "Japanese: Shift_JIS, JIS only", "shift_jis", 6, "ja", narrow_of="shift_jis"),
+    _multi("shift_jis-strict", "Japanese: strict Shift_JIS", "shift_jis", 6, "ja", narrow_of="shift_jis"),
     _multi("shift_jis-2004", "Japanese: Shift_JIS-2004", "shift_jis_2004", 10, "ja", "shift_jisx0213"),
     _multi("euc-jis-2004", "Japanese: EUC-JIS-2004", "euc_jis_2004", 10, "ja", "euc_jisx0213"),
     _shifting("iso-2022-jp-1", "Japanese: ISO-2022-JP-1", "iso2022_jp_1", 11, "ja"),
@@ -166,7 +166,7 @@ _CATALOGUE = [
     _multi("big5", "Chinese Traditional: Big5", "cp950", 0.7, "zh-Hant"),
     _multi("big5-hkscs", "Chinese Traditional: Big5-HKSCS", "big5hkscs", 5, "zh-Hant"),
     _multi("euc-kr", "Korean: EUC-KR", "cp949", 0.7, "ko", "windows-949"),
-    _multi("euc-kr-strict", "Korean: EUC-KR, KS X 1001 only", "euc_kr", 14, "ko", narrow_of="euc-kr"),
+    _multi("euc-kr-strict", "Korean: strict EUC-KR", "euc_kr", 14, "ko", narrow_of="euc-kr"),
     _multi("johab", "Korean: Johab", "johab", 7, "ko"),
     _shifting("iso-2022-kr", "Korean: ISO-2022-KR", "iso2022_kr", 6, "ko"),
     _page(

@@ -95,7 +95,7 @@ def _reading(ranking: Ranking, candidate: Candidate) -> Reading:
     return Reading(
         (Section(candidate.encoding, _with_boms(mender, ranking, "\ufeff" in candidate.text)),),
         candidate.probability,
-        candidate.language,
+        candidate.language if candidate.language_is_clear else None,
         tuple(labels[1:]),
         tuple(each for each in ranking.proposals if each.encoding in labels),
         candidate.text,

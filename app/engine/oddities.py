@@ -10,9 +10,10 @@ from mojiscope.engine.evidence import BREAKS, excerpts_at
 from mojiscope.engine.glance import BLATANT, SUSPECT, suspects
 from mojiscope.engine.model import Codes, Indices, code_points
 from mojiscope.engine.reading import Chunk
+from mojiscope.engine.scorer import junk_levels
 from mojiscope.engine.survey import undecodable_places
 
-_MOST_ODD = 16
+_MOST_ODD, _JUNK = 16, 0.2
 _UNDECODABLE, _BOM = 100.0, 50.0
 _IS_BREAK = np.isin(np.arange(256), list(BREAKS))
 
@@ -42,6 +43,19 @@ class Oddities:
             excerpts = _excerpts(chunk, [place for _, place in found.values()], self._as_text)
             oddest |= {pair: (found[pair][0], each) for pair, each in zip(found, excerpts, strict=True)}
             self._oddest = dict(heapq.nlargest(_MOST_ODD, oddest.items(), key=lambda item: item[1]))
+
+
+def junk_places(text: str) -> list[int]:
+    """The suspect pairs of a short text. Where they are few and faint, the scorer must dislike their word."""
+    if text.isascii():
+        return []
+    places, strengths = suspects(text)
+    if not len(places) or len(places) > 3 or strengths.max() >= 2 * BLATANT:
+        return list(places.tolist())
+    words = [
+        text[text.rfind(" ", 0, place) + 1 :].split(" ")[0].strip("\r\n") or "." for place in places.tolist()
+    ]
+    return list(places[junk_levels(words) > _JUNK].tolist())
 
 
 def _odd_pairs(text: str, floor: float, level: float) -> dict[str, tuple[float, int]]:

@@ -12,7 +12,7 @@ from mojiscope.engine.encoding import Encoding, Kind
 from mojiscope.engine.glance import rough_costs
 from mojiscope.engine.hints import Hints, language_of, mismatch_prices
 from mojiscope.engine.mender import Mender
-from mojiscope.engine.model import COLUMN_PRICES, COLUMNS, Costs
+from mojiscope.engine.model import COLUMN_PRICES, COLUMNS, POOLED, Costs
 from mojiscope.engine.scorer import text_costs, total
 
 # What it costs, in nats, to go against each kind of evidence.
@@ -23,6 +23,8 @@ _SECOND_ASCII = 10.0
 """Mac Arabic has ASCII's signs a second time, for use among Arabic letters only."""
 
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 4
+_CLEAR_LEAD = 1.5
+"""Over all languages pooled. A list of names or a text in several languages has none."""
 _CAUTION = 0.88
 """Costs are scaled by this before they become probabilities: n-grams are a little too sure."""
 
@@ -45,6 +47,7 @@ class Candidate:
     cost: float = 0.0
     scored: bool = False
     language: str | None = None
+    language_is_clear: bool = False
     probability: float = 0.0
 
     @property
@@ -160,6 +163,8 @@ def _settle(candidate: Candidate, by_language: Costs) -> None:
     costs = by_language + np.array([each.prices for each in explanations])
     candidate.cost, candidate.scored = float(total(costs.ravel())), True
     candidate.language = language_of(COLUMNS[int(costs.argmin()) % len(COLUMNS)])
+    lead = costs.min(axis=0)[COLUMNS.index(POOLED)] - costs.min()
+    candidate.language_is_clear = lead > _CLEAR_LEAD * len(candidate.text) ** 0.5
     if len(explanations) > 1:
         least = costs.min(axis=1).tolist()
         order = sorted(range(len(least)), key=lambda at: (explanations[at].mender is not None, least[at]))

@@ -3,12 +3,17 @@
 import os
 import secrets
 import stat
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from mojiscope.engine.pages import CHUNK
 from mojiscope.engine.source import FileSource, Source
+
+_BATCH, _SYNCED, _BEHIND = 8, 64, 8
 
 
 class SaveError(OSError):
@@ -60,6 +65,29 @@ def raw_blocks(source: Source) -> Iterator[bytes]:
     source.check_unchanged()
 
 
+def _write_behind(file: BinaryIO, blocks: Iterable[bytes]) -> None:
+    """Another thread writes and syncs each megabyte or so while the next is made."""
+
+    def write(batch: list[bytes], sync: bool) -> None:
+        file.writelines(batch)
+        if sync:
+            os.fsync(file.fileno())
+
+    with ThreadPoolExecutor(1) as disk:
+        writing: deque[Future[None]] = deque()
+        batch: list[bytes] = []
+        for number, block in enumerate(blocks, 1):
+            batch.append(block)
+            if number % _BATCH == 0:
+                writing.append(disk.submit(write, batch, number % _SYNCED == 0))
+                batch = []
+            if len(writing) > _BEHIND:
+                writing.popleft().result()
+        for each in writing:
+            each.result()
+    file.writelines(batch)
+
+
 class _Draft:
     """A hidden file beside the target, which takes the target's name only when it is whole."""
 
@@ -85,7 +113,7 @@ class _Draft:
             ):
                 self.allowed = 0o707  # the original's readers were another group
                 self.path.chmod(own.st_mode & self.allowed)
-            file.writelines(blocks)
+            _write_behind(file, blocks)
             file.flush()
             os.fsync(file.fileno())
 

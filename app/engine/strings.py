@@ -6,8 +6,6 @@ word by word: text in which nothing looks wrong, and the commonest damage where 
 
 import re
 from collections.abc import Callable
-from enum import Enum
-from functools import lru_cache
 from typing import TypeVar
 
 from mojiscope.engine.catalogue import UTF_8
@@ -16,7 +14,8 @@ from mojiscope.engine.encoding import has_undecodable
 from mojiscope.engine.glance import SUSPECT, pair_suspicions
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.inquiry import inquire
-from mojiscope.engine.scorer import junk_levels
+from mojiscope.engine.model import COLUMN_PRICES
+from mojiscope.engine.scorer import junk_levels, text_costs
 from mojiscope.engine.source import BytesSource
 from mojiscope.engine.story import LATIN_1, Step
 
@@ -24,72 +23,94 @@ Result = TypeVar("Result")
 _HINTS = Hints(thorough=False)
 _COMMONEST = (Step("utf-8", "windows-1252"), Step("utf-8", LATIN_1))
 _ODD_PAIR, _CERTAIN_PAIR, _BEYOND_DOUBT, _NATURAL = 9.0, 14.0, 0.98, 0.05
-_SENTENCE, _LONGEST_CELL, _LONGEST_KEPT = 7, 2000, 200
+_SENTENCE, _LONGEST_CELL, _LONGEST_KEPT, _MOST_KEPT = 7, 2000, 200, 1 << 17
+_NEIGHBOURS = [Step(f"windows-{number}", "windows-1252") for number in (1250, 1254, 1257)]
+_EAST_ASIAN = [Step("utf-8", label) for label in ("gbk", "big5", "shift_jis", "euc-kr")]
+_SOME_GAIN, _TELLING_GAIN = 3.0, 10.0
+_LATIN = re.compile("[a-z]{2}")
 _BETWEEN_SURROGATES = re.compile("[^\ud800-\udfff]+")
 
 
-class _Look(Enum):
-    SOUND, SOUND_BY_ITSELF, UNSURE, GARBLED = range(4)
+_SOUND, _SOUND_BY_ITSELF, _UNSURE, _GARBLED = range(4)
+
+
+class _Memory(dict[str, Result]):
+    """Words and cells recur. A plain look-up is several times faster than `lru_cache`."""
+
+    def __init__(self, work_out: Callable[[str], Result]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, text: str) -> Result:
+        result = self._work_out(text)
+        if len(self) >= _MOST_KEPT:
+            self.clear()
+        if len(text) <= _LONGEST_KEPT:
+            self[text] = result
+        return result
 
 
 def repaired(text: str) -> str:
     if len(text) > _LONGEST_CELL:
         return _by_inquiry(text)
-    looks = [_look(word) for word in text.split(" ") if not word.isascii()]
-    if looks.count(_Look.SOUND) == len(looks):
+    looks = [_looks[word] for word in text.split(" ") if not word.isascii()]
+    if not any(looks):
         return text
-    if _Look.GARBLED not in looks and _Look.UNSURE not in looks:
+    if max(looks) == _SOUND_BY_ITSELF:
         # Slightly odd words may add up to another code page, and a sentence can tell against one.
-        odd = looks.count(_Look.SOUND_BY_ITSELF)
+        odd = sum(looks)
         adds_up = (
-            odd > 1 or text.count(" ") >= _SENTENCE if _is_western(text) else odd > max(1, len(looks) / 2)
+            odd > 1 or text.count(" ") >= _SENTENCE if _is_western(text) else odd > max(2, len(looks) / 2)
         )
-        return _by_inquiry(text) if adds_up else text
-    if _Look.GARBLED in looks and not may_quote_damage(text):
+        return _inquired[text] if adds_up else text
+    if _GARBLED in looks and _UNSURE not in looks and not may_quote_damage(text):
         for step in _COMMONEST:
             if undone := step.undo(text):
                 return repaired(undone)
-    return _by_inquiry(text)
+    return _inquired[text]
 
 
-def _remembering(function: Callable[[str], Result]) -> Callable[[str], Result]:
-    """Words and cells recur, but long ones would fill the memory."""
-    remembered = lru_cache(maxsize=1 << 17)(function)
-    return lambda text: remembered(text) if len(text) <= _LONGEST_KEPT else function(text)
-
-
-@_remembering
-def _look(word: str) -> _Look:
+def _look(word: str) -> int:
     pairs = pair_suspicions(word)
     worst = max(pairs)
     if "\ufeff" in word or has_undecodable(word):
-        return _Look.UNSURE
-    if worst < SUSPECT:
-        return _Look.SOUND
-    if worst < _ODD_PAIR and sum(pairs) < 0:
-        return _Look.SOUND_BY_ITSELF
+        return _UNSURE
+    if worst < SUSPECT or (worst < _ODD_PAIR and sum(pairs) < 0):
+        return max(_look_closer(word), _SOUND if worst < SUSPECT else _SOUND_BY_ITSELF)
     undone = next(filter(None, (step.undo(word) for step in _COMMONEST)), None)
     if undone and worst >= _CERTAIN_PAIR:
         # The step must also give a likely word, or one that is still garbled in the same way.
         after = max(pair_suspicions(undone), default=0.0)
-        if after < _ODD_PAIR or (after >= _CERTAIN_PAIR and _look(undone) is _Look.GARBLED):
-            return _Look.GARBLED
+        if after < SUSPECT or (after >= _CERTAIN_PAIR and _looks[undone] == _GARBLED):
+            return _GARBLED
     if worst < _ODD_PAIR and not _is_western(word) and junk_levels([word])[0] < _NATURAL:
-        return _Look.SOUND
+        return _SOUND
     data = f" {word} ".encode()
     best = inquire(BytesSource(data), _HINTS, UTF_8).readings[0]
-    if best.confidence < _BEYOND_DOUBT:
-        return _Look.UNSURE
+    if best.confidence < _BEYOND_DOUBT and (undone or _is_western(word)):
+        return _UNSURE
     if best.decode(data) == f" {undone} ":
-        return _Look.GARBLED
-    return _Look.UNSURE if undone or best.stories else _Look.SOUND_BY_ITSELF
+        return _GARBLED
+    return _UNSURE if undone or best.stories else _SOUND_BY_ITSELF
+
+
+def _look_closer(word: str) -> int:
+    """Two kinds of damage leave only pairs of characters that are usual in some other language."""
+    if not _is_western(word):
+        return _UNSURE if _LATIN.search(word) and any(step.undo(word) for step in _EAST_ASIAN) else _SOUND
+    others = {step.undo(word) or word for step in _NEIGHBOURS} - {word}
+    if not others:
+        return _SOUND
+    own, *theirs = (
+        (text_costs([f" {each} " for each in [word, *others]]) + COLUMN_PRICES).min(axis=1).tolist()
+    )
+    gain = own - min(theirs)
+    return _UNSURE if gain > _TELLING_GAIN else _SOUND_BY_ITSELF if gain > _SOME_GAIN else _SOUND
 
 
 def _is_western(text: str) -> bool:
     return _COMMONEST[0].misread_bytes(text) is not None
 
 
-@_remembering
 def _by_inquiry(text: str) -> str:
     """Lone surrogates and a leading BOM are no business of a repair, and stay where they are."""
     if has_undecodable(text):
@@ -97,3 +118,6 @@ def _by_inquiry(text: str) -> str:
     data = text.encode()
     mended = inquire(BytesSource(data), _HINTS, UTF_8).readings[0].decode(data)
     return "\ufeff" + mended if text.startswith("\ufeff") else mended
+
+
+_looks, _inquired = _Memory(_look), _Memory(_by_inquiry)

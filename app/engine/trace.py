@@ -1,7 +1,8 @@
 """Why the best reading won: what each detector proposed, and what spoke against the others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from mojiscope.engine.catalogue import ENCODINGS, for_reading
 from mojiscope.engine.detectors import Proposal
@@ -10,7 +11,7 @@ from mojiscope.engine.reading import Reading
 from mojiscope.engine.scorer import junk_levels
 from mojiscope.engine.search import Ranking
 
-_DISLIKED, _MOST_DISLIKED, _MOST_RIVALS = 0.25, 4, 5
+_DISLIKED, _MOST_DISLIKED, _MOST_RIVALS, _MOST_NAMES = 0.25, 4, 5, 8
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,13 @@ class Trace:
     """The first detector that proposed the winner."""
     overruled: tuple[Overruled, ...] = ()
     """Declarations that proved false."""
-    disliked: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """The titles of the first readings, each with the words in it that the scorer took for junk."""
+    samples: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """The titles of the first readings, each with the text that was scored."""
+
+    @cached_property
+    def disliked(self) -> dict[str, tuple[str, ...]]:
+        """For each of those readings, the words that the scorer took for junk."""
+        return {title: _disliked_words(text) for title, text in self.samples}
 
     @classmethod
     def of(cls, ranking: Ranking, readings: Sequence[Reading]) -> "Trace":
@@ -36,8 +42,8 @@ class Trace:
         first = next((each.detector for each in ranking.proposals if each.encoding == best.encoding), None)
         declared = (each for each in ranking.proposals if each.kind == "declarative")
         overruled = tuple(Overruled(each, why) for each in declared if (why := _why_false(each, best, data)))
-        disliked = tuple((each.title, _disliked_words(each.sample)) for each in readings[:_MOST_RIVALS])
-        return cls(tuple(ranking.proposals), best.encoding, first, overruled, disliked)
+        samples = tuple((each.title, each.sample) for each in readings[:_MOST_RIVALS])
+        return cls(tuple(ranking.proposals), best.encoding, first, overruled, samples)
 
     def lines(self) -> list[str]:
         """The trace in plain words. A line that starts with spaces belongs to the one above."""
@@ -53,14 +59,23 @@ class Trace:
         if groups:
             lines += [
                 "The detectors proposed:",
-                *(f"  {reason} → {', '.join(names)}" for reason, names in groups.items()),
+                *(f"  {reason} → {_some_of(names)}" for reason, names in groups.items()),
             ]
         if self.disliked:
             lines += [
                 "What the scorer disliked:",
-                *(f"  {title}: {'  '.join(words) or 'nothing stands out'}" for title, words in self.disliked),
+                *(
+                    f"  {title}: {'  '.join(words) or 'nothing stands out'}"
+                    for title, words in self.disliked.items()
+                ),
             ]
         return lines
+
+
+def _some_of(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMES]) + (
+        f" and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else ""
+    )
 
 
 def _why_false(declaration: Proposal, best: Reading, data: bytes) -> str | None:
