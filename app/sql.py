@@ -9,7 +9,7 @@ from duckdb.sqltypes import BLOB, BOOLEAN, DOUBLE, VARCHAR, DuckDBPyType
 
 from mojiscope import functions
 
-_FUNCTIONS: list[tuple[Callable[..., Any], list[DuckDBPyType], DuckDBPyType]] = [
+_FUNCTIONS: list[tuple[Callable[..., Any], list[Any], DuckDBPyType]] = [
     (functions.detect_encoding, [BLOB], VARCHAR),
     (functions.detect_confidence, [BLOB], DOUBLE),
     (functions.to_utf8, [BLOB], VARCHAR),

@@ -125,7 +125,7 @@ class Cell:
             self._units[first],
             self._units[last] - self._units[first],
             look,
-        )  # type: ignore[attr-defined]
+        )
         return made
 
 

@@ -205,7 +205,8 @@ class Comparison(QWidget):
 
 
 def _tool(text: str, name: str) -> QToolButton:
-    made = QToolButton(text=text, autoRaise=True)
+    made = QToolButton(autoRaise=True)
+    made.setText(text)
     made.setAccessibleName(name)
     made.setToolTip(name)
     return made

@@ -71,8 +71,8 @@ class _Key(QWidget):
         layout, ranges = QTextLayout(_GAP.join(_KEY), self.font()), []
         for word, mark in _KEY.items():
             ranges.append(QTextLayout.FormatRange())
-            ranges[-1].start, ranges[-1].length = layout.text().index(word), len(word)  # type: ignore[attr-defined]
-            ranges[-1].format = format_of(mark, colours())  # type: ignore[attr-defined]
+            ranges[-1].start, ranges[-1].length = layout.text().index(word), len(word)
+            ranges[-1].format = format_of(mark, colours())
         layout.setFormats(ranges)
         layout.beginLayout()
         layout.createLine()

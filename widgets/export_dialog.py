@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidge
 
 from mojiscope.engine.catalogue import ENCODINGS
 from mojiscope.engine.encoding import Encoding
-from mojiscope.engine.export import PRESETS, ExportOptions
+from mojiscope.engine.export import PRESETS, ExportOptions, OnLoss
 from mojiscope.engine.losses import Loss, LossError, character_name
 from mojiscope.engine.source import Progress
 from mojiscope.widgets.parts import button, column, label, row, table
@@ -68,7 +68,7 @@ class ExportDialog(QDialog):
         )
         self.setMinimumWidth(560)
 
-        self.preset.textActivated.connect(lambda name: name in PRESETS and self._set(PRESETS[name]))
+        self.preset.textActivated.connect(lambda name: self._set(PRESETS[name]) if name in PRESETS else None)
         self.encoding.picked.connect(self._encoding_picked)
         self.bom.clicked.connect(self._check)
         self.nfc.clicked.connect(self._check)
@@ -82,7 +82,7 @@ class ExportDialog(QDialog):
 
     @property
     def options(self) -> ExportOptions:
-        on_loss = self.on_loss.currentData() if self.model.records else "stop"
+        on_loss: OnLoss = self.on_loss.currentData() if self.model.records else "stop"
         return ExportOptions(
             self.encoding.encoding,
             self.bom.isChecked(),

@@ -174,7 +174,7 @@ class Inspector(QWidget):
             step = ("Use This Reading", lambda: document.choose(reading))
             notes.insert(
                 0,
-                "Pick the reading that makes sense, name the language, or type a word that you know is in the text.",
+                "Pick the reading that makes sense, name the language, or type a word from the text.",
             )
         elif verdict is Verdict.DOUBTFUL:
             step = ("Review", lambda: self.show_panel(1))
@@ -184,9 +184,7 @@ class Inspector(QWidget):
         elif verdict in (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT):
             step = None
             if verdict is Verdict.SOUND and not diagnosis.provisional:
-                notes.append(
-                    "If a program shows it garbled, tell it to use UTF-8; for Excel, use File ▸ Save for Excel."
-                )
+                notes.append("If a program garbles it, tell it to use UTF-8, or use File ▸ Save for Excel.")
 
         if document.can_repair and (decisions.reading or verdict is not Verdict.AMBIGUOUS):
             step = ("Repair", document.repair)

@@ -137,7 +137,10 @@ class MainWindow(QMainWindow):
         apply_appearance(appearance)
 
     def about(self) -> None:
-        credit = "Its language model is trained on wordfreq, Firefox and LibreOffice translations, Unicode CLDR and the Thai National Corpus word list."
+        credit = (
+            "Its language model is trained on wordfreq, Firefox and LibreOffice translations, "
+            "Unicode CLDR and the Thai National Corpus word list."
+        )
         QMessageBox.about(
             self,
             "About mojiscope",

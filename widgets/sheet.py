@@ -134,7 +134,8 @@ class Sheet(QObject):
         )
 
     def passage(self, pane: int, start: int, end: int) -> Passage:
-        view, parts, place = self.views[pane], [], start
+        view, place = self.views[pane], start
+        parts: list[Passage] = []
         while place < min(end, self.size) or not parts:
             page = next(
                 (

@@ -1,6 +1,6 @@
 """The empty window: an invitation to drop a file, and samples to try."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 
@@ -45,7 +45,7 @@ class Welcome(QWidget):
         self.sample_buttons = [button(text, partial(open_sample, name)) for name, text in SAMPLES.items()]
         for each in self.sample_buttons:
             each.setMinimumSize(each.sizeHint().width() + 20, each.sizeHint().height() + 8)
-        groups = [
+        groups: list[Sequence[QWidget]] = [
             [picture],
             [title],
             [advice],

@@ -18,7 +18,7 @@ Command = Callable[..., None]
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 
-class _Name(click.ParamType):
+class _Name(click.ParamType[str]):
     def __init__(self, name: str, look_up: Callable[[str], object]) -> None:
         self.name, self._look_up = name, look_up
 

@@ -12,7 +12,7 @@ from mojiscope.engine.saving import TargetExistsError, TargetIsOriginalError
 from mojiscope.engine.visible import escaped
 
 _COLOURS = {Status.HELD: "yellow", Status.FAILED: "red", Status.CONVERTED: "green"}
-_ADVICE = {
+_ADVICE: dict[type[Exception], str] = {
     TargetExistsError: "; --force replaces it",
     TargetIsOriginalError: "; --in-place writes over it and keeps a backup",
 }
@@ -40,9 +40,7 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
         )
         lines += map(str, outcome.losses[:_MOST_LOSSES])
         if outcome.losses:
-            lines.append(
-                "Nothing was written. Choose another --to or --from, or --on-loss references or question-marks."
-            )
+            lines.append("Nothing was written. Try another --to or --from, or --on-loss references.")
     elif status is Status.SKIPPED:
         detail = (
             f"{diagnosis.summary if diagnosis else 'This is not a text file.'} --binary converts it anyway."
@@ -63,7 +61,8 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
         else:
             detail = f"{diagnosis.summary} `convert` leaves that as it is; `fix` repairs what is sure."
         lines += [
-            f"left as it is at byte {each.start:,}: {each.before[:60]} may be {each.after[:60]} ({percent(each.confidence)})"
+            f"left as it is at byte {each.start:,}: "
+            f"{each.before[:60]} may be {each.after[:60]} ({percent(each.confidence)})"
             for each in outcome.doubtful
         ]
     head = f"{escaped(name)}: {click.style(said, fg=_COLOURS.get(status))}"

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Never
 
 import click
 from tqdm import tqdm
@@ -81,7 +82,7 @@ def progress_bar(unit: str) -> Iterator[Progress]:
         yield partial(_advance, bar)
 
 
-def _advance(bar: "tqdm[object]", done: int, total: int) -> None:
+def _advance(bar: "tqdm[Never]", done: int, total: int) -> None:
     bar.total = total
     bar.update(done - bar.n)
 

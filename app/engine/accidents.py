@@ -139,6 +139,8 @@ def _legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
     for label, price in misreading_prices().items():
         if price > dearest:
             break
+        if depth > 1 and ENCODINGS[label].kind is Kind.MULTI_BYTE:
+            continue
         data = _lines_that_fit(odd or lines, label)[:_MOST_LEGACY_BYTES]
         if data and data not in seen:
             seen.add(data)

@@ -83,7 +83,7 @@ class Outcome:
 
 
 def treat_all(jobs: Sequence[Job], plan: Plan, progress: Progress = no_progress) -> Iterator[Outcome]:
-    """Outcomes in the order of the jobs. `progress` follows each file's bytes, unless a pool does the work."""
+    """Outcomes in the order of the jobs. `progress` follows each file's bytes, except in a pool."""
     jobs = _sparing_originals(jobs)
     if len(jobs) < _WORTH_A_POOL and not (len(jobs) > 1 and _total_size(jobs) > _WORTH_A_POOL << 16):
         yield from (treat_file(job, plan, progress) for job in jobs)

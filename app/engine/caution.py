@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mojiscope.engine.catalogue import UTF_8, encoding_of_bom
+from mojiscope.engine.catalogue import ENCODINGS, UTF_8, encoding_of_bom
+from mojiscope.engine.encoding import Kind
 from mojiscope.engine.mender import SURE, WORTH_OFFERING, Edit, Mender
 from mojiscope.engine.pages import Section
 from mojiscope.engine.ranking import Candidate
@@ -140,8 +141,12 @@ def _is_well_attested(story: Story, ranking: Ranking, repaired: str, chance: flo
         return False
     if junk_score(" ".join(spelled)) > max(_NATURAL, junk_score(" ".join(words)) - 0.5):
         return False
-    western = story.steps[0].misread in ("windows-1252", LATIN_1)
-    return western or len(letters) >= _TELLING or (chance > _BEYOND_DOUBT and story.undo(plain) == repaired)
+    misread = ENCODINGS[story.steps[0].misread]
+    if misread.kind is Kind.MULTI_BYTE and not re.search("[a-z]{2}", "".join(words)):
+        # Rare characters in a name are some commoner ones in another East Asian encoding.
+        return len(letters) >= 2 * _TELLING
+    throughout = chance > _BEYOND_DOUBT and story.undo(plain) == repaired
+    return misread.label in ("windows-1252", LATIN_1) or len(letters) >= _TELLING or throughout
 
 
 def _foreign(text: str) -> int:

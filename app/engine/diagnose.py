@@ -34,7 +34,7 @@ def diagnose_source(
     quick: bool = False,
     progress: Progress = no_progress,
 ) -> Diagnosis:
-    """With an `encoding`, only repairs are in question. A `quick` diagnosis of a large file is provisional."""
+    """With an `encoding`, only repairs are in question. `quick` reads only a sample of a large file."""
     head = source.read(0, _HEAD)
     bom = encoding_of_bom(head)
     if source.size == (len(bom.bom) if bom else 0):

@@ -63,7 +63,7 @@ class Diagnosis:
             case Verdict.SOUND:
                 return f"This is sound {text} in UTF-8: there is nothing to repair ({sure})."
             case Verdict.LEGACY:
-                return f"This is {text} saved as {name}, which looks garbled to programs that expect UTF-8 ({sure})."
+                return f"This is {text} saved as {name}, so UTF-8 programs garble it ({sure})."
             case Verdict.DAMAGED if not best.stories:
                 return (
                     f"This {text} was joined from several files, which left byte order marks in it ({sure})."
@@ -73,7 +73,8 @@ class Diagnosis:
             case Verdict.MIXED:
                 return f"This file mixes encodings: it was {story} ({sure})."
             case Verdict.DOUBTFUL:
-                return f"This is {name} text with {counted(survey.offers, 'place')} that may be garbled, or may be meant that way."
+                places = counted(survey.offers, "place")
+                return f"This is {name} text with {places} that may be garbled, or may be meant that way."
             case Verdict.AMBIGUOUS:
                 rivals = " or ".join(
                     f"{each.title} ({percent(each.confidence)})" for each in self.readings[:2]
@@ -108,7 +109,7 @@ class Diagnosis:
         ]
         if survey.undecodable:
             losses.append(
-                f"{counted(survey.undecodable, 'byte')} cannot be decoded: the file may have been cut or corrupted"
+                f"{counted(survey.undecodable, 'byte')} cannot be decoded: the file may be cut or corrupt"
             )
         return losses
 

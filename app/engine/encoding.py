@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache, cached_property
+from typing import Any
 
 from mojiscope.engine.cjk import UNDECODABLE, decoding_handler, encoding_handler
 
@@ -103,7 +104,7 @@ class Encoding:
     def decode(self, data: bytes) -> str:
         """Never fails: see the module's note on undecodable bytes."""
         if self.kind is Kind.SINGLE_BYTE:
-            return codecs.charmap_decode(data, "strict", self.table)[0]  # type: ignore[arg-type]
+            return codecs.charmap_decode(data, "strict", self.table)[0]
         if self.label == "utf-8":
             return data.decode("utf-8", "surrogateescape")
         return self.decoder()(data, True)
@@ -151,7 +152,7 @@ class Encoding:
         return codecs.getincrementalencoder(self.codec)(encoding_handler(self.codec)).encode
 
     @cached_property
-    def _encoding_map(self) -> "codecs._CharMap":
+    def _encoding_map(self) -> Any:
         return codecs.charmap_build(self.table.replace(UNDECODABLE, "\ufffe"))
 
 

@@ -88,7 +88,7 @@ class Export:
             chunks = dict.fromkeys(found, (chunk.start, chunk.end)) | chunks
         if not counts:
             return []
-        commonest = [(None, counts.pop(None))] if None in counts else []
+        commonest: list[tuple[str | None, int]] = [(None, counts.pop(None))] if None in counts else []
         commonest = [*commonest, *counts.most_common(_MOST_LOSSES)]
         places = self._first_places({character: chunks[character] for character, _ in commonest})
         lines = Lines(self.source, self.reading)

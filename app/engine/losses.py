@@ -26,7 +26,8 @@ class Loss:
         if self.character is None:
             return f"{counted(self.count, 'undecodable byte')}, first on line {self.line:,}"
         swap = f", would become {self.swapped_for}" if self.swapped_for else ""
-        return f"{self.character} {character_name(self.character)}{swap}: {counted(self.count, 'time')}, first on line {self.line:,}"
+        where = f"{counted(self.count, 'time')}, first on line {self.line:,}"
+        return f"{self.character} {character_name(self.character)}{swap}: {where}"
 
 
 class LossError(ValueError):

@@ -3,10 +3,10 @@
 import re
 
 _CAUSES = {
-    "锟斤拷": "bytes were replaced by “�” on being misread as UTF-8, and those were then misread as GBK",
-    "ï¿½": "bytes were replaced by “�” on being misread as UTF-8, and those were then misread as Windows-1252",
-    "пїЅ": "bytes were replaced by “�” on being misread as UTF-8, and those were then misread as Windows-1251",
-    "\ufffd": "a program read the text in the wrong encoding, and saved “�” for the bytes that it did not know",
+    "锟斤拷": "a misreading as UTF-8 replaced bytes by “�”, which was then misread as GBK",
+    "ï¿½": "a misreading as UTF-8 replaced bytes by “�”, which was then misread as Windows-1252",
+    "пїЅ": "a misreading as UTF-8 replaced bytes by “�”, which was then misread as Windows-1251",
+    "\ufffd": "a program read the text in the wrong encoding, and saved “�” for bytes that it did not know",
     "???": "the text was saved in an encoding that lacked its letters, and each became “?”",
 }
 # Question marks count as a word of their own, but not at the end of a question.

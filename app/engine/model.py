@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from mojiscope.engine.languages import LANGUAGES
 Bytes = NDArray[np.uint8]
 Codes = NDArray[np.uint32]
 Indices = NDArray[np.intp]
-Costs = NDArray[np.float32]
+Costs = NDArray[np.floating[Any]]
 
 MODEL_FILE = "model.npz"
 STEPS_PER_NAT = 6

@@ -32,7 +32,7 @@ def next_landmark(
     forward: bool = True,
     progress: Progress = no_progress,
 ) -> Span | None:
-    """The nearest one that starts after `place`, or before it. Only disagreement uses more than one reading."""
+    """The nearest one that starts after `place`, or before it. Only disagreement uses several readings."""
     lead = readings[0]
     for start, end in _pages(source, lead, place, forward, progress):
         data = source.read(start, end)

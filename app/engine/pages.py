@@ -54,7 +54,7 @@ class Pages:
         )
 
     def chunks(self) -> Iterator[list[int]]:
-        """The edges of runs of whole pages: the start, each cut between fields of a long line, and the end."""
+        """Runs of whole pages, each as its start, any cuts between fields of a line, and its end."""
         edges, index = [self.start], 0
         while edges[0] < self.end:
             index += 1 if self.section.mender else CHUNK // PAGE

@@ -46,7 +46,8 @@ def repair_candidates(
     candidates = []
     for mender, repaired, story_price in found:
         prices = np.full(len(COLUMNS), price + story_price + price_of_word(repaired, hints), dtype=np.float32)
-        prices += np.min([mismatch_prices(each) for each in _legacy_origins(mender)] or [0], axis=0)
+        if origins := _legacy_origins(mender):
+            prices += np.min([mismatch_prices(each) for each in origins], axis=0)
         candidates.append(Candidate(repaired, [Explanation(encoding, prices, mender)]))
     return candidates
 

@@ -48,7 +48,7 @@ def survey(
         bad, marks = undecodable_places(chunk.text), lost_places(chunk.text)
         undecodable += len(bad)
         lost.update({mark: len(places) for mark, places in marks.items()})
-        shares = [np.asarray(places) / len(chunk.text) for places in (bad, *marks.values()) if len(places)]
+        shares = [each / len(chunk.text) for each in (bad, *map(np.array, marks.values())) if len(each)]
         if chunk.mended and len(places := chunk.mended.places):
             repairs += chunk.mended.repairs
             offers += len(places) - chunk.mended.repairs

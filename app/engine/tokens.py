@@ -48,7 +48,7 @@ def tokens_of(text: str, stories: Sequence[Story], lost_spaces: bool = True) -> 
     foreign = np.maximum.reduceat((codes > 0x7F) & (level == 0), breaks)
     before = np.flatnonzero(foreign)
     levels = level[breaks]
-    fields, lines = np.cumsum(levels >= _FIELD_END), np.cumsum(levels == _LINE_END)
+    fields, lines = (np.cumsum(levels >= least, dtype=np.intp) for least in (_FIELD_END, _LINE_END))
     return Tokens(breaks[before], breaks[before + 1] - 1, fields[before], lines[before])
 
 

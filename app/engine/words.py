@@ -87,4 +87,5 @@ def _price(words: list[str]) -> Costs:
     borrowed = np.minimum(costs[:, _ENGLISH] + _ENGLISH_WORD, costs[:, _POOLED] + _ASCII_NAME)
     is_ascii = np.array([word.isascii() for word in words])
     escape: Costs = np.where(is_ascii, np.minimum(borrowed, foreign), foreign)
-    return np.minimum(costs, escape[:, None])
+    cheapest: Costs = np.minimum(costs, escape[:, None])
+    return cheapest

@@ -127,7 +127,7 @@ def switch_costs() -> Bytes:
     costs[SCRIPTS.index("LATIN"), SCRIPTS.index("HANGUL")] = 2  # particles join any word
     costs[0, :] = costs[:, 0] = 0
     np.fill_diagonal(costs, 0)
-    return (costs * STEPS_PER_NAT).astype(np.uint8)
+    return np.asarray(costs * STEPS_PER_NAT, dtype=np.uint8)
 
 
 def _sort(character: str) -> tuple[int, str]:

@@ -51,7 +51,8 @@ _WIDE_TEMPLATES = {
     "{w}“{w}”{w}：“{w}[。！？，]”{w}": 12,
     "{w}（{w}）{w}《{w}》[【『]{w}[】』]": 6,
     "{w}[・·・\u3000～]{w}[…—][…—]{w}": 8,
-    "{w}[０１２３４５６７８９][０１２３４５６７８９]{w}[ＡＢＣＤＥＦＧＨＩＫＬＭＮＯＰＲＳＴＵＶ][ＡＢＣＰＳＴａｅｉｏ]{w}": 4,
+    "{w}[０１２３４５６７８９][０１２３４５６７８９]"
+    "{w}[ＡＢＣＤＥＦＧＨＩＫＬＭＮＯＰＲＳＴＵＶ][ＡＢＣＰＳＴａｅｉｏ]{w}": 4,
     "[①②③④⑤※★☆○◎□△▲▼◇→〒㈱Ⅱ]{w}{n}[℃％㎝㎏㎡]{w}": 3,
     "{n};{w};{w},{n}\r\n{w}\t{w}\n": 10,
 }
@@ -76,7 +77,7 @@ def decorated(strings: Sequence[str], unspaced: bool, rng: random.Random) -> Ite
         line = string.replace("'", "’") if rng.random() < 0.5 else string
         chance = rng.random()
         if chance < 0.10 and not unspaced:
-            opening, closing = rng.choice(_QUOTES)
+            opening, closing = tuple(rng.choice(_QUOTES))
             inside, outside = rng.choice([("", ""), ("", ""), (".", ""), (",", ""), ("", ","), ("", ".")])
             lead = rng.choice(["", f"{rng.choice(strings)} ", f"{rng.choice(strings)}: "])
             line = f"{lead}{opening}{line.rstrip('.…')}{inside}{closing}{outside} {rng.choice(strings)}"

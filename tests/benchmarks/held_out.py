@@ -15,9 +15,10 @@ import numpy as np
 import mojiscope
 
 CODECS = {
-    "cp1252": "de es fr pt it sv da fi is", "cp1250": "pl cs hu hr sl sk", "cp1251": "ru uk bg", "cp1253": "el",
-    "cp1254": "tr", "cp1255": "he", "cp1256": "ar", "cp1257": "lt lv et", "cp874": "th", "cp932": "ja",
-    "cp949": "ko", "gbk": "zh_Hans", "cp950": "zh_Hant", "koi8_r": "ru", "iso8859_2": "pl cs", "euc_jp": "ja",
+    "cp1252": "de es fr pt it sv da fi is", "cp1250": "pl cs hu hr sl sk", "cp1251": "ru uk bg",
+    "cp1253": "el", "cp1254": "tr", "cp1255": "he", "cp1256": "ar", "cp1257": "lt lv et", "cp874": "th",
+    "cp932": "ja", "cp949": "ko", "gbk": "zh_Hans", "cp950": "zh_Hant", "koi8_r": "ru",
+    "iso8859_2": "pl cs", "euc_jp": "ja",
 }  # fmt: skip
 PAIRS = [(language, codec) for codec, languages in CODECS.items() for language in languages.split()]
 LOCALES = {
@@ -191,7 +192,6 @@ def same(first, second):
 
 
 def calibration(cases):
-    """The share right among answers given 0.99 or more, the expected calibration error, and the top-3 share."""
     rows = []
     for data, text in cases:
         readings = mojiscope.diagnose(data).readings
@@ -200,7 +200,10 @@ def calibration(cases):
     confidence, right, listed = np.array(rows).T
     bins = np.minimum(confidence * 10, 9).astype(int)
     error = sum(abs((confidence - right)[bins == each].sum()) for each in range(10)) / len(rows)
-    return f"right when given 0.99+: {right[confidence >= 0.99].mean():.2%}, calibration error {error:.3f}, in the first three: {listed.mean():.2%}"
+    return (
+        f"right when given 0.99+: {right[confidence >= 0.99].mean():.2%}, "
+        f"expected calibration error {error:.3f}, in the first three: {listed.mean():.2%}"
+    )
 
 
 @click.command()
@@ -223,7 +226,8 @@ def main(names, misses):
         ]
         each = 1000 * (time.perf_counter() - started) / len(cases)
         print(
-            f"{name:16} {len(cases):6} cases {1 - len(missed) / len(cases):8.2%} {len(missed):4} missed {each:6.1f} ms",
+            f"{name:16} {len(cases):6} cases {1 - len(missed) / len(cases):8.2%} "
+            f"{len(missed):4} missed {each:6.1f} ms",
             flush=True,
         )
         if misses and missed:
@@ -231,7 +235,8 @@ def main(names, misses):
         for label, text, got in missed[:: len(missed) // misses + 1] if misses else ():
             at = next((at for at, pair in enumerate(zip(text, got, strict=False)) if pair[0] != pair[1]), 0)
             print(
-                f"    {label}: wanted {text[max(0, at - 15) : at + 20]!r}, got {got[max(0, at - 15) : at + 20]!r}"
+                f"    {label}: wanted {text[max(0, at - 15) : at + 20]!r}, "
+                f"got {got[max(0, at - 15) : at + 20]!r}"
             )
 
 

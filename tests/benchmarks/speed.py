@@ -18,12 +18,14 @@ from held_out import misread
 MIB = 1 << 20
 MOJISCOPE = [sys.executable, "-m", "mojiscope"]
 FTFY = """import ftfy, sys
-with open(sys.argv[1], encoding="utf-8", newline="") as lines, open(sys.argv[2], "w", encoding="utf-8", newline="") as out:
+lines = open(sys.argv[1], encoding="utf-8", newline="")
+with open(sys.argv[2], "w", encoding="utf-8", newline="") as out:
     out.writelines(map(ftfy.fix_encoding, lines))"""
 CHARDET = """import chardet, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).iterdir():
     data = path.read_bytes()
-    pathlib.Path(sys.argv[2], path.name).write_bytes(data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace").encode())"""
+    text = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
+    pathlib.Path(sys.argv[2], path.name).write_bytes(text.encode())"""
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
@@ -71,7 +73,8 @@ def convert(folder):
                 for _ in range(3)
             )
             print(
-                f"convert {codec} {size} MiB{', one line' * one_line}: {ours[0]:.2f} s, {ours[1]:.0f} MiB; iconv {iconv[0]:.2f} s; {ours[0] / iconv[0]:.2f} times its time"
+                f"convert {codec} {size} MiB{', one line' * one_line}: {ours[0]:.2f} s, {ours[1]:.0f} MiB; "
+                f"iconv {iconv[0]:.2f} s; {ours[0] / iconv[0]:.2f} times its time"
             )
 
 
@@ -95,7 +98,9 @@ def fix(folder):
             if not one_line:
                 ftfy = timed(sys.executable, "-c", FTFY, source, target)[0]
             print(
-                f"fix {kind} {size} MiB{', one line' * one_line}: {ours[0]:.2f} s, {ours[1]:.0f} MiB, {left} left garbled; ftfy by line {ftfy:.2f} s; {ftfy / ours[0]:.1f} times its speed"
+                f"fix {kind} {size} MiB{', one line' * one_line}: "
+                f"{ours[0]:.2f} s, {ours[1]:.0f} MiB, {left} left garbled; ftfy by line {ftfy:.2f} s; "
+                f"{ftfy / ours[0]:.1f} times its speed"
             )
 
 
@@ -114,7 +119,8 @@ def batch(folder):
         seconds, peak = timed(*MOJISCOPE, "fix", source, "-o", ours)
         chardet = timed(sys.executable, "-c", CHARDET, source, theirs)[0]
         print(
-            f"batch of {count}: {seconds:.1f} s, {peak:.0f} MiB, {len(list(ours.iterdir()))} written; a chardet loop {chardet:.1f} s"
+            f"batch of {count}: {seconds:.1f} s, {peak:.0f} MiB, {len(list(ours.iterdir()))} written; "
+            f"a chardet loop {chardet:.1f} s"
         )
 
 
@@ -156,7 +162,7 @@ def sql(folder):
 
 
 def model(folder):
-    code = "import time; from mojiscope.engine.model import model; t = time.perf_counter(); model(); print(time.perf_counter() - t)"
+    code = "from mojiscope.engine.model import model; import timeit; print(timeit.timeit(model, number=1))"
     print(f"model loads in {float(subprocess.check_output([sys.executable, '-c', code])):.3f} s")
 
 

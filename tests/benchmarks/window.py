@@ -76,7 +76,9 @@ def measure(window, path, label):
     )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"{label}: first ranking {ranked[0] * 1000:.0f} ms, checked {checked:.1f} s, usual frame {np.median(frames):.1f} ms; longest pauses in ms: {pauses}; peak {peak:.0f} MiB",
+        f"{label}: first ranking {ranked[0] * 1000:.0f} ms, checked {checked:.1f} s, "
+        f"usual frame {np.median(frames):.1f} ms; longest pauses in ms: {pauses}; "
+        f"peak {peak:.0f} MiB",
         flush=True,
     )
     window.close_tab(0)
