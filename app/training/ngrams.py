@@ -19,7 +19,7 @@ from mojiscope.engine.model import (
 )
 from mojiscope.training.spellings import Weights
 
-Floats = NDArray[np.number[Any]]
+Floats = NDArray[Any]
 Keys = NDArray[np.uint64]
 
 _SMOOTHING = 2.0

@@ -1,0 +1,121 @@
+import pytest
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QStyle, QStyleOptionViewItem
+
+from mojiscope.widgets import MainWindow
+
+
+class User:
+    """Works the window with clicks and keys. Only the system's file dialogs are stood in for."""
+
+    def __init__(self, qtbot, folder, monkeypatch):
+        self.bot, self.folder, self._patch = qtbot, folder, monkeypatch
+        self.answers, self.questions = [], []
+        self._answering = QTimer(interval=5)
+        self._answering.timeout.connect(self._answer)
+        self._answering.start()
+        self.start()
+
+    def start(self):
+        self.window = MainWindow()
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.activate()
+
+    def activate(self):
+        self.window.activateWindow()
+        self.bot.waitUntil(self.window.isActiveWindow)
+
+    def leave(self):
+        self.answers = ["Discard Them", "Stop Saving"] * 3
+        self.window.close()
+        self.window.deleteLater()
+
+    @property
+    def tab(self):
+        return self.window.tab
+
+    @property
+    def verdict(self):
+        return f"{self.tab.banner.sentence.text()} {self.tab.banner.notes.text()}"
+
+    def text(self, pane=0):
+        return self.tab.comparison.panes[pane].text
+
+    def settle(self):
+        self.bot.waitUntil(lambda: self.tab is not None, timeout=30_000)
+        work = self.tab.document.work if self.window.inspector else self.tab.work
+        self.bot.waitUntil(lambda: not work.busy, timeout=30_000)
+        self.bot.wait(1)
+
+    def open(self, data, name="a.csv"):
+        path = self.folder / name
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        with self.bot.waitSignal(self.window.diagnosed, timeout=30_000):
+            self.window.open_path(path)
+        self.settle()
+        return path
+
+    def picks(self, name):
+        path = str(self.folder / name)
+        self._patch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (path, ""))
+        self._patch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: ([path], ""))
+        self._patch.setattr(QFileDialog, "getExistingDirectory", lambda *_, **__: path)
+        return self.folder / name
+
+    def click(self, widget, point=None, modifier=Qt.KeyboardModifier.NoModifier):
+        assert widget.isVisible() and widget.isEnabled()
+        self.bot.mouseClick(widget, Qt.MouseButton.LeftButton, modifier, point or widget.rect().center())
+        self.settle()
+
+    def click_byte(self, view, place, **more):
+        self.click(view, view.point_of(place).toPoint(), **more)
+
+    def click_row(self, table, row):
+        self.click(table.viewport(), table.visualRect(table.model().index(row, 1)).center())
+
+    def tick(self, table, row):
+        option = QStyleOptionViewItem()
+        option.rect = table.visualRect(table.model().index(row, 0))
+        option.features = QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator
+        self.click(
+            table.viewport(),
+            table.style().subElementRect(QStyle.SubElement.SE_ItemViewItemCheckIndicator, option).center(),
+        )
+
+    def press(self, keys):
+        if not QApplication.activePopupWidget():
+            self.activate()
+        key = QKeySequence(keys)[0]
+        self.bot.keyClick(QApplication.focusWidget() or self.window, key.key(), key.keyboardModifiers())
+        if self.tab:
+            self.settle()
+
+    def type(self, text):
+        self.bot.keyClicks(QApplication.focusWidget(), text)
+
+    def menu(self, text):
+        action = next(
+            each for each in self.window.findChildren(QAction) if each.text().replace("&", "") == text
+        )
+        assert action.isEnabled()
+        action.trigger()
+
+    def _answer(self):
+        box = QApplication.activeModalWidget()
+        if isinstance(box, QMessageBox):
+            self.questions.append(box.text())
+            wanted = [each for each in box.buttons() if each.text() in self.answers]
+            self.bot.mouseClick(
+                (wanted or [box.escapeButton() or box.buttons()[-1]])[0], Qt.MouseButton.LeftButton
+            )
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, monkeypatch):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / ".settings"))
+    someone = User(qtbot, tmp_path, monkeypatch)
+    yield someone
+    someone.leave()
+    someone._answering.stop()

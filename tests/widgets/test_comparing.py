@@ -1,0 +1,139 @@
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+from texts import ARABIC, FRENCH, JAPANESE, RUSSIAN, misread, table
+
+from mojiscope.widgets.pickers import ComposeDialog
+
+PLAIN = ["plain"] * 600
+SCATTERED = table(*PLAIN, "CafÃ©", *PLAIN, "MÃ¼ller", *PLAIN).encode()
+
+
+def test_the_view_opens_at_the_damage_and_steps_through_it(user):
+    user.open(SCATTERED)
+    assert "CafÃ©" in user.text()
+    user.click(user.tab.next_button)
+    assert (
+        "MÃ¼ller" in user.text(0),
+        "Müller" in user.text(1),
+        "Line 1,203" in user.tab.details.text.text(),
+    ) == (True,) * 3
+    user.press("Shift+F8")
+    assert user.tab.sheet.selection[0] == SCATTERED.index(b"Caf")
+    user.press("F7")
+    assert user.tab.sheet.selection[0] == SCATTERED.index(b"Caf") + 3
+    user.press("F9")
+    assert user.window.statusBar().currentMessage() == "Found no undecodable byte."
+
+
+def test_the_map_the_wheel_and_the_scroll_bar_move_every_pane(user):
+    user.open(SCATTERED)
+    comparison = user.tab.comparison
+    user.click(comparison.map, QPoint(5, comparison.map.height() * 2 // 3))
+    assert "MÃ¼ller" in user.text()
+    top = user.tab.sheet.top
+    wheel = QWheelEvent(
+        QPointF(9, 9),
+        QPointF(9, 9),
+        QPoint(),
+        QPoint(0, -120),
+        Qt.MouseButton.NoButton,
+        Qt.KeyboardModifier.NoModifier,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(comparison.hex, wheel)
+    assert SCATTERED.count(b"\n", top, user.tab.sheet.top) == 3
+    user.bot.keyClick(comparison.scroll_bar, Qt.Key.Key_End)
+    assert user.text(0) == user.text(2)
+    assert user.text().endswith("1801,plain↵")
+    assert 0 <= user.tab.sheet.top - comparison.hex.first < 8
+
+
+def test_bytes_select_their_characters_and_the_reverse(user):
+    user.open(JAPANESE.encode("cp932"))
+    comparison = user.tab.comparison
+    user.click_byte(comparison.hex, 3)
+    assert "93 FA   ·   U+65E5" in user.tab.details.text.text()
+    assert user.tab.sheet.rows[0].cells[0].characters_in(user.tab.sheet.selection) == (1, 2)
+    user.click_byte(comparison.panes[0], 6)
+    user.press("Shift+Right")
+    assert user.tab.sheet.selection == (6, 10)
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text() == "友達"
+
+
+def test_selection_goes_through_repairs_emoji_and_right_to_left_text(user):
+    data = misread(f"😀é {ARABIC}", as_if="latin-1").encode()
+    user.open(data)
+    user.press("Ctrl+Return")
+    pane = user.tab.comparison.panes[0]
+    user.click_byte(pane, 8)
+    assert (user.tab.sheet.selection, "U+00E9" in user.tab.details.text.text()) == ((8, 12), True)
+    user.click_byte(pane, 13)
+    user.click_byte(pane, 21, modifier=Qt.KeyboardModifier.ShiftModifier)
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text() == ARABIC[:3]
+
+
+def test_hidden_characters_are_visible(user):
+    user.open(f"{FRENCH}\n1\xa02\x1b\u202e\ufffd\ta\ufeffb")
+    assert user.text().endswith("↵1␣2‹1B›‹202E›\ufffd→a‹BOM›b")
+
+
+def test_a_long_line_can_be_read_to_its_end(user):
+    user.open(f"{RUSSIAN} " * 3000 + "Конец")
+    user.press("Ctrl+End")
+    assert user.text().endswith("Конец")
+
+
+def test_panes_can_be_added_set_and_closed(user):
+    user.open(RUSSIAN.encode("cp1251"))
+    comparison = user.tab.comparison
+    user.click(comparison.add_button)
+    user.click(comparison.headings[3])
+    user.type("dos 737")
+    user.press("Return")
+    assert user.text(3) == RUSSIAN.encode("cp1251").decode("cp737")
+    user.click(comparison.close_buttons[1])
+    assert (len(user.tab.sheet.views), comparison.headings[2].text(), user.text(0)) == (
+        3,
+        "Greek (DOS 737)",
+        RUSSIAN,
+    )
+
+
+def test_a_story_can_be_composed_by_hand(user):
+    user.open(misread("Ж", "cp855"))
+    user.press("Ctrl+Shift+K")
+    dialog = user.tab.findChild(ComposeDialog)
+    user.click(dialog.written)
+    user.type("855")
+    user.press("Return")
+    user.click(dialog.buttons.buttons()[0])
+    user.click(user.tab.banner.main_button)
+    assert user.text() == "Ж"
+
+
+def test_find_and_go_to(user):
+    user.open(SCATTERED)
+    for keys, query, place in [
+        ("Ctrl+F", "1500,PLAIN", SCATTERED.index(b"1500,")),
+        ("Ctrl+Shift+F", "c2 a9", SCATTERED.index(b"\xc2\xa9")),
+        ("Ctrl+L", "12", SCATTERED.index(b"10,")),
+        ("Ctrl+Shift+L", "0x100", 256),
+    ]:
+        user.press(keys)
+        user.type(query)
+        user.press("Return")
+        assert user.tab.sheet.top <= user.tab.sheet.selection[0] == place < user.tab.sheet.bottom
+    user.type("0000")
+    user.press("Return")
+    assert "beyond the end" in user.window.statusBar().currentMessage()
+    user.press("Esc")
+    assert not user.tab.finder.isVisible()
+
+
+def test_a_script_that_no_font_has_is_pointed_out(user):
+    user.open("\U00018b00\U00018b01\U00018b02")
+    assert "No installed font has Khitan" in user.verdict

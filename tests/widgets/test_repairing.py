@@ -1,0 +1,214 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+from texts import FRENCH, GERMAN, JAPANESE, RUSSIAN, TRADITIONAL, misread, table
+
+from mojiscope.widgets.export_dialog import ExportDialog
+
+GARBLED, REPAIRED = table("CafÃ©", "MÃ¼ller", "SeÃ±or"), table("Café", "Müller", "Señor")
+ARTICLE = "When a program picks the wrong encoding, a word comes out as `CafÃ©` and nobody can read it any more. It is easy to repair."
+
+
+def test_open_repair_save(user):
+    original = user.open(GARBLED)
+    assert "misread as Windows-1252" in user.verdict
+    assert ("CafÃ©" in user.text(0), "Café" in user.text(1), len(user.tab.sheet.views)) == (True, True, 3)
+    assert user.tab.banner.main_button.text() == "Repair"
+    user.click(user.tab.banner.main_button)
+    assert "Repaired 3 places" in user.verdict
+    assert ("Café" in user.text(0), "CafÃ©" in user.text(1)) == (True, True)
+    copy = user.picks("copy.csv")
+    user.click(user.tab.banner.main_button)
+    assert (copy.read_bytes(), original.read_bytes(), user.questions) == (
+        REPAIRED.encode(),
+        GARBLED.encode(),
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "name"),
+    [(JAPANESE, "cp932", "Shift_JIS"), (RUSSIAN, "koi8_r", "KOI8-R"), (TRADITIONAL, "cp950", "Big5")],
+)
+def test_a_legacy_file_is_saved_as_utf8(user, text, codec, name):
+    user.open(text.encode(codec))
+    assert (user.text(), name in user.verdict) == (text, True)
+    model = user.tab.ranking.model
+    assert [model.index(0, column).data() for column in (1, 2, 4)] == ["100%", "0.00", text]
+    copy = user.picks("copy.txt")
+    user.press("Ctrl+S")
+    assert copy.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("answer", "saved"), [("Repair First", REPAIRED), ("Keep It Garbled", GARBLED), ("Cancel", None)]
+)
+def test_saving_offers_an_unapplied_repair(user, answer, saved):
+    user.open(GARBLED)
+    user.answers, copy = [answer], user.picks("copy.csv")
+    user.press("Ctrl+S")
+    assert (copy.read_bytes().decode() if copy.exists() else None) == saved
+
+
+def test_undo_and_redo(user):
+    user.open(GARBLED)
+    user.press("Ctrl+Return")
+    user.press("Ctrl+Z")
+    assert "CafÃ©" in user.text()
+    user.press("Ctrl+Shift+Z")
+    assert "Café" in user.text()
+
+
+def test_rejected_changes_are_neither_shown_nor_saved(user):
+    user.open(GARBLED)
+    user.press("Ctrl+2")
+    changes = user.tab.changes
+    assert [changes.model.index(1, column).data() for column in range(4)] == [
+        "3",
+        "MÃ¼ller",
+        "Müller",
+        "100%",
+    ]
+    user.tick(changes.table, 1)
+    user.click_byte(user.tab.comparison.panes[0], GARBLED.encode().index(b"Se"))
+    user.press("Ctrl+T")
+    assert "Repaired 1 place" in user.verdict
+    user.press("Ctrl+W")
+    assert "have not been saved" in user.questions.pop()
+    copy = user.picks("copy.csv")
+    user.press("Ctrl+S")
+    assert (
+        copy.read_bytes().decode() == user.text().replace("↵", "\r\n") == table("Café", "MÃ¼ller", "SeÃ±or")
+    )
+    user.press("Ctrl+W")
+    assert (user.tab, user.questions) == (None, [])
+
+
+def test_a_doubtful_change_can_be_accepted(user):
+    user.open(ARTICLE)
+    assert "may be garbled" in user.verdict
+    user.click(user.tab.banner.main_button)
+    assert "CafÃ©" in user.text()
+    user.tick(user.tab.changes.table, 0)
+    assert "`Café`" in user.text()
+
+
+def test_ambiguous_bytes_follow_a_language_a_word_or_a_click(user):
+    user.open("1 מה 2".encode("cp1255")[:3] + b" 2")
+    assert "cannot tell" in user.verdict
+    ranking = user.tab.ranking
+    ranking.language.setFocus()
+    user.type("Heb")
+    user.settle()
+    assert user.text() == "1 מ 2"
+    with user.bot.waitSignal(user.window.diagnosed):
+        ranking.word.setText("ξ")
+    assert user.text() == "1 ξ 2"
+    user.click_row(ranking.table, 1)
+    assert user.text() == ranking.model.records[1].preview != "1 ξ 2"
+    assert "You chose" in user.verdict
+
+
+@pytest.mark.parametrize(
+    ("data", "words", "step"),
+    [
+        (FRENCH.encode(), "nothing to repair", ""),
+        (b"", "empty", ""),
+        (b"\x1f\x8b\x08\x00", "gzip", ""),
+        (b"a,???? ???\n", "gone for good", "Show Where"),
+        (f"{GERMAN}\n".encode() + GERMAN.encode("cp1252"), "mixes encodings", "Repair"),
+    ],
+    ids=range(5),
+)
+def test_each_verdict_has_its_words_and_next_step(user, data, words, step):
+    user.open(data)
+    assert (words in user.verdict, user.tab.banner.main_button.text()) == (True, step)
+
+
+def test_why_shows_an_overruled_declaration(user):
+    user.open(f"<meta charset=utf-8>{FRENCH}".encode("cp1252"))
+    user.click(user.tab.banner.other_button)
+    assert user.tab.why.isVisible()
+    assert all(
+        words in user.tab.why.toPlainText()
+        for words in ("A declaration is false", "What the scorer disliked")
+    )
+
+
+@pytest.mark.parametrize(
+    ("pasted", "copied"),
+    [(misread(RUSSIAN) + "\r\n", RUSSIAN + "\r\n"), ("0x63, 0x61, 0x66, 0xE9", "café")],
+    ids=range(2),
+)
+def test_paste_and_copy(user, pasted, copied):
+    QApplication.clipboard().setText(pasted)
+    user.press("Ctrl+V")
+    user.settle()
+    user.press("Ctrl+Shift+C")
+    assert QApplication.clipboard().text() == copied
+
+
+def test_export_lists_losses_and_offers_ways_out(user):
+    user.open(table("Café", "5 zł"))
+    user.press("Ctrl+E")
+    dialog = user.tab.findChild(ExportDialog)
+    user.click(dialog.encoding)
+    user.type("1252")
+    user.press("Return")
+    assert (dialog.export_button.isEnabled(), dialog.model.index(0, 1).data()) == (False, "3")
+    user.click_row(dialog.losses, 0)
+    assert "LATIN SMALL LETTER L WITH STROKE" in user.tab.details.text.text()
+    assert any("Windows-1250" in dialog.on_loss.itemText(at) for at in range(dialog.on_loss.count()))
+    user.bot.keyClicks(dialog.on_loss, "Write n")
+    copy = user.picks("copy.csv")
+    user.click(dialog.export_button)
+    assert copy.read_bytes() == table("Café", "5 z&#322;").encode("cp1252")
+
+
+def test_the_excel_preset_and_a_corrected_declaration(user):
+    user.open(f"<meta charset=latin1>{FRENCH}".encode("cp1252"))
+    user.press("Ctrl+E")
+    dialog = user.tab.findChild(ExportDialog)
+    user.bot.keyClicks(dialog.preset, "UTF-8 f")
+    user.settle()
+    assert "will be corrected" in dialog.status.text()
+    copy = user.picks("copy.html")
+    user.click(dialog.export_button)
+    assert copy.read_bytes() == f"\ufeff<meta charset=utf-8>{FRENCH}".encode()
+
+
+def test_the_original_and_other_files_are_replaced_only_when_confirmed(user):
+    original = user.open(FRENCH.encode("cp1252"))
+    user.picks("b.csv").write_text("old")
+    user.press("Ctrl+S")
+    user.picks("a.csv")
+    user.press("Ctrl+S")
+    assert ((user.folder / "b.csv").read_text(), original.read_bytes(), len(user.questions)) == (
+        "old",
+        FRENCH.encode("cp1252"),
+        2,
+    )
+    user.answers = ["Replace and Keep a Backup"]
+    user.press("Ctrl+S")
+    assert (original.read_bytes(), (user.folder / "a.csv.bak").read_bytes()) == (
+        FRENCH.encode(),
+        FRENCH.encode("cp1252"),
+    )
+    assert "nothing to repair" in user.verdict
+
+
+def test_a_save_waits_for_the_whole_file_to_be_checked(user):
+    text = "1,plain\n" * 300_000 + "2,Müller\n" + "1,plain\n" * 123_456
+    (user.folder / "big.csv").write_bytes(text.encode("cp1252"))
+    copy, seen = user.picks("copy.csv"), []
+
+    def save_at_once():
+        seen.append(user.verdict)
+        if len(seen) == 1:
+            user.window.save()
+
+    user.window.diagnosed.connect(save_at_once)
+    user.window.open_path(user.folder / "big.csv")
+    user.settle()
+    assert ["Provisional" in each for each in seen] == [True, False]
+    assert copy.read_bytes() == text.encode()
+    assert "Müller" in user.text()
