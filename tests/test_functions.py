@@ -75,5 +75,6 @@ def test_the_small_functions():
 
 
 def test_neither_the_package_nor_its_commands_load_qt():
-    code = "import sys, mojiscope, mojiscope.cli.commands; mojiscope.recover(b'a'); sys.exit('PySide6' in sys.modules)"
+    code = "import sys, mojiscope, mojiscope.cli.commands; mojiscope.recover(b'a')"
+    code += "; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

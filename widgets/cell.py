@@ -3,9 +3,10 @@
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate, groupby
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -85,9 +86,13 @@ class Cell:
         if not self.passage.text:
             return offsets[0], offsets[0] + 1
         line = self._layout.lineAt(max(0, min(int(point.y() // self._step), self._layout.lineCount() - 1)))
+        end = line.textStart() + line.textLength()
+        units = [unit for unit in range(line.textStart(), end) if self._layout.isValidCursorPosition(unit)]
+        boxes = {unit: self._box(line, unit) for unit in units}
         unit = min(
-            line.xToCursor(point.x(), QTextLine.CursorPosition.CursorOnCharacter),
-            line.textStart() + line.textLength() - 1,
+            boxes,
+            key=lambda each: max(boxes[each].left() - point.x(), point.x() - boxes[each].right()),
+            default=0,
         )
         first = max(0, bisect_right(self._units, unit) - 1)
         last = max(first + 1, bisect_left(self._units, self._layout.nextCursorPosition(unit)))
@@ -95,13 +100,14 @@ class Cell:
 
     def point_of(self, place: int) -> QPointF:
         """The middle of the character that holds this byte."""
-        index = max(0, self.passage.index_at(place))
-        line = self._layout.lineForTextPosition(self._units[index])
-        edges = (
-            line.cursorToX(self._units[index], edge)
-            for edge in (QTextLine.Edge.Leading, QTextLine.Edge.Trailing)
-        )
-        return QPointF(sum(edge[0] for edge in edges) / 2, (line.lineNumber() + 0.5) * self._step)  # type: ignore[index]
+        unit = self._units[max(0, self.passage.index_at(place))]
+        line = self._layout.lineForTextPosition(unit)
+        return QPointF(self._box(line, unit).center().x(), (line.lineNumber() + 0.5) * self._step)
+
+    def _box(self, line: QTextLine, unit: int) -> QRectF:
+        """From the glyphs: where directions meet, cursor positions are not beside their characters."""
+        runs = line.glyphRuns(unit, max(1, self._layout.nextCursorPosition(unit) - unit))
+        return reduce(QRectF.united, (run.boundingRect() for run in runs), QRectF())
 
     def scripts_without_a_font(self) -> set[str]:
         if self.passage.text.isascii() or not any(

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
-from mojiscope.engine.catalogue import ENCODINGS
+from mojiscope.engine.catalogue import ENCODINGS, usual_encodings
 from mojiscope.engine.encoding import Encoding, Kind, has_undecodable
 from mojiscope.engine.glance import BLATANT, oddness_of, rough_byte_costs, rough_costs, suspects
 from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices
@@ -160,7 +159,7 @@ def _lines_that_fit(lines: list[str], misread: str) -> bytes:
 
 def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
     """What a glance gains, less the price, by reading the misread bytes in each other encoding."""
-    pages, wide = _origins()
+    pages, wide = usual_encodings()
     as_is = misread.decode(data)
     texts = [as_is, *(data.decode(each.reading_codec or each.codec, "replace") for each in wide)]
     before, *wide_costs = rough_costs(texts).tolist()
@@ -182,16 +181,3 @@ def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
             step = Step(origins[index].label, misread.label)
             worths[step] = gain - step.price
     return worths
-
-
-@cache
-def _origins() -> tuple[tuple[Encoding, ...], tuple[Encoding, ...]]:
-    usual = [
-        each
-        for each in ENCODINGS.values()
-        if each.ascii_compatible and each.rarity <= 7 and not each.narrow_of
-    ]
-    return (
-        tuple(each for each in usual if each.kind is Kind.SINGLE_BYTE),
-        tuple(each for each in usual if each.kind is Kind.MULTI_BYTE),
-    )

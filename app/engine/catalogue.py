@@ -220,6 +220,20 @@ def bom_length(head: bytes, encoding: Encoding) -> int:
     return next((len(bom) for bom in boms if bom and head.startswith(bom)), 0)
 
 
+@cache
+def usual_encodings() -> tuple[tuple[Encoding, ...], tuple[Encoding, ...]]:
+    """The single-byte and the multi-byte encodings that are common enough to be part of an accident."""
+    usual = [
+        each
+        for each in ENCODINGS.values()
+        if each.ascii_compatible and each.rarity <= 7 and not each.narrow_of
+    ]
+    return (
+        tuple(each for each in usual if each.kind is Kind.SINGLE_BYTE),
+        tuple(each for each in usual if each.kind is Kind.MULTI_BYTE),
+    )
+
+
 def labels() -> list[str]:
     """Every accepted label, apart from other uses of case, hyphens and underscores."""
     return sorted(_spellings())

@@ -182,7 +182,7 @@ def _statistics(case: Case) -> Found:
         likely = np.searchsorted(
             [costs[page] for page in pages], min(costs.values(), default=0) + case.tolerance
         )
-        for page in pages[: max(int(likely), 3)]:
+        for page in pages[: max(int(likely), 6 if case.hints.thorough else 1)]:
             yield page.label, "its pairs of letters are among the likeliest"
 
 

@@ -13,6 +13,7 @@ from mojiscope.engine.hints import Hints
 from mojiscope.engine.inquiry import Findings, inquire
 from mojiscope.engine.navigation import Landmark, next_landmark
 from mojiscope.engine.reading import Reading
+from mojiscope.engine.scorer import junk_score
 from mojiscope.engine.signatures import file_kind, looks_binary
 from mojiscope.engine.source import BytesSource, Progress, Source, no_progress
 from mojiscope.engine.survey import Survey, survey
@@ -62,9 +63,12 @@ def diagnose_source(
 def is_binary(head: bytes, reading: Reading) -> bool:
     if file_kind(head):
         return True
-    return looks_binary(
-        reading.unrepaired.decode(head[:_HEAD]) if len(reading.sections) == 1 else reading.sample
-    )
+    if len(reading.sections) > 1:
+        return False
+    text = reading.unrepaired.decode(head)
+    # Any bytes are UTF-16 without controls, but then they are junk.
+    is_guess = reading.sections[0].encoding.unit > 1 and junk_score(text) > _JUNK
+    return looks_binary(head.decode("latin-1") if is_guess else text)
 
 
 def _diagnosis(

@@ -40,6 +40,17 @@ def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:
     return costs
 
 
+def rough_line_costs(lines: Sequence[bytes], encodings: tuple[Encoding, ...]) -> Costs:
+    """A row for each line, and a column for each single-byte encoding."""
+    glyphs, extras = _byte_tables(encodings)
+    values = np.frombuffer(b"\n" + b"\n".join(lines) + b"\n", dtype=np.uint8)
+    rows = glyphs[values]
+    steps = model().pair_cost.ravel().take(rows[:-1] * len(model().pair_cost) + rows[1:]) + extras[values[1:]]
+    lengths = np.array([len(line) + 1 for line in lines])
+    costs: Costs = np.add.reduceat(steps, lengths.cumsum() - lengths, dtype=np.float32) / STEPS_PER_NAT
+    return costs
+
+
 def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     """Where a character makes a pair with the one before it that suggests garbling, and how strongly."""
     codes = code_points(f" {text} ")

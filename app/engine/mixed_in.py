@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mojiscope.engine.catalogue import UTF_8
+import numpy as np
+
+from mojiscope.engine.catalogue import UTF_8, usual_encodings
 from mojiscope.engine.detectors import Case, propose
 from mojiscope.engine.encoding import Encoding, has_undecodable, with_replacements
 from mojiscope.engine.evidence import Evidence
-from mojiscope.engine.glance import BLATANT, oddness_of, rough_costs
+from mojiscope.engine.glance import BLATANT, oddness_of, rough_costs, rough_line_costs
 from mojiscope.engine.mender import apply
 from mojiscope.engine.ranking import Candidate, plain_candidates, ranked
 from mojiscope.engine.scorer import junk_score
@@ -18,7 +20,8 @@ from mojiscope.engine.tokens import tokens_of
 _VALID_CHARACTER = re.compile("[\x80-\ud7ff\ue000-\U0010ffff]")
 _RIVALS, _MOST_WRITERS, _BETTER_AS_UTF8 = 4, 3, 2.0
 # Real files hold odd things, and some other encoding will make a word of any few bytes.
-_DISTINCT_BYTES, _JUNK, _NATURAL = 7, 0.4, 0.1
+_DISTINCT_BYTES, _JUNK, _NATURAL, _CLEAR_GAIN, _GAIN_PER_BYTE = 7, 0.3, 0.1, 10.0, 0.7
+_LONGEST_LINE = 200
 
 
 def other_writers(case: Case, text: str, plain: Sequence[Candidate]) -> list[list[Story]]:
@@ -75,16 +78,21 @@ def _is_plainly_utf8(encoding: Encoding, text: str, valid: list[tuple[int, int]]
 
 
 def _foreign_to(encoding: Encoding, lines: list[bytes]) -> list[bytes]:
-    """The lines that are long enough to tell, and odd throughout in this encoding. The oddest come first."""
-    lines = [line for line in lines if len(set(line).difference(range(0x80))) >= _DISTINCT_BYTES]
-    texts = [encoding.decode(line) for line in lines]
-    oddness = (
-        [odd + 10 * has_undecodable(text) for odd, text in zip(oddness_of(texts), texts, strict=True)]
-        if lines
-        else []
-    )
-    ranked_lines = sorted(zip(oddness, lines, strict=True), reverse=True)
-    return [line for odd, line in ranked_lines if odd >= BLATANT + len(line) / 4]
+    """The lines that are long enough to tell, and at a glance far better in another encoding, best first."""
+    lines = [
+        line[:_LONGEST_LINE] for line in lines if len(set(line).difference(range(0x80))) >= _DISTINCT_BYTES
+    ]
+    if not lines:
+        return []
+    own = rough_costs([encoding.decode(line) for line in lines])
+    pages, wide = usual_encodings()
+    least = rough_line_costs(lines, pages).min(axis=1)
+    if any(oddness_of([encoding.decode(line) for line in lines], BLATANT)):
+        texts = [line.decode(each.codec, "replace") for line in lines for each in wide]
+        least = np.minimum(least, rough_costs(texts).reshape(len(lines), -1).min(axis=1))
+    foreign = [len(line) - len(line.decode("ascii", "ignore")) for line in lines]
+    gains = own - least - _CLEAR_GAIN - np.array(foreign) * _GAIN_PER_BYTE
+    return [lines[at] for at in np.argsort(-gains).tolist() if gains[at] > 0]
 
 
 def _another_writer(case: Case, lines: list[bytes], known: list[Encoding]) -> list[Encoding]:

@@ -22,7 +22,7 @@ _CUT_CHARACTER = 13.0
 _SECOND_ASCII = 10.0
 """Mac Arabic has ASCII's signs a second time, for use among Arabic letters only."""
 
-_MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 4
+_MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 6
 _CLEAR_LEAD = 1.5
 """Over all languages pooled. A list of names or a text in several languages has none."""
 _CAUTION = 0.88

@@ -103,8 +103,7 @@ def _repairs_of(ranking: Ranking) -> list[Candidate]:
 
     found = []
     odd = has_undecodable(best.text) or is_suspect(best.text)
-    partly_utf8 = any(proposal.encoding == "utf-8" for proposal in ranking.proposals)
-    writers = other_writers(case, text, ranking.candidates) if odd or partly_utf8 else []
+    writers = other_writers(case, text, ranking.candidates)
     if writers or best.encoding is UTF_8 or has_cesu_pairs(text):
         found += repair_candidates(
             UTF_8, text, stories_for(text), weights, hints, _utf8_price(ranking), writers

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from texts import FRENCH, JAPANESE, RUSSIAN, misread
+from texts import ARTICLE, FRENCH, JAPANESE, RUSSIAN, misread
 
 from mojiscope.cli import main
 from mojiscope.engine import batch
@@ -98,9 +98,8 @@ def test_a_doubtful_pipe_is_held_until_something_settles_it():
 
 
 def test_a_doubtful_repair_is_reported_and_holds_nothing():
-    text = "When a program picks the wrong encoding, a word comes out as `CafÃ©` and nobody can read it any more. It is easy to repair."
-    result = run("fix -", text.encode())
-    assert (result.exit_code, result.stdout) == (0, text)
+    result = run("fix -", ARTICLE.encode())
+    assert (result.exit_code, result.stdout) == (0, ARTICLE)
     assert "may be `Café`" in result.stderr
 
 
@@ -155,7 +154,7 @@ def test_bad_files_stop_nothing_and_no_control_reaches_the_terminal():
 def test_a_loss_writes_nothing_and_is_listed():
     result = run("fix in/ru.srt --to latin1")
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "U+043E CYRILLIC SMALL LETTER O: 9 times, first on line 1" in result.stderr
+    assert "U+043E CYRILLIC SMALL LETTER O: 8 times, first on line 1" in result.stderr
 
 
 def test_binary_files_are_converted_only_when_asked():

@@ -23,7 +23,7 @@ WRITERS = [
 
 
 def test_a_late_first_accent_is_found_by_the_scan_and_not_by_the_sample():
-    data = b"1,plain\n" * 200_000 + "2,Müller\n".encode("cp1252") + b"1,plain\n" * 123_456
+    data = b"1,plain\n" * 205_000 + "2,Müller\n".encode("cp1252") + b"1,plain\n" * 118_456
     quick = diagnose_source(BytesSource(data), Hints(), quick=True)
     assert (quick.provisional, quick.best.encoding) == (True, "utf-8")
     assert (diagnose(data).provisional, diagnose(data).best.encoding) == (False, "windows-1252")

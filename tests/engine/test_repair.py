@@ -15,8 +15,10 @@ HARD_CASES = [
     for line in (Path(__file__).parents[1] / "data/hard_cases.jsonl").read_text().splitlines()
 ]
 SOUND = [
-    "AMANHÃ”", "5 Å²", "„groß“", "√π ≈ 1.77", "Ні. Сім.", "茅台", "匝瑳市", "NESTLÉ®", "Þórður Ýr", "sot ÷ eot",
-    "Բարեւ ձեզ", "ᏣᎳᎩ ᎦᏬᏂᎯᏍᏗ", "/ðə ˈkwɪk ˈbɹaʊn/", "∀ε>0 ∃δ", "👩‍👩‍👧 🇵🇱", "¯\\_(ツ)_/¯", "┌─┬─┐", "DŴR A THÂN",
+    "AMANHÃ”", "5 Å²", "„groß“", "√π ≈ 1.77", "Ні. Сім.", "茅台", "匝瑳市", "NESTLÉ®",
+    "Þórður Ýr", "sot ÷ eot",
+    "Բարեւ ձեզ", "ᏣᎳᎩ ᎦᏬᏂᎯᏍᏗ", "/ðə ˈkwɪk ˈbɹaʊn/", "∀ε>0 ∃δ", "👩‍👩‍👧 🇵🇱", "¯\\_(ツ)_/¯",
+    "┌─┬─┐", "DŴR A THÂN",
     "Zoë Ångström, Łukasz Żuk, Nguyễn Thị Hồng, 李娜, Ольга, Çağrı Öztürk",
     "".join(f"{code}\t{chr(code)}\t{unicodedata.name(chr(code))}\n" for code in range(0xA1, 0x100)),
     "".join(f"{code}\t{chr(code)}\tLETRA NÚMERO {code}\n" for code in range(0xE01, 0xE30)),

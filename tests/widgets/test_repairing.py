@@ -1,11 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QApplication
-from texts import FRENCH, GERMAN, JAPANESE, RUSSIAN, TRADITIONAL, misread, table
+from texts import ARTICLE, FRENCH, GERMAN, JAPANESE, RUSSIAN, TRADITIONAL, misread, table
 
 from mojiscope.widgets.export_dialog import ExportDialog
 
 GARBLED, REPAIRED = table("CafÃ©", "MÃ¼ller", "SeÃ±or"), table("Café", "Müller", "Señor")
-ARTICLE = "When a program picks the wrong encoding, a word comes out as `CafÃ©` and nobody can read it any more. It is easy to repair."
 
 
 def test_open_repair_save(user):

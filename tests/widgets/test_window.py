@@ -2,7 +2,7 @@ import os
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -25,7 +25,7 @@ def drop(user, *urls):
     data.setUrls([url if isinstance(url, QUrl) else QUrl.fromLocalFile(url) for url in urls])
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(
-            QPoint(99, 99),
+            QPointF(99, 99),
             Qt.DropAction.CopyAction,
             data,
             Qt.MouseButton.LeftButton,
@@ -35,7 +35,9 @@ def drop(user, *urls):
     user.settle()
 
 
-@pytest.mark.parametrize(("index", "words"), enumerate(["garbled", "Windows-1251", "Shift_JIS", "mixes"]))
+@pytest.mark.parametrize(
+    ("index", "words"), list(enumerate(["garbled", "Windows-1251", "Shift_JIS", "mixes"]))
+)
 def test_the_empty_window_offers_samples(user, index, words):
     user.click(user.window.welcome.sample_buttons[index])
     assert words in user.verdict
