@@ -41,7 +41,7 @@ def other_writers(case: Case, text: str, plain: Sequence[Candidate]) -> list[lis
         lines = _foreign_to(writers[-1][0], lines)
         if not (another := _another_writer(case, lines[:2], [rivals[0] for rivals in writers])):
             break
-        writers.append(another)
+        writers = [*([each for each in rivals if each is not another[0]] for rivals in writers), another]
     if len(writers) + bool(valid) < 2:
         return []
     return [[Story((Step(encoding.label, "utf-8"),)) for encoding in rivals] for rivals in writers]

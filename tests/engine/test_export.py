@@ -70,7 +70,7 @@ def test_missing_and_swapped_characters_stop_the_export():
 def test_the_ways_past_a_loss():
     assert exported(b"\xd0\xb6\xff", target="latin1", on_loss="references") == b"&#1078;&#65533;"
     assert exported(b"\xd0\xb6\xff", target="latin1", on_loss="question-marks") == b"??"
-    assert {"utf-8", "windows-1251"} <= {each.label for each in export("ж").encodings_that_fit()}
+    assert {"utf-8", "windows-1251"} <= {each.label for each in export("жї").encodings_that_fit()}
 
 
 @pytest.mark.parametrize("target", ["utf-8", "utf-16", "windows-1252", "utf-7"])

@@ -92,13 +92,13 @@ def test_panes_can_be_added_set_and_closed(user):
     comparison = user.tab.comparison
     user.click(comparison.add_button)
     user.click(comparison.headings[3])
-    user.type("dos 737")
+    user.type("mac greek")
     user.press("Return")
-    assert user.text(3) == RUSSIAN.encode("cp1251").decode("cp737")
+    assert user.text(3) == RUSSIAN.encode("cp1251").decode("mac_greek")
     user.click(comparison.close_buttons[1])
     assert (len(user.tab.sheet.views), comparison.headings[2].text(), user.text(0)) == (
         3,
-        "Greek (DOS 737)",
+        "Greek (Mac Greek)",
         RUSSIAN,
     )
 
