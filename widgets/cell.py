@@ -114,16 +114,21 @@ class Cell:
             0 in run.glyphIndexes() for run in self._layout.glyphRuns()
         ):
             return set()
-        letters = {letter: index for index, letter in enumerate(self.passage.text) if letter.isalpha()}
+        letters = {
+            letter: index
+            for index, letter in enumerate(self.passage.text)
+            if letter.isalpha() or "\U0001f300" <= letter < "\U0001fb00"
+        }
         boxes = (
             letter
             for letter, at in letters.items()
             if any(0 in run.glyphIndexes() for run in self._layout.glyphRuns(self._units[at], 1))
         )
-        return {
-            unicodedata.name(letter, "unknown").split()[0].title().replace("Cjk", "Chinese")
+        names = (
+            unicodedata.name(letter, "some").split()[0].title() if letter.isalpha() else "emoji"
             for letter in boxes
-        }
+        )
+        return {name.replace("Cjk", "Chinese") for name in names}
 
     def _range(self, first: int, last: int, look: QTextCharFormat) -> QTextLayout.FormatRange:
         made = QTextLayout.FormatRange()

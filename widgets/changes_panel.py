@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +12,7 @@ from mojiscope.widgets.document import Document
 from mojiscope.widgets.parts import button, column, label, row, table
 from mojiscope.widgets.sheet import Sheet
 from mojiscope.widgets.table_model import Column, Index, TableModel
+from mojiscope.widgets.theme import TICK_BOX_STYLE
 
 Numbered = tuple[int, Change]
 
@@ -58,6 +59,7 @@ class ChangesPanel(QWidget):
         self.model = _Changes(self, self._document)
         self.table = table("Changes")
         self.table.setModel(self.model)
+        self.table.setStyleSheet(TICK_BOX_STYLE)
         for index, letters in enumerate((12, 38, 34, 20)):
             self.table.setColumnWidth(index, letters * self.fontMetrics().averageCharWidth())
         self.table.selectionModel().currentRowChanged.connect(self._show)
@@ -75,6 +77,10 @@ class ChangesPanel(QWidget):
 
     def accept_doubtful(self) -> None:
         self._document.review([change for _, change in self.model.records if not change.applied], True)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange:  # a style sheet holds on to the old palette
+            self.table.setStyleSheet(TICK_BOX_STYLE)
 
     def _refresh(self) -> None:
         listed, found = self._document.changes, self._document.survey

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from mojiscope.engine.diagnosis import percent
+from mojiscope.engine.diagnosis import Verdict, percent
 from mojiscope.engine.reading import Reading
 from mojiscope.widgets.hex_view import HexView
 from mojiscope.widgets.parts import label, row, tooltip
@@ -167,6 +167,8 @@ class Comparison(QWidget):
     def _chosen_views(self) -> list[tuple[str, View]]:
         document = self._document
         reading, choices, repaired = document.reading, document.decisions.choices, document.decisions.repaired
+        if document.diagnosis and document.diagnosis.verdict is Verdict.NOT_TEXT and not any(self._wanted):
+            return [("Not text", View(document.shown))]
         if reading is reading.as_it_stands:
             offered = [
                 (

@@ -12,6 +12,7 @@ from mojiscope.widgets.parts import button, column, label, row, table
 from mojiscope.widgets.pickers import EncodingButton
 from mojiscope.widgets.sheet import Sheet
 from mojiscope.widgets.table_model import Column, TableModel
+from mojiscope.widgets.theme import TICK_BOX_STYLE
 
 _LINE_ENDS = {
     "Keep as they are": "keep",
@@ -52,6 +53,7 @@ class ExportDialog(QDialog):
         )
         self.losses = table("What would be lost")
         self.losses.setModel(self.model)
+        self.losses.setMinimumHeight(160)
         self.on_loss = _choice("What to do with them", _ON_LOSS)
         self.export_button = button("Export…", self.accept)
         self.export_button.setDefault(True)
@@ -61,6 +63,7 @@ class ExportDialog(QDialog):
             form.addRow(field.accessibleName(), field)
         for box in (self.bom, self.nfc):
             box.setAccessibleName(box.text())
+            box.setStyleSheet(TICK_BOX_STYLE)
             form.addRow("", box)
         buttons = row(None, button("Cancel", self.reject), self.export_button)
         self.setLayout(

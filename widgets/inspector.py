@@ -203,7 +203,7 @@ class Inspector(QWidget):
                 why = ("Check the Whole File", lambda: document.when_checked(lambda: None))
         if scripts := sorted(self.sheet.scripts_without_a_font):
             notes.append(
-                f"No installed font has {' or '.join(scripts)} letters: the empty boxes are not damage."
+                f"No installed font has {' or '.join(scripts)} characters: the empty boxes are not damage."
             )
         return Message(
             tone, sentence, notes, step, None if verdict in (Verdict.EMPTY, Verdict.NOT_TEXT) else why

@@ -1,5 +1,7 @@
 """What the panes share: their readings, the rows in view, and the selection. Only those rows are read."""
 
+import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -15,7 +17,7 @@ from mojiscope.widgets.cell import Cell, line_height
 from mojiscope.widgets.document import Document
 from mojiscope.widgets.theme import colours, fixed_font
 
-_KEPT_ROWS, _KEPT_PAGES = 400, 8
+_KEPT_ROWS, _KEPT_PAGES, _ACCENTS = 400, 8, 24
 
 
 @dataclass(frozen=True)
@@ -182,8 +184,25 @@ class Sheet(QObject):
                 yield self._laid_out.get(first) or self._lay_out(first, end, starts_line)
             start = starts[-1][0]
 
+    def _whole_letters(self, pane: int, start: int, end: int) -> Passage:
+        """Where a long line is cut, accents stay with their letter in the row above."""
+        passage = self.passage(pane, start, end + _ACCENTS)
+
+        def past_accents(place: int) -> int:
+            first = index = bisect_left(passage.offsets, place, hi=len(passage.text))
+            while (
+                place
+                and index < len(passage.text)
+                and passage.offsets[index] < place + _ACCENTS
+                and unicodedata.category(passage.text[index]).startswith("M")
+            ):
+                index += 1
+            return place if index == first else passage.offsets[index]
+
+        return passage.between(past_accents(start), past_accents(end))
+
     def _lay_out(self, start: int, end: int, starts_line: bool) -> Row:
-        passages, look = [self.passage(pane, start, end) for pane in range(len(self.views))], colours()
+        passages, look = [self._whole_letters(pane, start, end) for pane in range(len(self.views))], colours()
         cells = [
             Cell(each, passages[:1] if pane else passages[1:], not pane, self.font, self._width, look)
             for pane, each in enumerate(passages)

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
+TICK_BOX_STYLE = "::indicator:unchecked { border: 1px solid #808892; width: 11px; height: 11px; }"
+"""Fusion's own empty box cannot be seen on a dark ground."""
 APPEARANCES = ("System", "Light", "Dark")
 
 

@@ -40,7 +40,13 @@ def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
         if min(mender.trust) >= SURE:
             return [replace(readings[0], sections=(section,)), *readings[1:]]
         if as_is is not None and not mender.applied_stories:
-            return [replace(readings.pop(as_is), sections=(section,)), *readings]
+            lead, doubt = readings.pop(as_is), max(mender.trust[1:])
+            readings = [
+                replace(each, confidence=min(each.confidence, doubt)) if each.stories else each
+                for each in readings
+            ]
+            rest = 1 - sum(each.confidence for each in readings)
+            return [replace(lead, sections=(section,), confidence=max(lead.confidence, rest)), *readings]
         sample = mender.mend(ranking.text_in(repair.encoding)).text
         return [
             replace(readings[0], sections=(section,), confidence=1 - best.probability, sample=sample),

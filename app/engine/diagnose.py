@@ -47,7 +47,12 @@ def diagnose_source(
 
     findings = inquire(source, hints, encoding, source.size > WHOLE_FILE or bool(file_kind(head)), progress)
     if is_binary(head, findings.readings[0]):
-        readings = tuple(replace(each, confidence=0.0) for each in _with_previews(findings.readings))
+        narrow = [
+            each.as_it_stands for each in findings.readings if each.sections[0].encoding.ascii_compatible
+        ]
+        readings = tuple(
+            replace(each, confidence=0.0) for each in _with_previews(narrow or [Reading.plain(UTF_8)])
+        )
         return Diagnosis(readings, Verdict.NOT_TEXT, 0.0, survey=Survey(), file_kind=file_kind(head))
     provisional = quick and source.size > WHOLE_FILE
     if source.size > WHOLE_FILE and not provisional:

@@ -77,7 +77,7 @@ class Diagnosis:
                 return f"This is {name} text with {places} that may be garbled, or may be meant that way."
             case Verdict.AMBIGUOUS:
                 rivals = " or ".join(
-                    f"{each.title} ({percent(each.confidence)})" for each in self.readings[:2]
+                    f"{_short_title(each)} ({percent(each.confidence)})" for each in self.readings[:2]
                 )
                 if best.junk > 0.5:
                     return f"No encoding reads these bytes well; the least bad are {rivals}."
@@ -104,7 +104,7 @@ class Diagnosis:
     def _losses(self) -> list[str]:
         survey = self.survey or Survey()
         losses = [
-            f"text is gone for good in {counted(count, 'place')}: probably {cause_of(mark)}"
+            f"letters are gone for good in {counted(count, 'place')}: probably {cause_of(mark)}"
             for mark, count in survey.lost.items()
         ]
         if survey.undecodable:
@@ -112,6 +112,11 @@ class Diagnosis:
                 f"{counted(survey.undecodable, 'byte')} cannot be decoded: the file may be cut or corrupt"
             )
         return losses
+
+
+def _short_title(reading: Reading) -> str:
+    is_plain = reading is reading.as_it_stands and not reading.encodings[1:]
+    return ENCODINGS[reading.encoding].short_name if is_plain else reading.title
 
 
 def percent(probability: float) -> str:

@@ -6,8 +6,8 @@ _CAUSES = {
     "锟斤拷": "a misreading as UTF-8 replaced bytes by “�”, which was then misread as GBK",
     "ï¿½": "a misreading as UTF-8 replaced bytes by “�”, which was then misread as Windows-1252",
     "пїЅ": "a misreading as UTF-8 replaced bytes by “�”, which was then misread as Windows-1251",
-    "\ufffd": "a program read the text in the wrong encoding, and saved “�” for bytes that it did not know",
-    "???": "the text was saved in an encoding that lacked its letters, and each became “?”",
+    "\ufffd": "a program misread the bytes, and saved “�” in their place",
+    "???": "they were saved in an encoding that lacked them, and became “?”",
 }
 # Question marks count as a word of their own, but not at the end of a question.
 _MARKS = {

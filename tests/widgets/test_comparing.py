@@ -92,13 +92,13 @@ def test_panes_can_be_added_set_and_closed(user):
     comparison = user.tab.comparison
     user.click(comparison.add_button)
     user.click(comparison.headings[3])
-    user.type("mac greek")
+    user.type("iso 8859-7")
     user.press("Return")
-    assert user.text(3) == RUSSIAN.encode("cp1251").decode("mac_greek")
+    assert user.text(3) == RUSSIAN.encode("cp1251").decode("iso8859_7", "replace")
     user.click(comparison.close_buttons[1])
     assert (len(user.tab.sheet.views), comparison.headings[2].text(), user.text(0)) == (
         3,
-        "Greek (Mac Greek)",
+        "Greek (ISO-8859-7)",
         RUSSIAN,
     )
 
