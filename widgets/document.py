@@ -58,6 +58,8 @@ class Document(QObject):
         self.survey: Survey | None = None
         self.changes: list[tuple[int, Change]] = []
         """Each with its line."""
+        self.corrections: list[str] = []
+        """What a UTF-8 copy's declarations will say instead."""
         self.error: str | None = None
         self.saved_to: Path | None = None
         self._history, self._now = [Decisions()], 0
@@ -240,6 +242,14 @@ class Document(QObject):
             self.survey, self.changes = found
             self.changed.emit()
 
+        def show_corrections(told: list[str]) -> None:
+            self.corrections = told
+            self.changed.emit()
+
+        self.corrections = []
+        self.work.start(
+            "declarations", lambda _: Export(source, reading).corrections_in_words, show_corrections
+        )
         self.work.start("survey", task, show, "" if leads else "Counting changes")
 
     def _check_source(self) -> None:

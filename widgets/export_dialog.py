@@ -101,6 +101,7 @@ class ExportDialog(QDialog):
 
     def _encoding_picked(self) -> None:
         target = self.encoding.encoding
+        self.on_loss.setCurrentIndex(0)
         self.bom.setEnabled(bool(target.bom))
         self.bom.setChecked(bool(self._document.export(ExportOptions(target)).bom))
         self._check()
@@ -121,10 +122,7 @@ class ExportDialog(QDialog):
             return (
                 losses,
                 roomier,
-                [
-                    f"The declaration “{each.label}” will be corrected to “{new}”."
-                    for each, new in export.corrections
-                ],
+                export.corrections_in_words,
             )
 
         self._document.work.start("check", task, self._show, "Checking the export")
@@ -137,6 +135,8 @@ class ExportDialog(QDialog):
         self.on_loss.setCurrentIndex(0)
         while self.on_loss.count() > len(_ON_LOSS):
             self.on_loss.removeItem(len(_ON_LOSS))
+        if losses and self._document.export(ExportOptions(self.encoding.encoding)).can_keep_bytes:
+            self.on_loss.addItem("Keep the bytes as they are: they are binary values", "keep-bytes")
         for encoding in roomier:
             self.on_loss.addItem(f"Use {encoding.name}, which holds them all", encoding.label)
         if losses:

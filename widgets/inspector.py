@@ -194,6 +194,7 @@ class Inspector(QWidget):
                 reading.story if reading.stories or reading.encodings[1:] else "The changes are listed below"
             )
             sentence, tone, step, why = f"Repaired{places}. {story}.", "good", save, ("Undo", document.undo)
+        notes += document.corrections
         if document.saved_to:
             tone = "good"
             notes.insert(0, f"Saved as {document.saved_to.name}.")

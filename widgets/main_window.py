@@ -201,7 +201,7 @@ class MainWindow(QMainWindow):
         text = data.text()
         if paths := paths_in(data):
             self.open_paths(paths, as_batch=True)
-        elif raw := bytes_from_hex(text):
+        elif not (text.strip().isalpha() or text.strip().isdigit()) and (raw := bytes_from_hex(text)):
             self.open_bytes("Pasted bytes", raw)
         elif text:
             self.open_bytes("Pasted text", text.encode(errors="replace"), is_text=True)

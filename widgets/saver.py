@@ -157,12 +157,8 @@ class Saver(QObject):
 
         def done(backup: Path | None) -> None:
             document.mark_kept(decisions, target)
-            corrected = "".join(
-                f" Its declaration “{each.label}” now says “{new}”." for each, new in export.corrections
-            )
-            self.said.emit(
-                f"Saved {target}.{corrected}" + (f" The original is kept as {backup.name}." if backup else "")
-            )
+            kept = [f"The original is kept as {backup.name}."] if backup else []
+            self.said.emit(" ".join([f"Saved {target}.", *export.corrections_in_words, *kept]))
             if backup:
                 document.load()
 

@@ -1,11 +1,14 @@
 """The command line. Without a command it opens the window."""
 
+import io
 import os
+import sys
 
 import click
 
 from mojiscope.cli.window import window
 
+_INTERRUPTED = 130
 _EXAMPLES = """\b
 Examples:
   mojiscope                            open the window
@@ -31,6 +34,15 @@ class _Commands(click.Group):
 
         command: click.Command = getattr(commands, cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Ctrl-C ends with no message; click does the same for a closed pipe."""
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a report may hold what the terminal's encoding lacks
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only slow the start

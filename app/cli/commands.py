@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mojiscope.cli import options, report
-from mojiscope.cli.runner import progress_bar, quiet_endings, run
+from mojiscope.cli.runner import progress_bar, run
 from mojiscope.engine import evaluation
 from mojiscope.engine.batch import Outcome, Plan, Status
 from mojiscope.engine.catalogue import ENCODINGS, for_writing
@@ -93,7 +93,7 @@ def _write(
             on_loss,
         )
     except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--bom") from error
+        raise click.UsageError(str(error)) from error
     plan = Plan(hints, source, export, replace=force, **flags)
 
     def show(name: str, outcome: Outcome) -> None:
@@ -111,7 +111,7 @@ def _write(
 @options.hints
 def evaluate(folder: Path, hints: Hints) -> None:
     """Measure detection on your own files, laid out as ENCODING/file."""
-    with quiet_endings(), progress_bar("file") as progress:
+    with progress_bar("file") as progress:
         scores, left_out = evaluation.evaluate(folder, hints, progress)
     for reason in left_out:
         click.echo(f"left out {escaped(reason)}", err=True)

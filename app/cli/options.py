@@ -13,6 +13,7 @@ from mojiscope.engine.export import LineEnds, OnLoss
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.languages import language_code
 from mojiscope.engine.settings import Settings, SettingsError
+from mojiscope.engine.visible import escaped
 
 Command = Callable[..., None]
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -30,11 +31,12 @@ class _Name(click.ParamType[str]):
         return value
 
 
-def load_settings(path: Path | None) -> Settings:
+def load_settings(path: Path | None, threshold: float | None = None) -> Settings:
     try:
-        return Settings.load(path) if path else Settings()
+        loaded = Settings.load(path) if path else Settings()
+        return loaded if threshold is None else replace(loaded, threshold=threshold)
     except SettingsError as error:
-        raise click.BadParameter(str(error), param_hint="--settings") from error
+        raise click.UsageError(escaped(error)) from error
 
 
 def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -55,8 +57,7 @@ def _as_hints(command: Command) -> Command:
         threshold: float | None,
         **others: Any,
     ) -> None:
-        loaded = load_settings(settings)
-        loaded = loaded if threshold is None else replace(loaded, threshold=threshold)
+        loaded = load_settings(settings, threshold)
         command(hints=Hints(loaded, content_type, tuple(map(language_code, language))), **others)
 
     return with_hints

@@ -16,6 +16,8 @@ _ADVICE: dict[type[Exception], str] = {
     TargetExistsError: "; --force replaces it",
     TargetIsOriginalError: "; --in-place writes over it and keeps a backup",
 }
+_PAST_LACKING = "Choose another --to, or --on-loss references or question-marks."
+_PAST_UNDECODABLE = "Choose another --from, or --on-loss keep-bytes (for binary values) or question-marks."
 _MOST_LOSSES = 20
 
 
@@ -40,7 +42,10 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
         )
         lines += map(str, outcome.losses[:_MOST_LOSSES])
         if outcome.losses:
-            lines.append("Nothing was written. Try another --to or --from, or --on-loss references.")
+            lines.append(
+                "Nothing was written. "
+                + (_PAST_LACKING if outcome.losses[-1].character else _PAST_UNDECODABLE)
+            )
     elif status is Status.SKIPPED:
         detail = (
             f"{diagnosis.summary if diagnosis else 'This is not a text file.'} --binary converts it anyway."
@@ -55,7 +60,7 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
         repairs = diagnosis.survey.repairs
         if repair or diagnosis.verdict not in (Verdict.DAMAGED, Verdict.DOUBTFUL):
             detail = diagnosis.summary + (
-                f" Repaired in {counted(repairs, 'place')}." if repair and repairs else ""
+                f" {counted(repairs, 'repair').capitalize()}." if repair and repairs else ""
             )
             lines += diagnosis.notes
         else:

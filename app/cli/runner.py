@@ -1,6 +1,5 @@
 """Runs a plan over the paths of a command line, with standard streams, progress and an exit status."""
 
-import io
 import os
 import shutil
 import sys
@@ -17,10 +16,10 @@ from tqdm import tqdm
 
 from mojiscope.engine.batch import Job, Outcome, Plan, Status, tally, treat_all, treat_file
 from mojiscope.engine.diagnosis import counted
-from mojiscope.engine.folders import Entry, list_files
+from mojiscope.engine.folders import Entry, is_backup, list_files
 from mojiscope.engine.source import Progress
 
-FAILED, HELD, INTERRUPTED = 1, 3, 130
+FAILED, HELD = 1, 3
 _STREAM = Path("-")
 
 
@@ -37,8 +36,13 @@ def run(
     to_folder = bool(output) and (many or str(output).endswith(("/", os.sep)) or os.path.isdir(str(output)))
     target = Path(output) if output and output != "-" else None
     statuses: Counter[Status] = Counter()
-    with quiet_endings(), ExitStack() as stack:
+    with ExitStack() as stack:
         entries = list_files(paths, include, [each for each in (target, plan.quarantine) if each])
+        entries = [
+            each
+            for each in entries
+            if not (plan.in_place and each.path not in paths and is_backup(each.path))
+        ]
         names = [str(entry.path) for entry in entries]
         if _STREAM in paths:
             entries = [
@@ -62,18 +66,6 @@ def run(
         click.echo(f"{counted(statuses.total(), 'file')}: {tally(statuses)}{dry}", err=True)
     nothing_for_it = statuses[Status.SKIPPED] and not many
     sys.exit(FAILED if statuses[Status.FAILED] or nothing_for_it else HELD if statuses[Status.HELD] else 0)
-
-
-@contextmanager
-def quiet_endings() -> Iterator[None]:
-    """Ctrl-C ends with no message; click does the same for a closed pipe."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        yield
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
 
 
 @contextmanager

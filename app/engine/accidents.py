@@ -9,7 +9,7 @@ import numpy as np
 from mojiscope.engine.catalogue import ENCODINGS, usual_encodings
 from mojiscope.engine.encoding import Encoding, Kind, has_undecodable
 from mojiscope.engine.glance import BLATANT, oddness_of, rough_byte_costs, rough_costs, suspects
-from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices
+from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices, recomposed
 from mojiscope.engine.tokens import tokens_of
 
 _DEEPEST, _LONG_WORD = 5, 40
@@ -61,7 +61,7 @@ def has_cesu_pairs(text: str) -> bool:
 
 def _utf8_misreadings(words: list[str], text: str) -> tuple[dict[Step, list[str]], set[str]]:
     """Each step that turns some words into likelier ones, with the results; and the words beyond doubt."""
-    joined = "\n".join(words)
+    joined = recomposed("\n".join(words))
     blatant = len(suspects(text, BLATANT)[0]) > 0
     found: dict[Step, dict[int, str]] = {}
     lossy: list[Step] = []

@@ -152,7 +152,7 @@ def _treat(
         return Outcome(job, Status.HELD, diagnosis)
 
     export = Export(source, reading, plan.options, job.choices)
-    notes = [f"corrected the declaration {each.label} to {label}" for each, label in export.corrections]
+    notes = export.corrections_in_words
     offered = plan.repair and diagnosis and diagnosis.survey and diagnosis.survey.offers
     doubtful = tuple(islice(reading.changes_in(source, only_doubtful=True), _MOST_LISTED)) if offered else ()
     blocks = _Compared(source, export.blocks(progress))
@@ -161,7 +161,7 @@ def _treat(
             if blocks.differs and not plan.dry_run:
                 break
         if blocks.differs and not plan.dry_run:
-            notes.append(f"the original is kept as {save_over_original(source, export.blocks(progress))}")
+            notes.append(f"The original is kept as {save_over_original(source, export.blocks(progress))}.")
     elif write:
         write(blocks)
     elif job.target:

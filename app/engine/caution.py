@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8, encoding_of_bom
 from mojiscope.engine.encoding import Kind
+from mojiscope.engine.lookalikes import is_list_of_letters
 from mojiscope.engine.mender import SURE, WORTH_OFFERING, Edit, Mender
 from mojiscope.engine.pages import Section
 from mojiscope.engine.ranking import Candidate
@@ -63,7 +64,7 @@ def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
 
 
 def may_quote_damage(text: str) -> bool:
-    """A quick test that `only_quotes_damage` needs to pass."""
+    """A quick test that text garbled throughout must pass for `only_quotes_damage` to hold."""
     return len(text) >= _DOCUMENT and (
         len(text) >= _LONG_DOCUMENT or "`" in text or bool(_ABOUT_ENCODINGS.search(text))
     )
@@ -71,6 +72,8 @@ def may_quote_damage(text: str) -> bool:
 
 def only_quotes_damage(text: str, edits: Sequence[Edit]) -> bool:
     """Whether a few short garbled pieces in a sound document may be there on purpose, as examples."""
+    if edits and all(_stands_beside_its_repair(text, edit) for edit in edits):
+        return True
     if not 0 < len(edits) <= _MOST_EXAMPLES or len(text) < _DOCUMENT:
         return False
     long_and_sound = len(text) >= _LONG_DOCUMENT and len(edits) <= 2
@@ -92,6 +95,15 @@ def only_quotes_damage(text: str, edits: Sequence[Edit]) -> bool:
         ):
             return False
     return True
+
+
+def _stands_beside_its_repair(text: str, edit: Edit) -> bool:
+    """As in `s/Ã©/é/`, or a program's table of such pairs."""
+    repair, around = (
+        edit.after.strip("'`"),
+        text[max(0, edit.start - 8) : edit.start] + text[edit.end : edit.end + 8],
+    )
+    return len(repair) == 1 and repair in around
 
 
 def _reading(ranking: Ranking, candidate: Candidate) -> Reading:
@@ -137,13 +149,16 @@ def _is_well_attested(story: Story, ranking: Ranking, repaired: str, chance: flo
     plain = ranking.text_in(encoding)
     undone = {word: story.undo(word) for word in tokens_of(plain, [story]).words(plain)}
     words = {
-        before: after for before, after in undone.items() if after and after != before and after in repaired
+        before: after
+        for before, after in undone.items()
+        if after and after != before and after in repaired and not is_list_of_letters(before)
     }
     letters = {
         each for before, after in words.items() for each in after if each.isalpha() and each not in before
     }
     spelled = re.findall(r"[^\W\d]{2,}", " ".join(words.values()))
-    if 2 * _foreign("".join(spelled)) < _foreign("".join(words.values())) or not spelled:
+    has_a_word = any(len(word) > 2 or word > "\u3000" for word in spelled)
+    if not has_a_word or 2 * _foreign("".join(spelled)) < _foreign("".join(words.values())):
         return False
     if junk_score(" ".join(spelled)) > max(_NATURAL, junk_score(" ".join(words)) - 0.5):
         return False
@@ -151,8 +166,11 @@ def _is_well_attested(story: Story, ranking: Ranking, repaired: str, chance: flo
     if misread.kind is Kind.MULTI_BYTE and not re.search("[a-z]{2}", "".join(words)):
         # Rare characters in a name are some commoner ones in another East Asian encoding.
         return len(letters) >= 2 * _TELLING
-    throughout = chance > _BEYOND_DOUBT and story.undo(plain) == repaired
-    return misread.label in ("windows-1252", LATIN_1) or len(letters) >= _TELLING or throughout
+    western = misread.label in ("windows-1252", LATIN_1)
+    if story.undo(plain) == repaired:
+        return western or len(letters) >= _TELLING or chance > _BEYOND_DOUBT
+    # Among sound accents, a few more accents are no surprise.
+    return len(letters) > _TELLING + 1 or (western and bool(re.search("[a-z]{2}", "".join(words))))
 
 
 def _foreign(text: str) -> int:

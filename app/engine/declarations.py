@@ -1,7 +1,7 @@
 """Where a file says what its own encoding is."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _LABEL = r"(?P<label>[\w.:-]+)"
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -12,6 +12,7 @@ _CODING = re.compile(
     rf"(?:[^\r\n]*(?:\r\n?|\n))??[ \t]*(?:#|//|/\*|;|%|--|\")[^\r\n]{{0,200}}?coding[:=][ \t]*{_LABEL}",
     _FLAGS,
 )
+_FORMAL = re.compile(r"(?:[#/*;%-][ \t]*(?:en)?|fileen)coding[:=][ \t]*\Z", _FLAGS)
 _META_OR_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<meta[\s/][^>]{0,1000}", _FLAGS | re.DOTALL)
 _META = re.compile(r"<meta[\s/][^>]{0,1000}", _FLAGS)
 _ATTRIBUTE = re.compile(r"""([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
@@ -24,6 +25,8 @@ class Declaration:
     start: int
     """Where the label stands in the text that was searched."""
     end: int
+    casual: bool = False
+    """In a comment that Python would obey, but that may be mere prose."""
 
 
 def find_xml(head: str) -> Declaration | None:
@@ -35,7 +38,8 @@ def find_css(head: str) -> Declaration | None:
 
 
 def find_coding(head: str) -> Declaration | None:
-    return _found(_CODING.match(head))
+    found = _found(_CODING.match(head))
+    return replace(found, casual=True) if found and not _FORMAL.search(head[: found.start]) else found
 
 
 def find_html_leniently(head: str) -> list[Declaration]:

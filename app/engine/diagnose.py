@@ -20,7 +20,7 @@ from mojiscope.engine.survey import Survey, survey
 from mojiscope.engine.trace import Trace
 
 _HEAD, _PREVIEW, _MOST_READINGS = 4096, 100, 12
-_JUNK, _FAR_FETCHED = 0.5, 0.002
+_JUNK, _BAD_LOT, _FAR_FETCHED = 0.5, 0.85, 0.002
 
 
 class StrictDecodingError(ValueError):
@@ -81,17 +81,25 @@ def _diagnosis(
 ) -> Diagnosis:
     readings, confidence = _with_previews(findings.readings), findings.encoding_confidence
     best = readings[0]
-    settled = (
-        settled or best.encodings == ("utf-8",) or any(each.kind == "declarative" for each in best.evidence)
-    )
-    if not settled and best.junk > _JUNK:
+    declared = any(each.kind == "declarative" for each in best.evidence) and not best.encodings[1:]
+    settled = settled or declared or best.encodings == ("utf-8",)
+    if not settled and (junk := max(best.junk, _junk_of_other_writers(findings))) > _JUNK:
         # The scorer compares readings with each other, and the best of a bad lot is not thereby right.
-        doubt = (1 - best.junk) / (1 - _JUNK)
+        doubt = (1 - junk) / (1 - _JUNK) * _BAD_LOT
         readings = [replace(each, confidence=each.confidence * doubt) for each in readings]
         confidence *= doubt
     verdict = _verdict(readings[0], found, confidence >= hints.settings.threshold)
     trace = Trace.of(findings.ranking, readings)
     return Diagnosis(tuple(readings), verdict, confidence, trace, found, _variants(source, readings[0]))
+
+
+def _junk_of_other_writers(findings: Findings) -> float:
+    """Stray bytes in a UTF-8 file may be no text at all."""
+    section = findings.readings[0].sections[0]
+    if not section.mender or not findings.readings[0].encodings[1:]:
+        return 0.0
+    edits = section.mender.mend(findings.ranking.text_in(section.encoding)).edits
+    return junk_score(" ".join(edit.after for edit in edits if edit.story.is_decoding))
 
 
 def _verdict(best: Reading, found: Survey | None, sure_of_encoding: bool) -> Verdict:
@@ -105,7 +113,8 @@ def _verdict(best: Reading, found: Survey | None, sure_of_encoding: bool) -> Ver
         return Verdict.DOUBTFUL
     if found and (found.lost or found.undecodable):
         return Verdict.UNRECOVERABLE
-    return Verdict.SOUND if best.encoding == "utf-8" else Verdict.LEGACY
+    is_ascii = found and found.first_foreign is None and best.sections[0].encoding.ascii_compatible
+    return Verdict.SOUND if best.encoding == "utf-8" or is_ascii else Verdict.LEGACY
 
 
 def _with_previews(readings: Sequence[Reading]) -> list[Reading]:

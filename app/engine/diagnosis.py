@@ -77,9 +77,10 @@ class Diagnosis:
                 return f"This is {name} text with {places} that may be garbled, or may be meant that way."
             case Verdict.AMBIGUOUS:
                 rivals = " or ".join(
-                    f"{_short_title(each)} ({percent(each.confidence)})" for each in self.readings[:2]
+                    f"{_short_title(each)} ({percent(each.confidence)})"
+                    for each in sorted(self.readings, key=lambda each: -each.confidence)[:2]
                 )
-                if best.junk > 0.5:
+                if best.junk > 0.7:
                     return f"No encoding reads these bytes well; the least bad are {rivals}."
                 return f"These bytes alone cannot tell which encoding this is: it may be {rivals}."
             case Verdict.UNRECOVERABLE:
@@ -107,9 +108,12 @@ class Diagnosis:
             f"letters are gone for good in {counted(count, 'place')}: probably {cause_of(mark)}"
             for mark, count in survey.lost.items()
         ]
+        if survey.partial:
+            places = counted(survey.partial, "place")
+            losses.append(f"some garbage stays in {places}, where bytes were lost for good")
         if survey.undecodable:
             losses.append(
-                f"{counted(survey.undecodable, 'byte')} cannot be decoded: the file may be cut or corrupt"
+                f"{counted(survey.undecodable, 'byte')} cannot be decoded: they are corrupt, or binary data"
             )
         return losses
 

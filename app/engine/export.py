@@ -28,7 +28,7 @@ from mojiscope.engine.reading import Reading
 from mojiscope.engine.source import Progress, Source, no_progress
 
 LineEnds = Literal["keep", "lf", "crlf", "cr"]
-OnLoss = Literal["stop", "references", "question-marks"]
+OnLoss = Literal["stop", "references", "question-marks", "keep-bytes"]
 
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n", "cr": "\r"}
 _DECLARED_WITHIN = 1 << 16
@@ -43,11 +43,14 @@ class ExportOptions:
     line_ends: LineEnds = "keep"
     nfc: bool = False
     on_loss: OnLoss = "stop"
-    """Otherwise what the target lacks becomes `&#1234;` or `?`, and an undecodable byte U+FFFD or `?`."""
+    """Otherwise what the target lacks becomes `&#1234;` or `?`, and an undecodable byte U+FFFD or `?`.
+    From UTF-8 to UTF-8, undecodable bytes can also be kept as they are."""
 
     def __post_init__(self) -> None:
         if self.bom and not self.target.bom:
             raise ValueError(f"{self.target.short_name} has no byte order mark")
+        if self.on_loss == "keep-bytes" and self.target is not UTF_8:
+            raise ValueError("undecodable bytes can be kept only in a UTF-8 copy")
 
 
 PRESETS = {"UTF-8": ExportOptions(), "UTF-8 for Excel (with BOM)": ExportOptions(bom=True)}
@@ -62,11 +65,13 @@ class Export:
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
         """The copy's bytes. Raises `LossError` part of the way through, so write them somewhere safe."""
+        if self.options.on_loss == "keep-bytes" and not self.can_keep_bytes:
+            raise ValueError("undecodable bytes can be kept only from a UTF-8 file")
         self.source.check_unchanged()
         yield self.bom
         try:
             yield from (
-                self._own_bytes(progress) if self._keeps_bytes else self._encoded(self._texts(progress))
+                self._own_bytes(progress) if self._is_plain_copy else self._encoded(self._texts(progress))
             )
         except UnicodeError as error:
             losses = self.losses(progress)
@@ -110,6 +115,10 @@ class Export:
             characters.update(text)
         return roomier_encodings({each for each in characters if not has_undecodable(each)})
 
+    @property
+    def can_keep_bytes(self) -> bool:
+        return all(each.encoding is UTF_8 is self.options.target for each in self.reading.sections)
+
     @cached_property
     def bom(self) -> bytes:
         target, wanted = self.options.target, self.options.bom
@@ -127,12 +136,18 @@ class Export:
         head, target = head[:_DECLARED_WITHIN], self.options.target
         label = target.label[:6] if target.unit > 1 and self.bom else target.label.removesuffix("-strict")
         coding_label = label if target.kind is Kind.UNICODE else target.codec
-        false = (each for each in find_all(head) if not self._stays_true(each.label))
+        # "# default encoding: latin-1" is only a remark, unless the file was indeed in that encoding.
+        meant = (each for each in find_all(head) if not each.casual or self._was_true(each.label))
+        false = (each for each in meant if not self._stays_true(each.label))
         labelled = ((each, coding_label if each == find_coding(head) else label) for each in false)
         return [(each, new.upper() if each.label.isupper() else new) for each, new in labelled]
 
     @property
-    def _keeps_bytes(self) -> bool:
+    def corrections_in_words(self) -> list[str]:
+        return [f"In the copy, the declaration “{old.label}” says “{new}”." for old, new in self.corrections]
+
+    @property
+    def _is_plain_copy(self) -> bool:
         """Some encodings have two codes for one character, so only a copy gives the same bytes."""
         options = self.options
         own = all(each.encoding is options.target and not each.mender for each in self.reading.sections)
@@ -144,6 +159,12 @@ class Export:
             if has_undecodable(chunk.text):
                 raise UnicodeError
             yield chunk.data
+
+    def _was_true(self, label: str) -> bool:
+        try:
+            return for_reading(label).label in (*self.reading.encodings, *self.reading.also)
+        except LookupError:
+            return False
 
     def _stays_true(self, label: str) -> bool:
         target = self.options.target
@@ -182,6 +203,9 @@ class Export:
 
     def _encoded(self, texts: Iterable[str]) -> Iterator[bytes]:
         target = self.options.target
+        if self.options.on_loss == "keep-bytes":
+            yield from (text.encode("utf-8", "surrogateescape") for text in texts)
+            return
         encode, decode, unseen = target.encoder(), target.decoder(), ""
         for text, final in chain(((text, False) for text in texts), [("", True)]):
             if self.options.on_loss != "stop":

@@ -1,6 +1,7 @@
 """Lists the files of a batch, each with the name that its copy will have."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,12 @@ def list_files(
         for entry in found:
             entries.setdefault(os.path.abspath(entry.path), entry)  # noqa: PTH100
     return _without_clashes(list(entries.values()))
+
+
+def is_backup(path: Path) -> bool:
+    """Of a file that is still there. Writing over a backup would defeat it."""
+    found = re.fullmatch(r"(.+?)(\.\d+)?\.bak", path.name)
+    return bool(found and any(os.path.lexists(path.with_name(name)) for name in (found[1], path.stem)))
 
 
 def _walk(root: Path, name: Path, include: Sequence[str], skipped: set[str]) -> Iterator[Entry]:

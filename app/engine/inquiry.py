@@ -17,7 +17,7 @@ from mojiscope.engine.sections import Joined, wide_and_narrow
 from mojiscope.engine.source import Progress, Source, no_progress
 from mojiscope.engine.survey import Survey, survey
 
-_ROUNDS, _SHAKEN = 3, 0.02
+_ROUNDS, _SHAKEN, _MOST_QUOTED = 3, 0.02, 500
 
 
 @dataclass(frozen=True)
@@ -121,10 +121,10 @@ def _only_quotes_damage(source: Source, reading: Reading) -> bool:
     if not reading.stories or not section.mender or source.size > WHOLE_FILE:
         return False
     text = section.encoding.decode(source.read(0, source.size))
-    if not may_quote_damage(text):
+    if section.mender.wholesale and not may_quote_damage(text):
         return False
     mended = section.mender.mend(text)
-    return mended.repairs < 100 and only_quotes_damage(
+    return mended.repairs < _MOST_QUOTED and only_quotes_damage(
         text, [each for each in mended.edits if each.sure and each.story.steps]
     )
 

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mojiscope.engine.encoding import has_undecodable
 from mojiscope.engine.glance import rough_costs, suspects
+from mojiscope.engine.lookalikes import BLOB
 from mojiscope.engine.model import Costs, Indices, code_points
 from mojiscope.engine.story import AS_IS, STRAY_BOM, Story
 from mojiscope.engine.tokens import Tokens, tokens_of, weigh
@@ -34,6 +36,7 @@ class Edit(NamedTuple):
     story: Story
     confidence: float
     inferred: bool = False
+    partial: bool = False
 
     @property
     def sure(self) -> bool:
@@ -117,6 +120,13 @@ class Mender:
         return Mended(self, text, apply(text, applied), edits, fitting)
 
     def _weighed_edits(self, text: str, tokens: Tokens) -> list[Edit]:
+        if "_binary" in text:
+            bounds = np.array([blob.span() for blob in BLOB.finditer(text)]).ravel()
+            tokens = tokens.only(np.searchsorted(bounds, tokens.ends - 1, "right") % 2 == 0)
+        if has_undecodable(text) and not any(story.is_decoding for story in self.stories):
+            # What stands among bytes that are not text is probably not text either.
+            undecodable = np.array([has_undecodable(word) for word in tokens.words(text)], dtype=np.bool_)
+            tokens = tokens.only(~np.isin(tokens.fields, tokens.fields[undecodable]))
         if self.prices[0] < _MOSTLY_SOUND and len(tokens.starts):
             # In a mostly sound file, only lines that look wrong are weighed: it is safer and faster.
             near = np.searchsorted(tokens.starts, suspects(text)[0], "right") - 1
@@ -156,9 +166,11 @@ class Mender:
                 first = edits.pop()
                 after = first.after + text[first.end : start] + outcome.text
                 least, inferred = min(chance, first.confidence), first.inferred or outcome.inferred
-                edits.append(Edit(first.start, end, after, story, least, inferred))
+                edits.append(
+                    Edit(first.start, end, after, story, least, inferred, first.partial or outcome.partial)
+                )
             else:
-                edits.append(Edit(start, end, outcome.text, story, chance, outcome.inferred))
+                edits.append(Edit(start, end, outcome.text, story, chance, outcome.inferred, outcome.partial))
             last = (index, column, field, chance >= SURE)
         return edits
 

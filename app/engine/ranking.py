@@ -1,5 +1,6 @@
 """The one sum: a candidate's cost is the price of its text plus the price of its story."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ _SECOND_ASCII = 10.0
 """Mac Arabic has ASCII's signs a second time, for use among Arabic letters only."""
 
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 6
+_PADDING = re.compile("\x00\x00+")
 _CLEAR_LEAD = 1.5
 """Over all languages pooled. A list of names or a text in several languages has none."""
 _CAUTION = 0.88
@@ -72,6 +74,7 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
     prices: dict[str, float] = {}
     for encoding in dict.fromkeys([*proposed, *knowing]):
         text, cut = _decode_to_a_cut(encoding, data, case.evidence.whole)
+        text = _PADDING.sub("\x00", text)  # it would count for less in UTF-16, being half as long
         price = cut + sum(cost for cost, spared in against if encoding.label not in spared)
         if encoding.ascii_compatible and text.isascii() and not data.isascii() and not cut:
             price += _SECOND_ASCII
@@ -164,7 +167,7 @@ def _settle(candidate: Candidate, by_language: Costs) -> None:
     candidate.cost, candidate.scored = float(total(costs.ravel())), True
     candidate.language = language_of(COLUMNS[int(costs.argmin()) % len(COLUMNS)])
     lead = costs.min(axis=0)[COLUMNS.index(POOLED)] - costs.min()
-    candidate.language_is_clear = lead > _CLEAR_LEAD * len(candidate.text) ** 0.5
+    candidate.language_is_clear = lead > _CLEAR_LEAD * (len(candidate.text) + 20) ** 0.5
     if len(explanations) > 1:
         least = costs.min(axis=1).tolist()
         order = sorted(range(len(least)), key=lambda at: (explanations[at].mender is not None, least[at]))

@@ -7,6 +7,7 @@ import numpy as np
 
 from mojiscope.engine.encoding import Encoding
 from mojiscope.engine.hints import Hints, mismatch_prices
+from mojiscope.engine.lookalikes import price_of_repairing
 from mojiscope.engine.mender import Mender, apply
 from mojiscope.engine.model import COLUMNS, Costs
 from mojiscope.engine.ranking import Candidate, Explanation, likeliest_language, price_of_word
@@ -17,7 +18,7 @@ from mojiscope.engine.word_repairs import word_repairs
 _MOST_STORIES = 6
 _LEGACY_AMONG_SOUND = 5.0
 """Any line can be read in another code page, so a few lines in a sound file must gain much by it."""
-_UNSEEN_SHARE = 0.05
+_UNSEEN_SHARE, _NEGLIGIBLE_SHARE = 0.05, 0.1
 
 
 def repair_candidates(
@@ -35,11 +36,12 @@ def repair_candidates(
     """
     stories = list(dict.fromkeys([*(story for rivals in writers for story in rivals), *stories]))
     found: list[tuple[Mender, str, float]] = []
+    tokens = tokens_of(text, stories)
+    lookalikes = sum(map(price_of_repairing, tokens.words(text))) if stories else 0.0
     for story in stories:
         undone = None if story.is_decoding and not story.checks_itself else story.undo(text)
         if undone is not None and undone != text:
-            found.append((Mender.throughout(story), undone, story.price))
-    tokens = tokens_of(text, stories)
+            found.append((Mender.throughout(story), undone, story.price + lookalikes))
     if stories and len(tokens.starts):
         found += _Mixer(text, tokens, stories, weights, writers).mixtures()
 
@@ -68,6 +70,7 @@ class _Mixer:
             stories.index(story) + 1: at for at, rivals in reversed([*enumerate(writers)]) for story in rivals
         }
         self._stories = (AS_IS, *stories)
+        self._has_lookalikes = any(map(price_of_repairing, tokens.words(text)))
         self._costs = np.minimum(word_repairs(self._stories, None).look_up(tokens.words(text))[0], 1e4)
         # The evidence starts with a line end, and has one excerpt on each line.
         line_weights = np.array(weights)[np.clip(tokens.lines - 2, 0, len(weights) - 1)]
@@ -134,7 +137,11 @@ class _Mixer:
         order = [0, *(1 + np.argsort(-shares[1:])).tolist()]
         stories = tuple(self._stories[columns[at]] for at in order)
         mender = Mender(stories, tuple(prices[order].tolist()), (1.0,) * len(stories), language)
-        if len(stories) == 2 and shares[0] < (0.1 if stories[1].checks_itself else 1e-3):
+        if (
+            len(stories) == 2
+            and shares[0] < (_NEGLIGIBLE_SHARE if stories[1].checks_itself else 1e-3)
+            and not self._has_lookalikes
+        ):
             mender = replace(mender, wholesale=True)
 
         # Where the text has one likely outcome, what is left of the lines' cost is the price of the story.

@@ -31,6 +31,8 @@ class Salvaged:
     text: str
     price: float = 0.0
     inferred: bool = False
+    partial: bool = False
+    """Some of it lost bytes that could not be restored."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class _Gap:
 
 
 def salvage(story: Story, text: str, language_prices: Costs) -> Salvaged | None:
-    price, inferred = 0.0, False
+    price, inferred, partial = 0.0, False, False
     for depth in reversed(range(len(story.steps))):
         step = story.steps[depth]
         undone = step.undo(text)
@@ -50,7 +52,8 @@ def salvage(story: Story, text: str, language_prices: Costs) -> Salvaged | None:
         if part is None:
             return None
         text, price, inferred = part.text, price + part.price, inferred or part.inferred
-    return Salvaged(text, price, inferred)
+        partial = partial or part.partial
+    return Salvaged(text, price, inferred, partial)
 
 
 def spaces_that_may_be_a0(codes: Codes, misread: str) -> Indices:
@@ -119,7 +122,7 @@ def _salvage_utf8(step: Step, text: str, earlier: Story, language_prices: Costs)
     if not fixed and not filled:
         return None
     price = max(filled, default=0.0) + (_PART_LEFT if len(filled) < len(gaps) or not gaps else 0)
-    return Salvaged("".join(pieces), price, bool(filled))
+    return Salvaged("".join(pieces), price, bool(filled), len(filled) < len(gaps))
 
 
 def _fill(pieces: list[str], gaps: list[_Gap], earlier: Story, language_prices: Costs) -> None:
@@ -159,6 +162,8 @@ def _fillings(broken: bytes, misread: Encoding) -> dict[str, float]:
             options.setdefault(
                 core[:place] + bytes([hole]) + core[place:] + broken[len(core) :], _DROPPED_BYTE
             )
+    if length == 4 and len(options) > 1:  # no context tells one emoji from another
+        return {}
     decoded = ((UTF_8.decode_strictly(option), price) for option, price in options.items())
     return {text: price for text, price in decoded if text and (text.isprintable() or text[0] == "\xa0")}
 

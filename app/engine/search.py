@@ -12,6 +12,7 @@ from mojiscope.engine.encoding import Encoding, has_undecodable, with_replacemen
 from mojiscope.engine.evidence import Block, Evidence, evidence_in, sample_of, whole_words
 from mojiscope.engine.glance import BLATANT, is_suspect, suspects
 from mojiscope.engine.hints import Hints
+from mojiscope.engine.lookalikes import BLOB, holds_binary_values
 from mojiscope.engine.mixed_in import other_writers
 from mojiscope.engine.model import COLUMNS
 from mojiscope.engine.ranking import Candidate, Explanation, plain_candidates, ranked
@@ -52,6 +53,8 @@ class Sample:
 def rank_encodings(sample: Sample, hints: Hints, odd: Sequence[bytes] = ()) -> Ranking:
     """`odd` holds excerpts that an earlier ranking failed to explain."""
     words = whole_words(sample.blocks, sample.size)
+    if holds_binary_values(sample.head, words) and UTF_8.decode_strictly(b"\n".join([words, *odd])) is None:
+        return rank_repairs(sample, UTF_8, hints, [each for each in odd if UTF_8.decode_strictly(each)])
     evidence = evidence_in(words, sample.size / max(1, len(words))).plus(odd)
     words = b"\n".join([words, *odd])
     if not evidence.whole and needs_unbroken_evidence(sample.head, words):
@@ -70,7 +73,7 @@ def rank_repairs(sample: Sample, encoding: Encoding, hints: Hints, odd: Sequence
         text = encoding.decode(whole_words(sample.blocks, sample.size))
     else:
         text = "\n".join(encoding.decoder()(block.data, False) for block in sample.blocks)
-    words = with_replacements(text).encode()
+    words = with_replacements(BLOB.sub("", text)).encode()
     evidence = evidence_in(words, sample.size / sum(len(block.data) or 1 for block in sample.blocks))
     evidence = evidence.plus(odd)
     text = UTF_8.decode(evidence.data)

@@ -1,6 +1,7 @@
 """What happened to a text, as steps that can be undone and told in plain words."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -14,6 +15,7 @@ LATIN_1 = "iso-8859-1-strict"
 # Prices in nats, beyond the rarity of the encodings themselves.
 _UTF8_MISREAD, _LEGACY_MISREAD, _SAME_AGAIN, _MIXED_IN, _CESU = 3.0, 7.5, 2.0, 5.0, 6.0
 _ANOTHER_ACCIDENT = 3.0
+_COMBINING = re.compile("[A-Za-z][\u0300-\u0328]")
 _LEADING_BOM = re.compile("(?<![^\x00-/:-=>])\ufeff+")
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
 
@@ -42,6 +44,8 @@ class Step:
     def undo(self, text: str) -> str | None:
         """The text before this step, or None if the step cannot have given it."""
         data = self.misread_bytes(text)
+        if data is None and self.written == "utf-8" and _COMBINING.search(text):
+            data = self.misread_bytes(recomposed(text))
         if data is None:
             return None
         if self.written == CESU_8:
@@ -138,6 +142,11 @@ class Story:
 
 AS_IS = Story()
 STRAY_BOM = Story(told_as="Byte order mark left by joining files")
+
+
+def recomposed(text: str) -> str:
+    """macOS splits the accents off the letters in file names, garbled ones too."""
+    return _COMBINING.sub(lambda pair: unicodedata.normalize("NFC", pair[0]), text)
 
 
 def misread_story(written: str, misread: str, times: int = 1) -> Story:

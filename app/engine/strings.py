@@ -14,6 +14,7 @@ from mojiscope.engine.encoding import has_undecodable
 from mojiscope.engine.glance import SUSPECT, pair_suspicions
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.inquiry import inquire
+from mojiscope.engine.lookalikes import price_of_repairing
 from mojiscope.engine.model import COLUMN_PRICES
 from mojiscope.engine.scorer import junk_levels, text_costs
 from mojiscope.engine.source import BytesSource
@@ -72,7 +73,7 @@ def repaired(text: str) -> str:
 def _look(word: str) -> int:
     pairs = pair_suspicions(word)
     worst = max(pairs)
-    if "\ufeff" in word or has_undecodable(word):
+    if "\ufeff" in word or has_undecodable(word) or price_of_repairing(word):
         return _UNSURE
     if worst < SUSPECT or (worst < _ODD_PAIR and sum(pairs) < 0):
         return max(_look_closer(word), _SOUND if worst < SUSPECT else _SOUND_BY_ITSELF)

@@ -29,6 +29,8 @@ class Survey:
     """The start of the chunk that holds it."""
     first_foreign: int | None = None
     """The start of the first chunk that is not all ASCII."""
+    partial: int = 0
+    """Repairs that leave some garbage, because bytes were lost."""
 
 
 def survey(
@@ -37,7 +39,7 @@ def survey(
     progress: Progress = no_progress,
     also: Callable[[Chunk], None] | None = None,
 ) -> Survey:
-    repairs = offers = undecodable = 0
+    repairs = offers = undecodable = partial = 0
     lost: Counter[str] = Counter()
     cells: set[int] = set()
     first_damage = first_foreign = None
@@ -51,6 +53,7 @@ def survey(
         shares = [each / len(chunk.text) for each in (bad, *map(np.array, marks.values())) if len(each)]
         if chunk.mended and len(places := chunk.mended.places):
             repairs += chunk.mended.repairs
+            partial += sum(edit.partial for edit in chunk.mended.weighed)
             offers += len(places) - chunk.mended.repairs
             shares.append(places / len(chunk.mended.plain))
         if shares:
@@ -59,7 +62,9 @@ def survey(
             first_damage = chunk.start if first_damage is None else first_damage
         if first_foreign is None and not chunk.text.isascii():
             first_foreign = chunk.start
-    return Survey(repairs, offers, undecodable, dict(lost), frozenset(cells), first_damage, first_foreign)
+    return Survey(
+        repairs, offers, undecodable, dict(lost), frozenset(cells), first_damage, first_foreign, partial
+    )
 
 
 def undecodable_places(text: str) -> Indices:

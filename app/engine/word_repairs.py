@@ -7,6 +7,7 @@ import numpy as np
 
 from mojiscope.engine.encoding import UNDECODABLE_PATTERN
 from mojiscope.engine.hints import language_prices
+from mojiscope.engine.lookalikes import price_of_repairing
 from mojiscope.engine.model import Costs
 from mojiscope.engine.salvage import Salvaged, salvage
 from mojiscope.engine.scorer import text_costs
@@ -68,7 +69,9 @@ class WordRepairs:
         for story in self._stories:
             undone = story.undo(word)
             outcomes.append(
-                salvage(story, word, self._language_prices) if undone is None else Salvaged(undone)
+                salvage(story, word, self._language_prices)
+                if undone is None
+                else Salvaged(undone, price_of_repairing(word) if undone != word else 0.0)
             )
         return outcomes
 

@@ -94,7 +94,7 @@ def pack(columns: Sequence[Entries]) -> dict[str, NDArray[Any]]:
 
 
 def signed_steps(nats: Floats) -> NDArray[np.int8]:
-    return np.clip(np.round(nats * STEPS_PER_NAT), -127, 127).astype(np.int8)
+    return np.asarray(np.clip(np.round(nats * STEPS_PER_NAT), -127, 127), dtype=np.int8)
 
 
 def _count(words: Weights, rarity: Bytes) -> list[_Level]:

@@ -31,7 +31,7 @@ _UNKNOWN_SCRIPT = 1.5
 
 
 def steps(nats: Floats) -> Bytes:
-    return np.clip(np.round(nats * STEPS_PER_NAT), 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(np.round(nats * STEPS_PER_NAT), 0, 255), dtype=np.uint8)
 
 
 def rarities(vocabularies: Mapping[str, tuple[Weights, float]], running: Codes) -> Bytes:

@@ -170,6 +170,7 @@ def test_binary_files_are_converted_only_when_asked():
     [
         ("fix in/ru.srt --from windos-1251", "did you mean 'windows-1251'"),
         ("fix in", "-o FOLDER"),
+        ("detect in --threshold nan", "threshold"),
         ("detect in --language Elvish", "unknown language"),
         ("fix in/ru.srt --to gbk --bom", "no byte order mark"),
         ("detetc in", "did you mean 'detect'"),
@@ -222,3 +223,26 @@ def test_without_a_display_the_window_says_what_to_do(platform, words):
     )
     assert result.returncode == 1
     assert words in result.stderr
+
+
+def test_binary_values_in_a_dump_are_kept():
+    def dump(name):
+        return f"INSERT INTO t VALUES ('{name}',_binary '".encode() + b"\xc0\xa8A\xe9,\xc3\x83\xc2\xa9');\n"
+
+    stopped = run("fix -", dump(misread(FRENCH)))
+    assert (stopped.exit_code, "keep-bytes" in stopped.stderr) == (1, True)
+    assert run("fix - --on-loss keep-bytes", dump(misread(FRENCH))).stdout_bytes == dump(FRENCH)
+
+
+def test_stray_bytes_that_are_no_text_hold_a_file():
+    assert (
+        run("fix -", f"{FRENCH}\nkey=".encode() + bytes.fromhex("c0a841e9b7f3dc9a8e51fb") + b"\n").exit_code
+        == 3
+    )
+
+
+def test_a_second_run_in_place_leaves_the_backups_alone():
+    run("fix in --in-place")
+    first = tree("in")
+    run("fix in --in-place")
+    assert tree("in") == first

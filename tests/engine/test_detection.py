@@ -149,3 +149,13 @@ def test_any_bytes_get_a_diagnosis(data):
     assert all(
         0 <= each.confidence <= 1 and each.decode(data).encode() is not None for each in diagnosis.readings
     )
+
+
+@pytest.mark.parametrize("text", ["Server started\n", "Grüße aus Köln\n", "README"])
+@pytest.mark.parametrize("size", [64, 512, 4096])
+def test_padding_does_not_make_text_utf16(text, size):
+    assert recover(text.encode().ljust(size, b"\0")).rstrip("\0") == text
+
+
+def test_ascii_is_sound_whatever_it_declares():
+    assert diagnose(b'<?xml version="1.0" encoding="ISO-8859-1"?><a>hi</a>').verdict is Verdict.SOUND

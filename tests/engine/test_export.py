@@ -163,3 +163,8 @@ def test_a_file_that_changes_meanwhile_is_not_exported(original, tmp_path, chang
             original, Export(original, Reading.plain(for_reading("utf-8"))).blocks(progress), tmp_path / "b"
         )
     assert not (tmp_path / "b").exists()
+
+
+def test_a_remark_about_encodings_is_no_declaration():
+    text = "# default encoding: latin-1\nname: Müller\n"
+    assert exported(text) == text.encode()

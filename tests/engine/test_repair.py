@@ -151,3 +151,28 @@ def test_a_utf16_log_with_8_bit_lines_in_it():
     wide, narrow = f"{GERMAN}\r\n" * 50, f"{FRENCH}\r\n" * 3
     data = wide.encode("utf-16") + narrow.encode("cp1252") + wide.encode("utf-16-le")
     assert recover(data) == wide + narrow + wide
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Ø¼", 'Ø½" pipe', "èéêë", 'tr "àáâãäå" x', "s/Ã©/é/g", '{"Ã©": "é", "Ã¼": "ü"}', "√2 √± ¬∞", "[Â¡-¿]"],
+)
+def test_look_alikes_are_left_alone(cell):
+    for text in (cell, table("John Smith", cell, "Anna Müller")):
+        assert recover(text.encode()) == fix_mojibake(text) == text
+
+
+def test_look_alikes_among_garbled_rows_are_left_alone():
+    names, sound = ["José García", "Müller", FRENCH] * 3, ["area 12 Å²", "3×½", "2×£5", "IRMÃ” disse"]
+    assert recover(table(*map(misread, names), *sound).encode()) == table(*names, *sound)
+
+
+def test_mojibake_that_was_decomposed():
+    garbled = unicodedata.normalize("NFD", misread(FRENCH))
+    assert recover(garbled.encode()) == fix_mojibake(garbled) == FRENCH
+
+
+def test_what_lost_bytes_leave_unsure_stays_and_is_reported():
+    data = f"{FRENCH}\nhi😍 love\nçà😍\n".encode().decode("cp1252", "ignore").encode()
+    assert "hiðŸ˜ love" in recover(data)
+    assert "some garbage stays" in diagnose(data).notes[0]

@@ -135,8 +135,8 @@ def test_why_shows_an_overruled_declaration(user):
 
 @pytest.mark.parametrize(
     ("pasted", "copied"),
-    [(misread(RUSSIAN) + "\r\n", RUSSIAN + "\r\n"), ("0x63, 0x61, 0x66, 0xE9", "café")],
-    ids=range(2),
+    [(misread(RUSSIAN) + "\r\n", RUSSIAN + "\r\n"), ("0x63, 0x61, 0x66, 0xE9", "café"), ("cafe", "cafe")],
+    ids=range(3),
 )
 def test_paste_and_copy(user, pasted, copied):
     QApplication.clipboard().setText(pasted)
@@ -169,7 +169,7 @@ def test_the_excel_preset_and_a_corrected_declaration(user):
     dialog = user.tab.findChild(ExportDialog)
     user.bot.keyClicks(dialog.preset, "UTF-8 f")
     user.settle()
-    assert "will be corrected" in dialog.status.text()
+    assert all("“latin1” says “utf-8”" in each for each in (dialog.status.text(), user.verdict))
     copy = user.picks("copy.html")
     user.click(dialog.export_button)
     assert copy.read_bytes() == f"\ufeff<meta charset=utf-8>{FRENCH}".encode()
