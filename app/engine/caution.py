@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import replace
 
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8, encoding_of_bom
 from mojiscope.engine.encoding import Kind
 from mojiscope.engine.lookalikes import is_list_of_letters
-from mojiscope.engine.mender import SURE, WORTH_OFFERING, Edit, Mender
+from mojiscope.engine.mender import SURE, WORTH_OFFERING, Mender
 from mojiscope.engine.pages import Section
 from mojiscope.engine.ranking import Candidate
 from mojiscope.engine.reading import Reading
@@ -20,12 +19,6 @@ from mojiscope.engine.tokens import tokens_of
 UNPROVEN = 0.5
 """The most trust that a repair gets on thin evidence, or where the damage may be an example."""
 _NATURAL, _TELLING, _BEYOND_DOUBT = 0.25, 3, 0.995
-_MOST_EXAMPLES, _LONGEST_EXAMPLE, _DOCUMENT, _LONG_DOCUMENT = 12, 48, 120, 1500
-_ABOUT_ENCODINGS = re.compile(
-    r"mojibake|garbled|encod|utf-?8|charset|unicode|for example|e\.g\.|文字化け|乱码|кодировк", re.I
-)
-_OPENING, _CLOSING = "`\"'“„«‘「(", "`\"'”“»’」)"
-_RECORD = re.compile(r"\s*(?:[\[{(<\"]|\d[\d:./-]{3}|insert )|.*\t|.*\S[,;|]\S", re.I)
 
 
 def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
@@ -61,49 +54,6 @@ def readings_of(ranking: Ranking, most_trust: float = 1.0) -> list[Reading]:
     ):
         readings.insert(0, readings.pop(as_is))
     return readings
-
-
-def may_quote_damage(text: str) -> bool:
-    """A quick test that text garbled throughout must pass for `only_quotes_damage` to hold."""
-    return len(text) >= _DOCUMENT and (
-        len(text) >= _LONG_DOCUMENT or "`" in text or bool(_ABOUT_ENCODINGS.search(text))
-    )
-
-
-def only_quotes_damage(text: str, edits: Sequence[Edit]) -> bool:
-    """Whether a few short garbled pieces in a sound document may be there on purpose, as examples."""
-    if edits and all(_stands_beside_its_repair(text, edit) for edit in edits):
-        return True
-    if not 0 < len(edits) <= _MOST_EXAMPLES or len(text) < _DOCUMENT:
-        return False
-    long_and_sound = len(text) >= _LONG_DOCUMENT and len(edits) <= 2
-    for edit in edits:
-        start = max(text.rfind("\n", 0, edit.start), text.rfind("\r", 0, edit.start)) + 1
-        before, after = text[start : edit.start], re.split("[\r\n]", text[edit.end : edit.end + 400])[0]
-        line = text[start : edit.end] + after
-        in_code = before.count("`") % 2 == 1
-        if edit.story.is_decoding or edit.end - edit.start > _LONGEST_EXAMPLE:
-            return False
-        if not in_code and (len(line.split()) < 4 or _RECORD.match(line[:400])):
-            return False
-        quoted = before[-1:] in tuple(_OPENING) and after[:1] in tuple(_CLOSING)
-        nearby = text[max(0, edit.start - 600) : edit.end + 600]
-        if not (
-            in_code
-            or _ABOUT_ENCODINGS.search(nearby)
-            or (long_and_sound and (quoted or not (before + after).isascii()))
-        ):
-            return False
-    return True
-
-
-def _stands_beside_its_repair(text: str, edit: Edit) -> bool:
-    """As in `s/Ã©/é/`, or a program's table of such pairs."""
-    repair, around = (
-        edit.after.strip("'`"),
-        text[max(0, edit.start - 8) : edit.start] + text[edit.end : edit.end + 8],
-    )
-    return len(repair) == 1 and repair in around
 
 
 def _reading(ranking: Ranking, candidate: Candidate) -> Reading:
@@ -160,12 +110,13 @@ def _is_well_attested(story: Story, ranking: Ranking, repaired: str, chance: flo
     has_a_word = any(len(word) > 2 or word > "\u3000" for word in spelled)
     if not has_a_word or 2 * _foreign("".join(spelled)) < _foreign("".join(words.values())):
         return False
-    if junk_score(" ".join(spelled)) > max(_NATURAL, junk_score(" ".join(words)) - 0.5):
+    natural = _NATURAL * (2 if len(letters) > 4 * _TELLING else 1)  # names are never quite natural
+    if junk_score(" ".join(spelled)) > max(natural, junk_score(" ".join(words)) - 0.5):
         return False
     misread = ENCODINGS[story.steps[0].misread]
     if misread.kind is Kind.MULTI_BYTE and not re.search("[a-z]{2}", "".join(words)):
         # Rare characters in a name are some commoner ones in another East Asian encoding.
-        return len(letters) >= 2 * _TELLING
+        return len(letters) >= 2 * _TELLING or sum("\u3041" <= each <= "\u30ff" for each in letters) > 1
     western = misread.label in ("windows-1252", LATIN_1)
     if story.undo(plain) == repaired:
         return western or len(letters) >= _TELLING or chance > _BEYOND_DOUBT

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from mojiscope.engine.catalogue import UTF_8
-from mojiscope.engine.caution import UNPROVEN, may_quote_damage, only_quotes_damage, readings_of
+from mojiscope.engine.caution import UNPROVEN, readings_of
 from mojiscope.engine.encoding import Encoding
 from mojiscope.engine.evidence import WHOLE_FILE
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.mixed_in import challenges
 from mojiscope.engine.oddities import Oddities
 from mojiscope.engine.pages import Section
+from mojiscope.engine.quotations import may_quote_damage, only_quotes_damage
 from mojiscope.engine.ranking import Candidate
 from mojiscope.engine.reading import Reading
 from mojiscope.engine.search import Ranking, Sample, rank_encodings, rank_repairs

@@ -27,8 +27,10 @@ def price_of_repairing(word: str) -> float:
 def is_list_of_letters(word: str) -> bool:
     """Such as `àáâãäå` in a program. Neighbouring codes are as likely a word in another alphabet."""
     letters = [each for each in word if not each.isascii()]
+    if len(set(letters)) < max(3, len(letters)) or "".join(letters) not in word or len(letters) > 8:
+        return False
     bases = {unicodedata.normalize("NFD", each)[0] for each in letters}
-    return len(letters) > 2 and (len(bases) == 1 or (len(letters) > 3 and letters == sorted(set(letters))))
+    return len(bases) == 1 or (len(letters) > 3 and letters == sorted(letters))
 
 
 def holds_binary_values(head: bytes, sample: bytes) -> bool:

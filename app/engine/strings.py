@@ -9,13 +9,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from mojiscope.engine.catalogue import UTF_8
-from mojiscope.engine.caution import may_quote_damage
 from mojiscope.engine.encoding import has_undecodable
 from mojiscope.engine.glance import SUSPECT, pair_suspicions
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.inquiry import inquire
 from mojiscope.engine.lookalikes import price_of_repairing
 from mojiscope.engine.model import COLUMN_PRICES
+from mojiscope.engine.quotations import may_quote_damage
 from mojiscope.engine.scorer import junk_levels, text_costs
 from mojiscope.engine.source import BytesSource
 from mojiscope.engine.story import LATIN_1, Step

@@ -1,5 +1,6 @@
 """What each story makes of a word, and what that costs. Words recur, so the answers are kept."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -14,7 +15,8 @@ from mojiscope.engine.scorer import text_costs
 from mojiscope.engine.story import Story
 from mojiscope.engine.tokens import IMPOSSIBLE
 
-_OTHER_LANGUAGE = 2.0
+_OTHER_LANGUAGE, _LOOSE_ACCENT = 2.0, 8.0
+_ACCENTS = re.compile("[˘ˇ˙˛˝¸¨]")
 _BEYOND_CHANCE = 8
 """A word that shrinks by this many characters as UTF-8 is undone did not fit the story by chance."""
 _CACHED_CHARACTERS = 1_000_000
@@ -71,7 +73,7 @@ class WordRepairs:
             outcomes.append(
                 salvage(story, word, self._language_prices)
                 if undone is None
-                else Salvaged(undone, price_of_repairing(word) if undone != word else 0.0)
+                else Salvaged(undone, _price(story, word, undone))
             )
         return outcomes
 
@@ -87,6 +89,15 @@ class WordRepairs:
         return len(whole) > 1 and 2 * len(UNDECODABLE_PATTERN.findall(word)) > len(word) - len(
             word.encode("ascii", "ignore")
         )
+
+
+def _price(story: Story, word: str, undone: str) -> float:
+    """A repair that swaps one stray sign for a loose accent has mended nothing."""
+    if undone == word:
+        return 0.0
+    return price_of_repairing(word) + _LOOSE_ACCENT * bool(
+        not story.checks_itself and _ACCENTS.search(undone)
+    )
 
 
 @lru_cache(maxsize=8)

@@ -59,6 +59,7 @@ def test_garbling_then_repairing_gives_the_original(text, codec, times):
         (JAPANESE, "cp932", "cp437"),
         (RUSSIAN, "koi8_r", "cp1251"),
         (CHINESE, "gbk", "cp1252"),
+        ("Hastaneye kaldırıldı", "cp1254", "cp1252"),
         (FRENCH, "cp1252", "latin-1"),
     ],
 )
