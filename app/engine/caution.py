@@ -110,8 +110,8 @@ def _is_well_attested(story: Story, ranking: Ranking, repaired: str, chance: flo
     has_a_word = any(len(word) > 2 or word > "\u3000" for word in spelled)
     if not has_a_word or 2 * _foreign("".join(spelled)) < _foreign("".join(words.values())):
         return False
-    natural = _NATURAL * (2 if len(letters) > 4 * _TELLING else 1)  # names are never quite natural
-    if junk_score(" ".join(spelled)) > max(natural, junk_score(" ".join(words)) - 0.5):
+    gain = 0.33 if len(letters) > _TELLING + 1 else 0.5  # names are never quite natural
+    if junk_score(" ".join(spelled)) > max(_NATURAL, junk_score(" ".join(words)) - gain):
         return False
     misread = ENCODINGS[story.steps[0].misread]
     if misread.kind is Kind.MULTI_BYTE and not re.search("[a-z]{2}", "".join(words)):

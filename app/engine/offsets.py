@@ -6,6 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8
+from mojiscope.engine.cjk import UNDECODABLE
 from mojiscope.engine.encoding import Encoding, Kind
 from mojiscope.engine.model import code_points
 from mojiscope.engine.story import Story
@@ -20,6 +21,8 @@ def character_offsets(encoding: Encoding, data: bytes, text: str) -> list[int]:
         widths = 1 + (codes > 0x7F).astype(np.intp) + (codes > 0x7FF) + (codes > 0xFFFF)
         widths[(codes >= 0xD800) & (codes < 0xE000)] = 1
         return [0, *widths.cumsum().tolist()]
+    if encoding.kind is Kind.MULTI_BYTE and (offsets := _by_widths(encoding, data, text))[-1] == len(data):
+        return offsets
     offsets, decode, unit = [0], encoding.decoder(), encoding.unit
     for end in range(unit, len(data) + unit, unit):
         if count := len(decode(data[end - unit : end], end >= len(data))):
@@ -44,6 +47,18 @@ def repaired_offsets(story: Story, before: str, after: str, offsets: list[int]) 
             break
         before = undone
     return offsets[: len(after)]
+
+
+def _by_widths(encoding: Encoding, data: bytes, text: str) -> list[int]:
+    """Right unless a character has codes of two lengths. Ten times faster than decoding byte by byte."""
+    offsets, label = [0], "gb18030" if encoding.label == "gbk" else encoding.label
+    for character in text:
+        if character == UNDECODABLE:
+            width = 3 - len(encoding.decode(data[offsets[-1] : offsets[-1] + 2]))
+        else:
+            width = _width(label, character)
+        offsets.append(offsets[-1] + width)
+    return offsets
 
 
 @lru_cache(maxsize=1 << 16)

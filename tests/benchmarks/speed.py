@@ -15,6 +15,7 @@ import click
 import corpus
 from held_out import misread
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from compiled modules
 MIB = 1 << 20
 MOJISCOPE = [sys.executable, "-m", "mojiscope"]
 FTFY = """import ftfy, sys
@@ -39,9 +40,11 @@ def timed(*command):
     return time.perf_counter() - started, int(peak) / 1024
 
 
-def rows(languages, seed=0):
-    rng = random.Random(seed)
+def rows(languages, prose=False):
+    rng = random.Random(0)
     strings = [text.replace("\n", " ") for language in languages for text in corpus.translations()[language]]
+    if prose:
+        return (" ".join(rng.choices(strings, k=4)) + "\n" for _ in range(10**9))
     return (f"{number},{rng.choice(strings)},{rng.random():.4f}\n" for number in range(10**9))
 
 
@@ -55,10 +58,11 @@ def write(path, lines, size, encode=str.encode, one_line=False):
 def convert(folder):
     source, target = folder / "in", folder / "out"
     for codec, language in [("cp932", "ja"), ("cp949", "ko"), ("cp1252", "fr")]:
-        for size, one_line in [(25.6, False), (256, False), (256, True)]:
+        for size, kind in [(25.6, "prose"), (256, "prose"), (256, "a table"), (256, "one line")]:
+            one_line = kind == "one line"
             write(
                 source,
-                rows([language]),
+                rows([language], kind != "a table"),
                 size * MIB / 16,
                 lambda text, codec=codec: text.encode(codec, "ignore"),
                 one_line,
@@ -73,7 +77,7 @@ def convert(folder):
                 for _ in range(3)
             )
             print(
-                f"convert {codec} {size} MiB{', one line' * one_line}: {ours[0]:.2f} s, {ours[1]:.0f} MiB; "
+                f"convert {codec} {size} MiB, {kind}: {ours[0]:.2f} s, {ours[1]:.0f} MiB; "
                 f"iconv {iconv[0]:.2f} s; {ours[0] / iconv[0]:.2f} times its time"
             )
 
