@@ -3,6 +3,7 @@
 The engine, and the tabs that need it, are imported after the window is up.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -179,6 +180,7 @@ class MainWindow(QMainWindow):
 
     def _load_engine(self) -> None:
         def loaded(_: object) -> None:
+            gc.freeze()  # or each full collection would stall the window on the modules' objects
             waiting, self._waiting = self._waiting or [], None
             for then in waiting:
                 then()

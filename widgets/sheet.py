@@ -17,7 +17,7 @@ from mojiscope.widgets.cell import Cell, line_height
 from mojiscope.widgets.document import Document
 from mojiscope.widgets.theme import colours, fixed_font
 
-_KEPT_ROWS, _KEPT_PAGES, _ACCENTS = 400, 8, 24
+_KEPT_ROWS, _KEPT_PAGES, _ACCENTS = 120, 8, 24
 
 
 @dataclass(frozen=True)
@@ -161,6 +161,7 @@ class Sheet(QObject):
 
     def _move(self, top: int) -> None:
         self.top, self._rows = top, None
+        self.document.work.give_way()
         self.moved.emit()
 
     def _fill(self) -> list[Row]:

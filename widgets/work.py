@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
-_REPORT_EVERY = 0.1
+_REPORT_EVERY, _A_FRAME = 0.1, 0.04
 
 
 class _CancelledError(BaseException):
@@ -34,6 +34,7 @@ class Work(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: dict[str, Job] = {}
+        self._resume_at = 0.0
         self.destroyed.connect(partial(_cancel_all, self._jobs))
         self._delivered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -47,6 +48,10 @@ class Work(QObject):
     @property
     def busy(self) -> bool:
         return bool(self._jobs)
+
+    def give_way(self) -> None:
+        """Jobs pause for a moment, so that painting need not share the GIL with them."""
+        self._resume_at = time.monotonic() + _A_FRAME
 
     def is_running(self, purpose: str) -> bool:
         return purpose in self._jobs
@@ -65,6 +70,8 @@ class Work(QObject):
 
         def progress(done: int, total: int) -> None:
             nonlocal reported
+            if (wait := self._resume_at - time.monotonic()) > 0:
+                time.sleep(wait)
             if job.cancelled:
                 raise _CancelledError
             if time.monotonic() > reported + _REPORT_EVERY:

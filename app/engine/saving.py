@@ -13,7 +13,7 @@ from typing import BinaryIO
 from mojiscope.engine.pages import CHUNK
 from mojiscope.engine.source import FileSource, Source
 
-_BATCH, _SYNCED, _BEHIND = 8, 64, 8
+_BATCH, _SYNCED, _BEHIND = 4, 64, 3
 
 
 class SaveError(OSError):
