@@ -122,6 +122,7 @@ class Inspector(QWidget):
         if place and self.sheet.selection == self._placed:
             first = self.sheet.character_at(0, place[0]).offsets
             self._placed = (place[0], max(first[-1], place[0] + 1))
+            self.sheet.scroll_to(self.sheet.row_from(place[0], -1))
             self.sheet.select(self._placed)
             if self.document.survey and self.document.survey.damaged_cells:
                 self.landmark.setCurrentText("Damage")

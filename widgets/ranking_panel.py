@@ -32,7 +32,7 @@ class RankingPanel(QWidget):
         )
         self.table = table("Ranked readings")
         self.table.setModel(self.model)
-        for index, letters in enumerate((50, 13, 7, 15)):
+        for index, letters in enumerate((46, 13, 7, 20)):
             self.table.setColumnWidth(index, letters * self.fontMetrics().averageCharWidth())
         self.table.clicked.connect(self._choose)
         self.table.selectionModel().currentRowChanged.connect(self._moved)
