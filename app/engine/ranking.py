@@ -20,7 +20,7 @@ from mojiscope.engine.scorer import text_costs, total
 _AGAINST_DECLARATION, _AGAINST_BOM, _AGAINST_VALID_UTF8, _AGAINST_KNOWN_WORD = 5.0, 14.0, 9.0, 60.0
 _AGAINST_SECOND_OPINION = 1.5
 _CUT_CHARACTER = 13.0
-_SECOND_ASCII = 10.0
+_SECOND_ASCII = 12.0
 """Mac Arabic has ASCII's signs a second time, for use among Arabic letters only."""
 
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 6
@@ -76,8 +76,8 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
         text, cut = _decode_to_a_cut(encoding, data, case.evidence.whole)
         text = _PADDING.sub("\x00", text)  # it would count for less in UTF-16, being half as long
         price = cut + sum(cost for cost, spared in against if encoding.label not in spared)
-        if encoding.ascii_compatible and text.isascii() and not data.isascii() and not cut:
-            price += _SECOND_ASCII
+        if encoding.ascii_compatible and text.isascii() and not cut:
+            price += _SECOND_ASCII * (len(data) - len(data.decode("ascii", "ignore")))
         price += _AGAINST_KNOWN_WORD if knowing and encoding not in knowing else 0
         if encoding.label in declared:
             by_language = np.full(len(COLUMNS), price, dtype=np.float32)

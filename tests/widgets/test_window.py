@@ -1,5 +1,6 @@
 import os
 import sys
+from threading import Event
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 from texts import FRENCH, RUSSIAN, misread, table
 
+from mojiscope.engine import inquiry
 from mojiscope.widgets.theme import DARK, colours
 
 
@@ -164,3 +166,23 @@ def test_a_folder_with_a_choice_made_in_the_inspector(user):
         FRENCH.encode(),
     ]
     assert "2 converted, 1 skipped" in user.verdict
+
+
+def test_the_check_of_a_large_file_can_be_cancelled_and_taken_up_again(user, monkeypatch):
+    held, real_survey = Event(), inquiry.survey
+
+    def slow_survey(source, reading, progress, also):
+        while not held.wait(0.01):
+            progress(1, 2)
+        return real_survey(source, reading, progress, also)
+
+    monkeypatch.setattr(inquiry, "survey", slow_survey)
+    (user.folder / "big").write_bytes(table(RUSSIAN).encode("cp1251") * 20_000)
+    user.window.open_path(user.folder / "big")
+    user.bot.waitUntil(lambda: bool(user.tab and user.tab.banner.cancel_button.isVisible()), timeout=30_000)
+    assert user.tab.banner.progress.text() == "Checking the whole file… 50%"
+    user.click(user.tab.banner.cancel_button)
+    assert "Provisional" in user.verdict
+    held.set()
+    user.click(user.tab.banner.other_button)
+    assert "Provisional" not in user.verdict
