@@ -46,7 +46,7 @@ class BatchRow:
         entry, diagnosis = outcome.job.entry, outcome.diagnosis
         if not diagnosis:
             return cls(entry, "unreadable", result=str(outcome.error))
-        if diagnosis.verdict in (Verdict.EMPTY, Verdict.NOT_TEXT):
+        if not diagnosis.has_text:
             return cls(entry, diagnosis.verdict)
         best, repairs = diagnosis.best, diagnosis.survey.repairs if diagnosis.survey else 0
         language = LANGUAGES[best.language].name if best.language else ""
@@ -91,12 +91,9 @@ class BatchView(QWidget):
         self.work.failed.connect(lambda error: self._report(f"{error}."))
         self.banner = Banner(self.work)
         self.model = TableModel(self, _COLUMNS)
-        self.table = table("Files")
-        self.table.setModel(self.model)
+        self.table = table("Files", self.model, (44, 16, 28, 18, 14, 11))
         self.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
-        for index, letters in enumerate((44, 16, 28, 18, 14, 11)):
-            self.table.setColumnWidth(index, letters * self.fontMetrics().averageCharWidth())
         self.table.activated.connect(self._inspect)
         self.setLayout(column(self.banner, self.table, spacing=0, grow=self.table))
         self.setFocusProxy(self.table)

@@ -18,9 +18,10 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from mojiscope.engine.navigation import Span, differing
+from mojiscope.engine.navigation import differing
 from mojiscope.engine.oddities import junk_places
 from mojiscope.engine.passage import Passage
+from mojiscope.engine.source import Span
 from mojiscope.engine.visible import NEEDS_STAND_IN, stand_in
 from mojiscope.widgets.marks import Mark, format_of
 from mojiscope.widgets.theme import Colours

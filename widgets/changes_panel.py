@@ -29,13 +29,9 @@ class _Changes(TableModel[Numbered]):
         super().__init__(parent, columns)
         self._document = document
 
-    def is_wanted(self, at: int) -> bool:
-        change = self.records[at][1]
-        return self._document.decisions.choices.get(change.start, change.applied)
-
     def toggle(self, at: int) -> None:
         if at >= 0:
-            self._document.review([self.records[at][1]], not self.is_wanted(at))
+            self._document.toggle(self.records[at][1])
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -43,7 +39,8 @@ class _Changes(TableModel[Numbered]):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.CheckStateRole and not index.column():
-            return Qt.CheckState.Checked if self.is_wanted(index.row()) else Qt.CheckState.Unchecked
+            wanted = self._document.is_wanted(self.records[index.row()][1])
+            return Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
@@ -57,11 +54,8 @@ class ChangesPanel(QWidget):
         self._sheet, self._document = sheet, sheet.document
         self._listed = self._document.changes
         self.model = _Changes(self, self._document)
-        self.table = table("Changes")
-        self.table.setModel(self.model)
+        self.table = table("Changes", self.model, (12, 38, 34, 20))
         self.table.setStyleSheet(TICK_BOX_STYLE)
-        for index, letters in enumerate((12, 38, 34, 20)):
-            self.table.setColumnWidth(index, letters * self.fontMetrics().averageCharWidth())
         self.table.selectionModel().currentRowChanged.connect(self._show)
         space = QShortcut(
             QKeySequence(Qt.Key.Key_Space), self.table, context=Qt.ShortcutContext.WidgetShortcut

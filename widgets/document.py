@@ -13,10 +13,10 @@ from mojiscope.engine.diagnosis import Diagnosis
 from mojiscope.engine.export import Export, ExportOptions
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.lines import Lines
-from mojiscope.engine.navigation import Span, first_place_of_interest
+from mojiscope.engine.navigation import first_place_of_interest
 from mojiscope.engine.passage import Change, Choices
 from mojiscope.engine.reading import Reading
-from mojiscope.engine.source import BytesSource, FileSource, Progress, Source, SourceError
+from mojiscope.engine.source import BytesSource, FileSource, Progress, Source, SourceError, Span
 from mojiscope.engine.survey import Survey, survey
 from mojiscope.widgets.work import Work
 
@@ -120,6 +120,12 @@ class Document(QObject):
     @property
     def has_unsaved_choices(self) -> bool:
         return bool(self.decisions.choices) and self.decisions != self._kept
+
+    def is_wanted(self, change: Change) -> bool:
+        return self.decisions.choices.get(change.start, change.applied)
+
+    def toggle(self, change: Change) -> None:
+        self.review([change], not self.is_wanted(change))
 
     def export(self, options: ExportOptions) -> Export:
         return Export(self.source, self.shown, options, self.decisions.choices)

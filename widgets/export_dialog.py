@@ -51,8 +51,7 @@ class ExportDialog(QDialog):
                 Column("Character", _described),
             ],
         )
-        self.losses = table("What would be lost")
-        self.losses.setModel(self.model)
+        self.losses = table("What would be lost", self.model)
         self.losses.setMinimumHeight(160)
         self.on_loss = _choice("What to do with them", _ON_LOSS)
         self.export_button = button("Export…", self.accept)

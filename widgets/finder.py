@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from mojiscope.engine.navigation import Landmark, Span, find_bytes, find_text, next_landmark
-from mojiscope.engine.source import Progress
+from mojiscope.engine.navigation import Landmark, find_bytes, find_text, next_landmark
+from mojiscope.engine.source import Progress, Span
 from mojiscope.widgets.inputs import bytes_from_hex
 from mojiscope.widgets.parts import button, row
 from mojiscope.widgets.sheet import Sheet

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSplitter, QTabWidget, QWidget
 
 from mojiscope.engine.diagnosis import Diagnosis, Verdict, counted
-from mojiscope.engine.navigation import Landmark, Span
+from mojiscope.engine.navigation import Landmark
+from mojiscope.engine.source import Span
 from mojiscope.engine.visible import with_signs
 from mojiscope.widgets.banner import Banner, Message, Step, Tone
 from mojiscope.widgets.changes_panel import ChangesPanel
@@ -113,9 +114,7 @@ class Inspector(QWidget):
         start = self.sheet.selection[0]
         page = self.document.reading.page_at(self.document.source, start)
         for change in page.between(start, start + 1).changes:
-            self.document.review(
-                [change], not self.document.decisions.choices.get(change.start, change.applied)
-            )
+            self.document.toggle(change)
 
     def _focus(self, place: Span | None) -> None:
         """Goes to the first place that matters, unless the user has already gone somewhere."""
@@ -182,7 +181,7 @@ class Inspector(QWidget):
         elif verdict is Verdict.UNRECOVERABLE:
             notes.append("No tool can bring that back: look for an earlier copy.")
             step = ("Show Where", lambda: self.jump(True, "Damage"))
-        elif verdict in (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT):
+        elif verdict is Verdict.SOUND or not diagnosis.has_text:
             step = None
             if verdict is Verdict.SOUND and not diagnosis.provisional:
                 notes.append("If a program garbles it, tell it to use UTF-8, or use File ▸ Save for Excel.")
@@ -207,6 +206,4 @@ class Inspector(QWidget):
             notes.append(
                 f"No installed font has {' or '.join(scripts)} characters: the empty boxes are not damage."
             )
-        return Message(
-            tone, sentence, notes, step, None if verdict in (Verdict.EMPTY, Verdict.NOT_TEXT) else why
-        )
+        return Message(tone, sentence, notes, step, why if diagnosis.has_text else None)

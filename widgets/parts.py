@@ -1,9 +1,9 @@
 """Small widgets and questions in which users' text always stays text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -39,8 +39,12 @@ def button(text: str, on_click: Callable[[], object], name: str = "") -> QPushBu
     return made
 
 
-def table(name: str) -> QTableView:
+def table(name: str, model: QAbstractItemModel, widths: Sequence[int] = ()) -> QTableView:
+    """`widths` are in letters."""
     made = QTableView()
+    made.setModel(model)
+    for index, letters in enumerate(widths):
+        made.setColumnWidth(index, letters * made.fontMetrics().averageCharWidth())
     made.setAccessibleName(name)
     made.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     made.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)

@@ -30,10 +30,7 @@ class RankingPanel(QWidget):
                 Column("Preview", lambda each: each.preview),
             ],
         )
-        self.table = table("Ranked readings")
-        self.table.setModel(self.model)
-        for index, letters in enumerate((46, 13, 7, 20)):
-            self.table.setColumnWidth(index, letters * self.fontMetrics().averageCharWidth())
+        self.table = table("Ranked readings", self.model, (46, 13, 7, 20))
         self.table.clicked.connect(self._choose)
         self.table.selectionModel().currentRowChanged.connect(self._moved)
 

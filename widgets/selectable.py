@@ -10,8 +10,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from mojiscope.engine.navigation import Span
-from mojiscope.engine.source import SourceError
+from mojiscope.engine.source import SourceError, Span
 from mojiscope.widgets.sheet import Sheet
 from mojiscope.widgets.theme import colours
 

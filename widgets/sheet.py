@@ -9,10 +9,9 @@ from itertools import pairwise
 from PySide6.QtCore import QObject, Signal
 
 from mojiscope.engine.lines import LONGEST_ROW
-from mojiscope.engine.navigation import Span
 from mojiscope.engine.passage import Choices, Passage
 from mojiscope.engine.reading import Reading
-from mojiscope.engine.source import SourceError
+from mojiscope.engine.source import SourceError, Span
 from mojiscope.widgets.cell import Cell, line_height
 from mojiscope.widgets.document import Document
 from mojiscope.widgets.theme import colours, fixed_font

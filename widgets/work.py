@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from mojiscope.engine.source import Progress
+
 Result = TypeVar("Result")
-Progress = Callable[[int, int], None]
 _REPORT_EVERY, _A_FRAME = 0.1, 0.04
 
 

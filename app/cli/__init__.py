@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mojiscope.cli.window import window
+from mojiscope.cli.window import OTHER_COMMANDS, window
 
 _INTERRUPTED = 130
 _EXAMPLES = """\b
@@ -25,7 +25,7 @@ class _Commands(click.Group):
     """Loads the engine only for the commands that use it, so that the window starts at once."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["detect", "convert", "fix", "evaluate", "encodings", "window"]
+        return [*OTHER_COMMANDS, "window"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name == "window":

@@ -23,7 +23,7 @@ _MOST_LOSSES = 20
 
 def detection(name: str, diagnosis: Diagnosis, explain: bool) -> str:
     lines = [*diagnosis.notes, *diagnosis.variants]
-    if diagnosis.verdict not in (Verdict.EMPTY, Verdict.NOT_TEXT):
+    if diagnosis.has_text:
         lines += _ranking(diagnosis, 12 if explain else 4)
         lines += diagnosis.trace.lines() if explain else []
     return _paragraph(f"{click.style(escaped(name), bold=True)}: {escaped(diagnosis.summary)}", lines)
@@ -86,12 +86,11 @@ def as_json(name: str, outcome: Outcome) -> str:
     found: dict[str, Any] = {"path": name, "error": str(outcome.error) if outcome.error else None}
     if diagnosis := outcome.diagnosis:
         survey = diagnosis.survey
-        is_text = diagnosis.verdict not in (Verdict.EMPTY, Verdict.NOT_TEXT)
         found |= {
             "verdict": diagnosis.verdict,
             "summary": diagnosis.summary,
             "notes": [*diagnosis.notes, *diagnosis.variants],
-            "encoding": diagnosis.best.encoding if is_text else None,
+            "encoding": diagnosis.best.encoding if diagnosis.has_text else None,
             "confidence": round(diagnosis.encoding_confidence, 4),
             "repairs": survey and survey.repairs,
             "doubtful_repairs": survey and survey.offers,
@@ -109,7 +108,7 @@ def as_json(name: str, outcome: Outcome) -> str:
                     "preview": each.preview,
                 }
                 for each in diagnosis.readings
-                if is_text
+                if diagnosis.has_text
             ],
             "trace": {key: value for key, value in asdict(diagnosis.trace).items() if key != "samples"},
         }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+OTHER_COMMANDS = ("detect", "convert", "fix", "evaluate", "encodings")
 _LIBRARIES = (
     "libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 "
     "libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
@@ -22,9 +23,7 @@ _INSTEAD = "`mojiscope detect` and `mojiscope fix` work without the window."
 def window(context: click.Context, paths: tuple[Path, ...], settings: Path | None) -> None:
     """Open files or folders in the window. This is the default."""
     if paths and not os.path.lexists(paths[0]):
-        for command in difflib.get_close_matches(
-            str(paths[0]), ["detect", "convert", "fix", "evaluate", "encodings"], 1
-        ):
+        for command in difflib.get_close_matches(str(paths[0]), OTHER_COMMANDS, 1):
             raise click.UsageError(
                 f"there is no command or file {str(paths[0])!r}; did you mean {command!r}?"
             )

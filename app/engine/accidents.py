@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mojiscope.engine.catalogue import ENCODINGS, usual_encodings
-from mojiscope.engine.encoding import Encoding, Kind, has_undecodable
+from mojiscope.engine.encoding import Encoding, Kind, foreign_count, has_undecodable
 from mojiscope.engine.glance import BLATANT, oddness_of, rough_byte_costs, rough_costs, suspects
 from mojiscope.engine.story import CESU_8, LATIN_1, Step, Story, misreading_prices, recomposed
 from mojiscope.engine.tokens import tokens_of
@@ -161,7 +161,7 @@ def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
     """What a glance gains, less the price, by reading the misread bytes in each other encoding."""
     pages, wide = usual_encodings()
     as_is = misread.decode(data)
-    texts = [as_is, *(data.decode(each.reading_codec or each.codec, "replace") for each in wide)]
+    texts = [as_is, *(each.decode_roughly(data) for each in wide)]
     before, *wide_costs = rough_costs(texts).tolist()
     costs = np.concatenate((rough_byte_costs(data, pages), wide_costs))
     if _TONE_MARK.search(data):  # a glance cannot join Vietnamese letters to their tone marks
@@ -170,7 +170,7 @@ def _worths(data: bytes, misread: Encoding) -> dict[Step, float]:
             0
         ]
     origins: Sequence[Encoding] = (*pages, *wide)
-    foreign = len(data) - len(data.decode("ascii", "ignore"))
+    foreign = foreign_count(data)
     worths, seen = {}, {as_is}
     for index in np.argsort(costs + [misreading_prices().get(each.label, 10) for each in origins])[
         : 3 * _MOST_LEGACY

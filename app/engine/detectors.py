@@ -3,20 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from importlib import import_module
-from typing import Any, Literal
+from functools import cached_property, lru_cache, partial
+from typing import Literal
 
 import numpy as np
 
-from mojiscope.engine import declarations
+from mojiscope.engine import declarations, second_opinions
 from mojiscope.engine.catalogue import UTF_8, encoding_of_bom, for_reading
 from mojiscope.engine.cjk import UNDECODABLE
-from mojiscope.engine.encoding import Encoding, Kind
+from mojiscope.engine.encoding import Encoding, Kind, foreign_count
 from mojiscope.engine.evidence import Evidence
 from mojiscope.engine.glance import rough_byte_costs
 from mojiscope.engine.hints import Hints
-from mojiscope.engine.settings import SettingsError
 
 ProposalKind = Literal["declarative", "structural", "statistical"]
 
@@ -54,11 +52,7 @@ class Case:
 
     @cached_property
     def is_utf8(self) -> bool:
-        try:
-            self.sample.decode()
-        except UnicodeDecodeError:
-            return False
-        return True
+        return UTF_8.decode_strictly(self.sample) is not None
 
     @cached_property
     def is_firmly_utf8(self) -> bool:
@@ -76,7 +70,7 @@ class Case:
     @cached_property
     def tolerance(self) -> float:
         """How far, in nats, a glance may be off. It knows no language, so it errs on each letter."""
-        foreign = len(self.evidence.data) - len(self.evidence.data.decode("ascii", "ignore"))
+        foreign = foreign_count(self.evidence.data)
         return 15 + min(2.5 * foreign, 50 + 0.4 * foreign)
 
     @cached_property
@@ -166,8 +160,7 @@ def _utf_8(case: Case) -> Found:
 def _multi_byte(case: Case) -> Found:
     data = case.evidence.data
     for encoding in () if data.isascii() or case.needs_no_rivals else case.encodings[Kind.MULTI_BYTE]:
-        # Python's own handler is many times faster than ours, and close enough for a count.
-        bad = data.decode(encoding.reading_codec or encoding.codec, "replace").count("\ufffd")
+        bad = encoding.decode_roughly(data).count("\ufffd")
         if bad <= 2 + len(data) // 16:
             yield (
                 encoding.label,
@@ -186,14 +179,9 @@ def _statistics(case: Case) -> Found:
             yield page.label, "its pairs of letters are among the likeliest"
 
 
-def _chardet(case: Case) -> Found:
-    if label := _installed("chardet").detect(case.sample)["encoding"]:
-        yield label, f"chardet says {label}"
-
-
-def _chardetng(case: Case) -> Found:
-    label = _installed("chardetng_py").detect(case.sample, allow_utf8=True)
-    yield label, f"chardetng says {label}"
+def _second_opinion(name: str, case: Case) -> Found:
+    if label := second_opinions.opinion_of(name, case.sample):
+        yield label, f"{name} says {label}"
 
 
 Detector = tuple[ProposalKind, Callable[[Case], Found]]
@@ -213,8 +201,7 @@ DETECTORS: dict[str, Detector] = {
     "statistics": ("statistical", _statistics),
 }
 SECOND_OPINIONS: dict[str, Detector] = {
-    "chardet": ("statistical", _chardet),
-    "chardetng": ("statistical", _chardetng),
+    name: ("statistical", partial(_second_opinion, name)) for name in second_opinions.NAMES
 }
 
 
@@ -259,13 +246,6 @@ def _has_match(proposals: list[Proposal], case: Case) -> bool:
 
 def _is_nearly_valid(text: str) -> bool:
     return text.count(UNDECODABLE) <= len(text) // 20
-
-
-def _installed(module: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise SettingsError(f"detectors: {module} needs mojiscope's `second-opinions` extra") from error
 
 
 @lru_cache(maxsize=32)

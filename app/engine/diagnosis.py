@@ -43,6 +43,10 @@ class Diagnosis:
         return self.readings[0]
 
     @property
+    def has_text(self) -> bool:
+        return self.verdict not in (Verdict.EMPTY, Verdict.NOT_TEXT)
+
+    @property
     def provisional(self) -> bool:
         return self.survey is None
 
@@ -89,12 +93,9 @@ class Diagnosis:
     @property
     def notes(self) -> list[str]:
         """What else the user should know, one sentence each."""
-        if self.verdict in (Verdict.EMPTY, Verdict.NOT_TEXT):
+        if not self.has_text:
             return []
-        notes = [
-            f"A declaration is false: {each.proposal.reason}, but {each.why}."
-            for each in self.trace.overruled
-        ]
+        notes = list(map(str, self.trace.overruled))
         notes += [f"Also, {loss}." for loss in self._losses()[self.verdict is Verdict.UNRECOVERABLE :]]
         if self.survey and self.survey.offers and self.verdict is not Verdict.DOUBTFUL:
             notes.append(

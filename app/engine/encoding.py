@@ -43,6 +43,13 @@ def has_undecodable(text: str) -> bool:
     return False
 
 
+def foreign_count(text: str | bytes) -> int:
+    """How many characters, or bytes, are outside ASCII."""
+    return len(text) - len(
+        text.encode("ascii", "ignore") if isinstance(text, str) else text.decode("ascii", "ignore")
+    )
+
+
 def with_replacements(text: str, replacement: str = "\ufffd") -> str:
     return _BAD_SEQUENCE.sub(replacement, text) if has_undecodable(text) else text
 
@@ -118,6 +125,10 @@ class Encoding:
             return data.decode(self.reading_codec or self.codec, decoding_handler(self.codec, strict=True))
         except UnicodeError:
             return None
+
+    def decode_roughly(self, data: bytes) -> str:
+        """Python's own handler for bad bytes is many times faster than ours, and will do for a glance."""
+        return data.decode(self.reading_codec or self.codec, "replace")
 
     def decoder(self) -> Coder:
         """A function of (bytes, final) that carries a split character or a shift from call to call."""

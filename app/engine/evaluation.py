@@ -4,10 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
 
+from mojiscope.engine import second_opinions
 from mojiscope.engine.catalogue import for_reading
 from mojiscope.engine.diagnose import StrictDecodingError, diagnose_source
 from mojiscope.engine.folders import list_files
@@ -68,17 +68,11 @@ def _tools(hints: Hints) -> dict[str, Tool]:
         except StrictDecodingError:
             return None
 
-    tools: dict[str, Tool] = {"mojiscope": ours}
-    if find_spec("chardet"):
-        chardet = import_module("chardet")
-        tools["chardet"] = lambda _, data: _labelled(chardet.detect(data)["encoding"], data)
-    if find_spec("chardetng_py"):
-        chardetng = import_module("chardetng_py")
-        tools["chardetng"] = lambda _, data: _labelled(chardetng.detect(data, allow_utf8=True), data)
-    return tools
+    return {"mojiscope": ours, **{name: partial(_theirs, name) for name in second_opinions.installed()}}
 
 
-def _labelled(label: str | None, data: bytes) -> Reading | None:
+def _theirs(name: str, source: FileSource, data: bytes) -> Reading | None:
+    label = second_opinions.opinion_of(name, data)
     try:
         return Reading.plain(for_reading(label, data)) if label else None
     except LookupError:

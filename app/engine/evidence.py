@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mojiscope.engine.encoding import foreign_count
 from mojiscope.engine.source import Source
 
 WHOLE_FILE = 1 << 20
@@ -90,7 +91,7 @@ def evidence_in(data: bytes, scale: float = 1.0) -> Evidence:
     probes = foreign[np.linspace(0, len(foreign) - 1, min(_PROBES, len(foreign))).astype(np.intp)]
     spread = list(dict.fromkeys(excerpts_at(data, probes.tolist())))
     covered = b"".join(spread)
-    share = sum(byte > 0x7F for byte in covered) / len(foreign)
+    share = foreign_count(covered) / len(foreign)
 
     counts = np.bincount(values[foreign], minlength=256)
     rare, budget = [], len(covered) + _RARE_BYTES_BUDGET

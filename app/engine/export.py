@@ -86,8 +86,7 @@ class Export:
         """The commonest first."""
         target, counts = self.options.target, Counter[str | None]()
         chunks: dict[str | None, tuple[int, int]] = {}
-        for chunk in self.reading.chunks(self.source, self.choices):
-            progress(chunk.start, self.source.size)
+        for chunk in self.reading.chunks(self.source, self.choices, progress):
             found = count_lost(target, self._normalised(chunk.text))
             counts += found
             chunks = dict.fromkeys(found, (chunk.start, chunk.end)) | chunks
@@ -154,8 +153,7 @@ class Export:
         return own and replace(options, bom=None) == ExportOptions(options.target) and not self.corrections
 
     def _own_bytes(self, progress: Progress) -> Iterator[bytes]:
-        for chunk in self.reading.chunks(self.source):
-            progress(chunk.start, self.source.size)
+        for chunk in self.reading.chunks(self.source, progress=progress):
             if has_undecodable(chunk.text):
                 raise UnicodeError
             yield chunk.data
@@ -180,9 +178,7 @@ class Export:
         return all(declared.decode(target.encode_what_fits(text)) == text for text in texts)
 
     def _plain_texts(self, progress: Progress) -> Iterator[str]:
-        for chunk in self.reading.chunks(self.source, self.choices):
-            progress(chunk.start, self.source.size)
-            yield chunk.text
+        return (chunk.text for chunk in self.reading.chunks(self.source, self.choices, progress))
 
     def _texts(self, progress: Progress) -> Iterator[str]:
         texts, line_end = self._plain_texts(progress), _LINE_ENDS.get(self.options.line_ends)

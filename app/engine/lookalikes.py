@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from mojiscope.engine.encoding import foreign_count
+
 _BEFORE, _AFTER = r"[\x00-\x7f]*", r"(?![a-z])[\x00-\x7f]*"
 # Each of these pairs is also valid UTF-8 when written in Windows-1252.
 _MEASURE = re.compile(rf"{_BEFORE}(?:[×Ø][£¥½¼¾²³±°]|Å[²³]){_AFTER}")
@@ -17,7 +19,7 @@ _BINARY_COLUMN = re.compile(rb"` (?:tiny|medium|long|var)?(?:blob|binary)\b")
 
 def price_of_repairing(word: str) -> float:
     """For words such as `Ø½`, `3×£5` and `IRMÃ”`."""
-    if len(word) - len(word.encode("ascii", "ignore")) != 2:
+    if foreign_count(word) != 2:
         return 0.0
     return (
         _MEASURE_PRICE if _MEASURE.fullmatch(word) else _WORD_END_PRICE if _WORD_END.fullmatch(word) else 0.0

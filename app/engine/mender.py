@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mojiscope.engine.encoding import has_undecodable
 from mojiscope.engine.glance import rough_costs, suspects
@@ -108,12 +109,9 @@ class Mender:
             return Mended(self, text, undone, [], [(0, len(text))])
         misfits = [line.span() for line in _LINE.finditer(text) if story.undo(line[0]) is None]
         tokens = tokens_of(text, self.stories)
-        bounds = np.array(misfits).ravel()
-        edits = self._weighed_edits(
-            text, tokens.only(np.searchsorted(bounds, tokens.starts, "right") % 2 == 1)
-        )
+        edits = self._weighed_edits(text, tokens.only(_within(misfits, tokens.starts)))
         edits = sorted([*edits, *self._bom_edits(text)])
-        edges = [0, *bounds.tolist(), len(text)]
+        edges = [0, *chain.from_iterable(misfits), len(text)]
         fitting = list(zip(edges[::2], edges[1::2], strict=True))
         whole = [Edit(start, end, story.undo(text[start:end]) or "", story, 1.0) for start, end in fitting]
         applied = sorted(edit for edit in [*whole, *edits] if edit.sure and edit.end > edit.start)
@@ -121,8 +119,7 @@ class Mender:
 
     def _weighed_edits(self, text: str, tokens: Tokens) -> list[Edit]:
         if "_binary" in text:
-            bounds = np.array([blob.span() for blob in BLOB.finditer(text)]).ravel()
-            tokens = tokens.only(np.searchsorted(bounds, tokens.ends - 1, "right") % 2 == 0)
+            tokens = tokens.only(~_within([blob.span() for blob in BLOB.finditer(text)], tokens.ends - 1))
         if has_undecodable(text) and not any(story.is_decoding for story in self.stories):
             # What stands among bytes that are not text is probably not text either.
             undecodable = np.array([has_undecodable(word) for word in tokens.words(text)], dtype=np.bool_)
@@ -223,7 +220,7 @@ class Mended:
         if not self.wholesale_spans:
             return np.empty((0, 2), dtype=np.intp)
         tokens = tokens_of(self.plain, self.mender.stories, lost_spaces=False)
-        changed = np.searchsorted(np.array(self.wholesale_spans).ravel(), tokens.starts, "right") % 2 == 1
+        changed = _within(self.wholesale_spans, tokens.starts)
         if kept := self.mender.stories[1].unchanged_letters:
             codes = code_points(self.plain)
             differs = np.concatenate(([0], np.cumsum((codes > 0x7F) & ~np.isin(codes, code_points(kept)))))
@@ -240,3 +237,9 @@ def apply(text: str, edits: Iterable[Edit | tuple[int, int, str]]) -> str:
         parts += [text[done : edit[0]], edit[2]]
         done = edit[1]
     return "".join([*parts, text[done:]])
+
+
+def _within(spans: list[tuple[int, int]], places: Indices) -> NDArray[np.bool_]:
+    """`spans` are in order, and do not overlap."""
+    inside: NDArray[np.bool_] = np.searchsorted(np.array(spans).ravel(), places, "right") % 2 == 1
+    return inside

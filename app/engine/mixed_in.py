@@ -8,7 +8,7 @@ import numpy as np
 
 from mojiscope.engine.catalogue import UTF_8, usual_encodings
 from mojiscope.engine.detectors import Case, propose
-from mojiscope.engine.encoding import Encoding, has_undecodable, with_replacements
+from mojiscope.engine.encoding import Encoding, foreign_count, has_undecodable, with_replacements
 from mojiscope.engine.evidence import Evidence
 from mojiscope.engine.glance import BLATANT, oddness_of, rough_costs, rough_line_costs
 from mojiscope.engine.mender import apply
@@ -90,7 +90,7 @@ def _foreign_to(encoding: Encoding, lines: list[bytes]) -> list[bytes]:
     if any(oddness_of([encoding.decode(line) for line in lines], BLATANT)):
         texts = [line.decode(each.codec, "replace") for line in lines for each in wide]
         least = np.minimum(least, rough_costs(texts).reshape(len(lines), -1).min(axis=1))
-    foreign = [len(line) - len(line.decode("ascii", "ignore")) for line in lines]
+    foreign = [foreign_count(line) for line in lines]
     gains = own - least - _CLEAR_GAIN - np.array(foreign) * _GAIN_PER_BYTE
     return [lines[at] for at in np.argsort(-gains).tolist() if gains[at] > 0]
 

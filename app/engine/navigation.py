@@ -10,10 +10,9 @@ from mojiscope.engine.lost_text import lost_places
 from mojiscope.engine.pages import CHUNK, Pages
 from mojiscope.engine.passage import NO_CHOICES, Choices, Passage
 from mojiscope.engine.reading import Reading
-from mojiscope.engine.source import BytesSource, Progress, Source, no_progress
+from mojiscope.engine.source import BytesSource, Progress, Source, Span, no_progress
 from mojiscope.engine.survey import Survey
 
-Span = tuple[int, int]
 _FOREIGN = re.compile("[^\x00-\x7f]+")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.detectors import Case, Proposal
-from mojiscope.engine.encoding import Encoding, Kind
+from mojiscope.engine.encoding import Encoding, Kind, foreign_count
 from mojiscope.engine.glance import rough_costs
 from mojiscope.engine.hints import Hints, language_of, mismatch_prices
 from mojiscope.engine.mender import Mender
@@ -77,7 +77,7 @@ def plain_candidates(case: Case, proposals: Sequence[Proposal]) -> tuple[list[Ca
         text = _PADDING.sub("\x00", text)  # it would count for less in UTF-16, being half as long
         price = cut + sum(cost for cost, spared in against if encoding.label not in spared)
         if encoding.ascii_compatible and text.isascii() and not cut:
-            price += _SECOND_ASCII * (len(data) - len(data.decode("ascii", "ignore")))
+            price += _SECOND_ASCII * foreign_count(data)
         price += _AGAINST_KNOWN_WORD if knowing and encoding not in knowing else 0
         if encoding.label in declared:
             by_language = np.full(len(COLUMNS), price, dtype=np.float32)

@@ -137,13 +137,14 @@ class Reading:
     def changes_in(
         self, source: Source, only_doubtful: bool = False, progress: Progress = no_progress
     ) -> Iterator[Change]:
-        for chunk in self.chunks(source):
-            progress(chunk.start, source.size)
+        for chunk in self.chunks(source, progress=progress):
             if chunk.mended and len(chunk.mended.places) > chunk.mended.repairs * only_doubtful:
                 for page in self.pages(source, chunk.start, chunk.end):
                     yield from (each for each in page.changes if not (only_doubtful and each.applied))
 
-    def chunks(self, source: Source, choices: Choices = NO_CHOICES) -> Iterator[Chunk]:
+    def chunks(
+        self, source: Source, choices: Choices = NO_CHOICES, progress: Progress = no_progress
+    ) -> Iterator[Chunk]:
         """The whole text in order, in bounded memory."""
         chosen = sorted(choices)
         for section in self.sections:
@@ -160,6 +161,7 @@ class Reading:
                     text = "".join(page.text for page in self.pages(source, start, end, choices))
                 elif mended:
                     text = mended.text
+                progress(start, source.size)
                 yield Chunk(start, data, text, section, mended)
 
     def pages(self, source: Source, start: int, end: int, choices: Choices = NO_CHOICES) -> Iterator[Passage]:

@@ -7,9 +7,7 @@ from itertools import accumulate
 from mojiscope.engine.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.encoding import Encoding
 from mojiscope.engine.glance import rough_costs
-from mojiscope.engine.source import Progress, Source
-
-Span = tuple[int, int]
+from mojiscope.engine.source import Progress, Source, Span
 
 _STRIDE = 1 << 20
 _RUN = rb"[^\x00-\x08\x0e-\x19]{3,}"

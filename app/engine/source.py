@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol, Self
 
+Span = tuple[int, int]
+"""Where a range of bytes starts and ends."""
 Progress = Callable[[int, int], None]
 """Called with (bytes done, bytes in all). It cancels the work by raising."""
 

@@ -43,8 +43,7 @@ def survey(
     lost: Counter[str] = Counter()
     cells: set[int] = set()
     first_damage = first_foreign = None
-    for chunk in reading.chunks(source):
-        progress(chunk.start, source.size)
+    for chunk in reading.chunks(source, progress=progress):
         if also:
             also(chunk)
         bad, marks = undecodable_places(chunk.text), lost_places(chunk.text)

@@ -19,6 +19,9 @@ class Overruled:
     proposal: Proposal
     why: str
 
+    def __str__(self) -> str:
+        return f"A declaration is false: {self.proposal.reason}, but {self.why}."
+
 
 @dataclass(frozen=True)
 class Trace:
@@ -49,9 +52,7 @@ class Trace:
         """The trace in plain words. A line that starts with spaces belongs to the one above."""
         proposer = f", first proposed by the {self.first_proposer} detector" if self.first_proposer else ""
         lines = [f"The bytes are read as {ENCODINGS[self.winner].short_name}{proposer}."]
-        lines += [
-            f"A declaration is false: {each.proposal.reason}, but {each.why}." for each in self.overruled
-        ]
+        lines += map(str, self.overruled)
         groups: dict[str, list[str]] = {}
         for each in self.proposals:
             name = ENCODINGS[each.encoding].short_name if each.encoding else "nothing"

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from mojiscope.engine.encoding import UNDECODABLE_PATTERN
+from mojiscope.engine.encoding import UNDECODABLE_PATTERN, foreign_count
 from mojiscope.engine.hints import language_prices
 from mojiscope.engine.lookalikes import price_of_repairing
 from mojiscope.engine.model import Costs
@@ -86,9 +86,7 @@ class WordRepairs:
         if any(story.checks_itself and len(word) - len(text) >= _BEYOND_CHANCE for story, text in whole):
             return True
         # A few bad bytes in a long word may be damage to UTF-8, not another encoding.
-        return len(whole) > 1 and 2 * len(UNDECODABLE_PATTERN.findall(word)) > len(word) - len(
-            word.encode("ascii", "ignore")
-        )
+        return len(whole) > 1 and 2 * len(UNDECODABLE_PATTERN.findall(word)) > foreign_count(word)
 
 
 def _price(story: Story, word: str, undone: str) -> float:
