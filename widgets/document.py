@@ -223,7 +223,9 @@ class Document(QObject):
 
     def _survey(self) -> None:
         source, reading, diagnosis = self.source, self.reading, self.diagnosis
-        lines = self.lines = Lines(source, reading)
+        if not self.lines.holds_for(source, reading):
+            self.lines = Lines(source, reading)
+        lines = self.lines
         leads = diagnosis is not None and reading.sections == diagnosis.best.sections
         known = diagnosis.survey if diagnosis and leads else None
         self._surveyed, self.survey, self.changes = reading, known, []

@@ -82,6 +82,7 @@ class HexView(Selectable):
             data = b""
         start, end = self.sheet.selection
         baseline = QFontMetricsF(self.sheet.font).ascent() + step * 0.1
+        advance, first_x, digits = self._advance, self._x(0), self._digits
         with self._painter() as painter:
             for index in range(0, len(data), self.columns):
                 row, place, y = (
@@ -91,16 +92,14 @@ class HexView(Selectable):
                 )
                 left, right = max(0, start - place), min(len(row), end - place)
                 if left < right:
-                    box = QRectF(
-                        self._x(left) - self._advance / 2, y, 3 * self._advance * (right - left), step
-                    )
+                    box = QRectF(self._x(left) - advance / 2, y, 3 * advance * (right - left), step)
                     painter.fillRect(box, QColor(look.selection))
                 for ink, x, text in (
-                    (look.faint, PAD, f"{place:0{self._digits}X}"),
-                    (look.ink, self._x(0), " ".join(f"{byte:02X}" if byte < 0x80 else "  " for byte in row)),
+                    (look.faint, PAD, f"{place:0{digits}X}"),
+                    (look.ink, first_x, " ".join(f"{byte:02X}" if byte < 0x80 else "  " for byte in row)),
                     (
                         look.accent,
-                        self._x(0),
+                        first_x,
                         " ".join(f"{byte:02X}" if byte >= 0x80 else "  " for byte in row),
                     ),
                 ):

@@ -21,6 +21,7 @@ Shortcut = str | QKeySequence.StandardKey
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
+        self._keys: list[QKeySequence] = []
         self._conditions: dict[QAction, Callable[[], object]] = {}
         for title, fill in {
             "&File": self._file,
@@ -144,11 +145,12 @@ class Menus:
             for key in keys
             for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
         ]
-        # A platform's second bindings give way to the commands that name those keys.
-        taken = [each for other in self._window.menuBar().findChildren(QAction) for each in other.shortcuts()]
-        action.setShortcuts(
-            [each for at, each in enumerate(sequences) if each not in [*taken, *sequences[:at]]]
-        )
+        # A key stays with the first command that has it.
+        first_new = len(self._keys)
+        for each in sequences:
+            if each not in self._keys:
+                self._keys.append(each)
+        action.setShortcuts(self._keys[first_new:])
         action.triggered.connect(lambda: run())
         if applies:
             self._conditions[action] = applies

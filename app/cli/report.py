@@ -59,9 +59,7 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
     elif diagnosis and diagnosis.survey:
         repairs = diagnosis.survey.repairs
         if repair or diagnosis.verdict not in (Verdict.DAMAGED, Verdict.DOUBTFUL):
-            detail = diagnosis.summary + (
-                f" {counted(repairs, 'repair').capitalize()}." if repair and repairs else ""
-            )
+            detail = diagnosis.summary + (f" {counted(repairs, 'repair')}." if repair and repairs else "")
             lines += diagnosis.notes
         else:
             detail = f"{diagnosis.summary} `convert` leaves that as it is; `fix` repairs what is sure."
@@ -71,14 +69,9 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
             for each in outcome.doubtful
         ]
     head = f"{escaped(name)}: {click.style(said, fg=_COLOURS.get(status))}"
-    return _paragraph(
-        f"{head}. {escaped(detail)}"
-        if detail and not outcome.error
-        else f"{head}: {escaped(detail)}"
-        if detail
-        else head,
-        lines,
-    )
+    if detail:
+        head += f"{':' if outcome.error else '.'} {escaped(detail)}"
+    return _paragraph(head, lines)
 
 
 def as_json(name: str, outcome: Outcome) -> str:
@@ -112,7 +105,7 @@ def as_json(name: str, outcome: Outcome) -> str:
             ],
             "trace": {key: value for key, value in asdict(diagnosis.trace).items() if key != "samples"},
         }
-    return json.dumps(found).replace("\x7f", "\\u007f")
+    return json.dumps(found)
 
 
 def _ranking(diagnosis: Diagnosis, most: int) -> list[str]:

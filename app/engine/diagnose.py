@@ -147,14 +147,12 @@ def _variants(source: Source, best: Reading) -> tuple[str, ...]:
     relatives = [
         each for each in ENCODINGS.values() if family in (each.narrow_of, each.label) and each is not encoding
     ]
-    data = source.read(0, WHOLE_FILE) if relatives and len(best.encodings) == 1 else b""
-    data = data[bom_length(data, encoding) :]
+    head = source.read(0, WHOLE_FILE) if relatives and len(best.encodings) == 1 else b""
+    part, data = BytesSource(head), head[bom_length(head, encoding) :]
+    text = encoding.decode(data)
     for relative in relatives:
-        if relative.codec != "ascii" and relative.decode(data) != encoding.decode(data):
-            pair, part = (
-                [Reading.plain(encoding), Reading.plain(relative)],
-                BytesSource(source.read(0, WHOLE_FILE)),
-            )
+        if relative.codec != "ascii" and relative.decode(data) != text:
+            pair = [Reading.plain(encoding), Reading.plain(relative)]
             if place := next_landmark(part, pair, Landmark.DISAGREEMENT, -1):
                 ours = pair[0].page_at(part, place[0]).between(place[0], place[0] + 1)
                 raw = part.read(ours.offsets[0], ours.offsets[-1])

@@ -45,12 +45,13 @@ def evaluate(
                     raise ValueError(f"it is over {LARGEST >> 20} MiB")
                 data = source.read(0, source.size)
                 truth = Reading.plain(for_reading(entry.name.parts[0], data))
+                expected = truth.decode(data)
                 for name, tool in tools.items():
                     started, score = time.perf_counter(), scores[name]
                     answer = tool(source, data)
                     score.seconds += time.perf_counter() - started
                     score.files += 1
-                    if answer and answer.decode(data) == truth.decode(data):
+                    if answer and answer.decode(data) == expected:
                         score.right += 1
                     else:
                         score.confusions[

@@ -141,7 +141,7 @@ def _word_at(data: bytes, place: int) -> tuple[int, int]:
     end = start + longest
     if end >= len(data) or is_utf8:
         return start, len(data) if end >= len(data) else _character_start(data, end)
-    return start, end - (end - max(start, start + len(data[start:end].rstrip(_FOREIGN_BYTES)))) % 2
+    return start, end - (end - start - len(data[start:end].rstrip(_FOREIGN_BYTES))) % 2
 
 
 def _character_start(data: bytes, place: int) -> int:

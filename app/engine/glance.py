@@ -90,10 +90,6 @@ def oddness_of(lines: Sequence[str], level: float = SUSPECT) -> list[float]:
     return sums
 
 
-def is_suspect(text: str, level: float = SUSPECT) -> bool:
-    return not text.isascii() and len(suspects(text, level)[0]) > 0
-
-
 def _shared_glyph_costs(codes: Codes) -> NDArray[np.int32]:
     tables = model()
     return tables.rarity[codes].astype(np.int32) * (tables.glyph[codes] < tables.shared_glyphs)

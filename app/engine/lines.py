@@ -24,6 +24,10 @@ class Lines:
         head = self._reading.sections[0].encoding.decode(source.read(0, 1 << 16))
         self._line_end = "\r" if "\r" in head and "\n" not in head else "\n"
 
+    def holds_for(self, source: Source, reading: Reading) -> bool:
+        """Repairs move no line end, so a count outlives a change of mind about them."""
+        return source is self._source and reading.as_it_stands.sections == self._reading.as_it_stands.sections
+
     def count(self, progress: Progress = no_progress) -> None:
         """Reads the whole file. Meanwhile other threads get the numbers of the part already read."""
         with self._counting:

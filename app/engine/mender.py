@@ -59,8 +59,8 @@ class Mender:
     """The chance that a BOM inside a line is left over from joining files. 0 leaves all BOMs."""
 
     @classmethod
-    def throughout(cls, story: Story, language: str | None = None) -> "Mender":
-        return cls((AS_IS, story), (6.0, 0.0), (1.0, 1.0), language, wholesale=True)
+    def throughout(cls, story: Story) -> "Mender":
+        return cls((AS_IS, story), (6.0, 0.0), (1.0, 1.0), wholesale=True)
 
     def decoding_only(self) -> "Mender | None":
         """Without the stories that change text."""

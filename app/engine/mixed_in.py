@@ -84,10 +84,11 @@ def _foreign_to(encoding: Encoding, lines: list[bytes]) -> list[bytes]:
     ]
     if not lines:
         return []
-    own = rough_costs([encoding.decode(line) for line in lines])
+    decoded = [encoding.decode(line) for line in lines]
+    own = rough_costs(decoded)
     pages, wide = usual_encodings()
     least = rough_line_costs(lines, pages).min(axis=1)
-    if any(oddness_of([encoding.decode(line) for line in lines], BLATANT)):
+    if any(oddness_of(decoded, BLATANT)):
         texts = [line.decode(each.codec, "replace") for line in lines for each in wide]
         least = np.minimum(least, rough_costs(texts).reshape(len(lines), -1).min(axis=1))
     foreign = [foreign_count(line) for line in lines]

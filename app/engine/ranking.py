@@ -154,7 +154,7 @@ def _ruled_out(case: Case, candidates: list[Candidate], declared: set[str | None
 
 
 def _differ_in_symbols_only(first: str, second: str) -> bool:
-    if len(first) != len(second) or first == second:
+    if len(first) != len(second):
         return False
     pairs = (pair for pair in zip(first, second, strict=True) if pair[0] != pair[1])
     return all(unicodedata.category(ours)[0] in "PS" and not theirs.isalpha() for ours, theirs in pairs)

@@ -43,7 +43,7 @@ def repair_candidates(
         if undone is not None and undone != text:
             found.append((Mender.throughout(story), undone, story.price + lookalikes))
     if stories and len(tokens.starts):
-        found += _Mixer(text, tokens, stories, weights, writers).mixtures()
+        found += _Mixer(text, tokens, stories, weights, writers, bool(lookalikes)).mixtures()
 
     candidates = []
     for mender, repaired, story_price in found:
@@ -64,13 +64,14 @@ class _Mixer:
         stories: Sequence[Story],
         weights: Sequence[float],
         writers: Sequence[Sequence[Story]],
+        has_lookalikes: bool,
     ) -> None:
         self._text, self._tokens = text, tokens
         self._writer = {
             stories.index(story) + 1: at for at, rivals in reversed([*enumerate(writers)]) for story in rivals
         }
         self._stories = (AS_IS, *stories)
-        self._has_lookalikes = any(map(price_of_repairing, tokens.words(text)))
+        self._has_lookalikes = has_lookalikes
         self._costs = np.minimum(word_repairs(self._stories, None).look_up(tokens.words(text))[0], 1e4)
         # The evidence starts with a line end, and has one excerpt on each line.
         line_weights = np.array(weights)[np.clip(tokens.lines - 2, 0, len(weights) - 1)]

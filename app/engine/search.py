@@ -8,9 +8,9 @@ import numpy as np
 from mojiscope.engine.accidents import has_cesu_pairs, stories_for
 from mojiscope.engine.catalogue import UTF_8, encoding_of_bom
 from mojiscope.engine.detectors import ESCAPES, Case, Proposal, needs_unbroken_evidence, propose
-from mojiscope.engine.encoding import Encoding, has_undecodable, with_replacements
+from mojiscope.engine.encoding import Encoding, with_replacements
 from mojiscope.engine.evidence import Block, Evidence, evidence_in, sample_of, whole_words
-from mojiscope.engine.glance import BLATANT, is_suspect, suspects
+from mojiscope.engine.glance import BLATANT, suspects
 from mojiscope.engine.hints import Hints
 from mojiscope.engine.lookalikes import BLOB, holds_binary_values
 from mojiscope.engine.mixed_in import other_writers
@@ -105,17 +105,12 @@ def _repairs_of(ranking: Ranking) -> list[Candidate]:
         return []
 
     found = []
-    odd = has_undecodable(best.text) or is_suspect(best.text)
     writers = other_writers(case, text, ranking.candidates)
     if writers or best.encoding is UTF_8 or has_cesu_pairs(text):
         found += repair_candidates(
             UTF_8, text, stories_for(text), weights, hints, _utf8_price(ranking), writers
         )
-    if (
-        odd
-        and len(suspects(best.text, BLATANT)[0]) > 2 + len(best.text) / 16
-        and junk_score(best.text) > _JUNK
-    ):
+    if len(suspects(best.text, BLATANT)[0]) > 2 + len(best.text) / 16 and junk_score(best.text) > _JUNK:
         # No encoding reads these bytes well: the text may have been garbled before it was saved.
         for base in ranking.candidates[:3]:
             if base.encoding is not UTF_8:

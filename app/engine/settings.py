@@ -165,7 +165,7 @@ def _detector(name: str) -> str:
 
 
 def _detector_names() -> tuple[Collection[str], Collection[str]]:
-    # Imported late: the detectors load numpy, which a conversion from a given encoding does not need.
+    # Imported late, because the detectors import this module.
     from mojiscope.engine.detectors import DETECTORS, SECOND_OPINIONS
 
     return DETECTORS, SECOND_OPINIONS

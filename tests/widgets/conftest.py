@@ -95,6 +95,11 @@ class User:
     def type(self, text):
         self.bot.keyClicks(QApplication.focusWidget(), text)
 
+    def pick_encoding(self, button, search):
+        self.click(button)
+        self.type(search)
+        self.press("Return")
+
     def menu(self, text):
         action = next(
             each for each in self.window.findChildren(QAction) if each.text().replace("&", "") == text

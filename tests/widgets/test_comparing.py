@@ -91,9 +91,7 @@ def test_panes_can_be_added_set_and_closed(user):
     user.open(RUSSIAN.encode("cp1251"))
     comparison = user.tab.comparison
     user.click(comparison.add_button)
-    user.click(comparison.headings[3])
-    user.type("iso 8859-7")
-    user.press("Return")
+    user.pick_encoding(comparison.headings[3], "iso 8859-7")
     assert user.text(3) == RUSSIAN.encode("cp1251").decode("iso8859_7", "replace")
     user.click(comparison.close_buttons[1])
     assert (len(user.tab.sheet.views), comparison.headings[2].text(), user.text(0)) == (
@@ -107,9 +105,7 @@ def test_a_story_can_be_composed_by_hand(user):
     user.open(misread("Ж", "cp855"))
     user.press("Ctrl+Shift+K")
     dialog = user.tab.findChild(ComposeDialog)
-    user.click(dialog.written)
-    user.type("855")
-    user.press("Return")
+    user.pick_encoding(dialog.written, "855")
     user.click(dialog.buttons.buttons()[0])
     user.click(user.tab.banner.main_button)
     assert user.text() == "Ж"
