@@ -51,7 +51,7 @@ def run_until(done, step=lambda: None):
 def measure(window, path, label):
     ranked, started = [], time.perf_counter()
     window.diagnosed.connect(lambda: ranked.append(time.perf_counter() - started))
-    window.open_path(path)
+    QTimer.singleShot(0, lambda: window.open_path(path))  # so that making the tab counts as a pause too
     opening = run_until(lambda: ranked)
     tab, rng, frames = window.inspector, random.Random(1), []
     tab.views.show_table(False)
@@ -81,12 +81,12 @@ def measure(window, path, label):
 
 def measure_table(window, path, label):
     started = time.perf_counter()
-    window.open_path(path)
-    run_until(lambda: window.inspector and window.inspector.document.ready)
+    QTimer.singleShot(0, lambda: window.open_path(path))
+    pauses = {"opening": run_until(lambda: window.inspector and window.inspector.document.ready)}
     tab, rng, frames = window.inspector, random.Random(1), []
     view, bar = tab.views.table, tab.views.table.grid.verticalScrollBar()
     tab.views.show_table(True)
-    pauses = {"opening": run_until(view.model.rowCount)}
+    pauses["switching"] = run_until(view.model.rowCount)
     shown = time.perf_counter() - started
     pauses["counting"] = run_until(lambda: not tab.work.busy)
     counted = time.perf_counter() - started

@@ -125,6 +125,17 @@ def test_preferences_that_the_first_release_wrote_open_whole(user):
     assert found.recent == [Path("exports/orders 2024.csv"), Path("exports/café.txt")]
 
 
+def test_opening_a_file_never_waits_for_the_preferences_to_reach_the_disk(user):
+    stored = Path(user.window.preferences.store.fileName())
+    user.open(FRENCH, "menu.csv")
+    assert not stored.exists()
+    user.menu("Dark")
+    assert "appearance=Dark" in stored.read_text()
+    user.open(FRENCH, "prices.csv")
+    user.window.close()
+    assert "prices.csv" in stored.read_text()
+
+
 def test_an_open_tab_leaves_its_file_free(user):
     path = user.open(FRENCH)
     (user.folder / "new").write_bytes(RUSSIAN.encode())

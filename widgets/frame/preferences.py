@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar, cast
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QEvent, QSettings
 
 from mojiscope.widgets.common.theme import APPEARANCES
 from mojiscope.widgets.frame.language import CHOICES, SYSTEM
@@ -39,6 +39,12 @@ class _Key(Generic[Value]):
         preferences.store.setValue(self._name, value)
 
 
+class _Store(QSettings):
+    def event(self, event: QEvent) -> bool:
+        """Qt would write after each change, and the window would wait for a busy disk to confirm it."""
+        return event.type() is QEvent.Type.UpdateRequest or super().event(event)
+
+
 class Preferences:
     format = _Key(1, range(1, 1000))
     geometry = _Key(QByteArray())
@@ -50,10 +56,11 @@ class Preferences:
     _recent = _Key("")
 
     def __init__(self) -> None:
-        self.store = QSettings(
-            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mojiscope", "mojiscope"
-        )
+        self.store = _Store(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mojiscope", "mojiscope")
         self.format = self.format  # written out, so that a later release can tell what it reads
+
+    def write(self) -> None:
+        self.store.sync()
 
     @property
     def recent(self) -> list[Path]:

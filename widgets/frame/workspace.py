@@ -3,10 +3,7 @@
 The engine, and the tabs that need it, are imported after the window is up.
 """
 
-import builtins
-import gc
 import os
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -27,6 +24,7 @@ from mojiscope.widgets.common.theme import apply_appearance
 from mojiscope.widgets.common.work import Work
 from mojiscope.widgets.frame.language import apply_language, language_for
 from mojiscope.widgets.frame.preferences import ZOOMS, Preferences
+from mojiscope.widgets.frame.tuning import making_lasting_objects, rehearse_painting, tune_for_threads
 from mojiscope.widgets.frame.welcome import Welcome, icon, sample
 
 if TYPE_CHECKING:
@@ -48,9 +46,7 @@ class Workspace(QMainWindow):
 
     def __init__(self, settings: "Settings | None" = None) -> None:
         super().__init__()
-        sys.setswitchinterval(0.0002)  # painting hands the GIL over many times, and must get it back quickly
-        # For a feature that is not used here, PySide's import hook reads and keeps every module's source.
-        builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+        tune_for_threads()
         self._settings, self.preferences = settings, Preferences()
         apply_language(self.preferences.language)
         self._openers: dict[Tab, Callable[[], object]] = {}
@@ -145,6 +141,7 @@ class Workspace(QMainWindow):
 
     def set_appearance(self, appearance: str) -> None:
         self.preferences.appearance = appearance
+        self.preferences.write()
         apply_appearance(appearance)
 
     def set_language(self, choice: str) -> None:
@@ -153,6 +150,7 @@ class Workspace(QMainWindow):
         if is_new and not all(tab.may_close() for tab in tabs):
             return
         self.preferences.language = choice
+        self.preferences.write()
         if is_new:
             apply_language(choice)
             self._remember_layout()
@@ -190,6 +188,7 @@ class Workspace(QMainWindow):
 
     def stop_work(self) -> None:
         """Each job that is writing clears its unfinished file away."""
+        self.preferences.write()
         self._work.cancel()
         for tab in self._all_tabs:
             tab.shut()
@@ -211,15 +210,16 @@ class Workspace(QMainWindow):
 
     def _load_engine(self) -> None:
         def loaded(_: object) -> None:
-            gc.freeze()  # or each full collection would stall the window on the modules' objects
+            rehearse_painting()
             waiting, self._waiting = self._waiting or [], None
             for then in waiting:
                 then()
 
         def load(_: object) -> None:
-            mojiscope.diagnose("CafÃ©".encode())  # also fills the tables that the first file will need
-            import_module("mojiscope.widgets.tabs.package_view")
-            import_module("mojiscope.widgets.tabs.batch_view")
+            with making_lasting_objects():
+                mojiscope.diagnose("CafÃ©".encode())  # also fills the tables that the first file will need
+                import_module("mojiscope.widgets.tabs.package_view")
+                import_module("mojiscope.widgets.tabs.batch_view")
 
         if self._waiting is not None and not self._work.busy:
             self._work.start("load", load, loaded)

@@ -1,6 +1,7 @@
 """One spot's bytes, what it may have been, and a field for the user's own text."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -65,7 +66,7 @@ class Corrector(QWidget):
 
     def show_spot(self, title: str, spot: Spot, use: Callable[[str], object]) -> None:
         hints, (start, end) = self._document.hints, spot.span
-        self._show(title, spot.after, lambda _: spot.options(hints), lambda option: use(option.text))
+        self._show(title, spot.after, partial(spot.options, hints), lambda option: use(option.text))
         try:
             data = self._document.source.read(start, min(end, start + _MOST_BYTES)) if spot.before else b""
         except SourceError:

@@ -84,7 +84,8 @@ class TableView(QSplitter):
         first, hints = self.model.row_of(index), document.hints
 
         def rank(progress: Progress) -> list[Option]:
-            return options_for(",  ".join(sample_of(table, column, first, progress)), table.encoding, hints)
+            sample = ",  ".join(sample_of(table, column, first, progress))
+            return options_for(sample, table.encoding, hints, progress=progress)
 
         def use(option: Option) -> None:
             document.decide(document.recipe.with_column(table.syntax, column, option.story))

@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import accumulate, groupby
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -40,6 +40,12 @@ def _measured(description: str) -> tuple[int, float]:
     return height, metrics.ascent() + height * 0.1
 
 
+@lru_cache(maxsize=4096)
+def _units_in(piece: str) -> int:
+    """Qt counts in UTF-16 units."""
+    return len(piece) + (piece > "\uffff")
+
+
 class Cell:
     def __init__(
         self,
@@ -54,8 +60,7 @@ class Cell:
     ) -> None:
         self.passage, self._look = passage, look
         pieces, marks = marked(passage, others, role, is_damaged)
-        # Qt counts in UTF-16 units.
-        self._units = [0, *accumulate(len(piece) + (piece > "\uffff") for piece in pieces)]
+        self._units = [0, *accumulate(map(_units_in, pieces))]
         self._layout = QTextLayout("".join(pieces), font)
         option = QTextOption()
         self.runs_leftward = runs_leftward(passage.text)

@@ -384,8 +384,8 @@ class Document(QObject):
         if follow and not self.recipe.choices.places:
             self.decide(replace(self.recipe, reading=None, repaired=bool(self.recipe.choices), guess=False))
         self._step(0)
+        self.diagnosed.emit()  # first, since it settles how the rows are laid out
         self.focused.emit(place)
-        self.diagnosed.emit()
         if diagnosis.provisional:
             self._diagnose(quick=False)
         elif then := self._after_check:

@@ -24,7 +24,7 @@ from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import Choices
 from mojiscope.engine.text.passage import Passage
 from mojiscope.engine.text.reading import Reading
-from mojiscope.engine.text.source import Source, Span
+from mojiscope.engine.text.source import Progress, Source, Span, no_progress
 
 _FIELDS = re.compile(f"([{LINE_ENDS}{FIELD_ENDS}]+)")
 _MISREADINGS, _MOST_FIELDS, _LONGEST_FIELD, _MOST_OPTIONS = 16, 12, 160, 8
@@ -89,20 +89,21 @@ class Spot(NamedTuple):
             for text, chance in sorted(_ways(change).items(), key=lambda each: -each[1])
         ]
 
-    def options(self, hints: Hints) -> list[Option]:
+    def options(self, hints: Hints, progress: Progress = no_progress) -> list[Option]:
         options: dict[str, Option] = {}
-        for each in self.alternatives or self._readings(hints):
+        for each in self.alternatives or self._readings(hints, progress):
             options.setdefault(each.text, each)
         as_it_stands = with_replacements(self.before)
         options.setdefault(as_it_stands, Option(AS_IS, 0.0 if options else 1.0, as_it_stands))
         return list(options.values())
 
-    def _readings(self, hints: Hints) -> list[Option]:
+    def _readings(self, hints: Hints, progress: Progress) -> list[Option]:
         if self.encoding is UTF_8 or not self.encoding.ascii_compatible or not has_undecodable(self.before):
             known = [each.story for each in self.changes if each.applied and each.story.steps]
-            return options_for(self.before, self.encoding, hints, known)
+            return options_for(self.before, self.encoding, hints, known, progress)
         # An older encoding's text does not tell which bytes it could not decode.
-        return [each for each in options_for(UTF_8.decode(self.data), UTF_8, hints) if each.story != AS_IS]
+        options = options_for(UTF_8.decode(self.data), UTF_8, hints, progress=progress)
+        return [each for each in options if each.story != AS_IS]
 
 
 def _ways(change: Edit) -> dict[str, float]:
@@ -113,7 +114,9 @@ def _ways(change: Edit) -> dict[str, float]:
     )
 
 
-def options_for(text: str, encoding: Encoding, hints: Hints, known: Sequence[Story] = ()) -> list[Option]:
+def options_for(
+    text: str, encoding: Encoding, hints: Hints, known: Sequence[Story] = (), progress: Progress = no_progress
+) -> list[Option]:
     """`text` is as it stands in `encoding`. The likeliest first, with the text as it stands among them.
 
     The `known` stories were found in the rest of the file, so here they are not rare.
@@ -124,7 +127,7 @@ def options_for(text: str, encoding: Encoding, hints: Hints, known: Sequence[Sto
     ]
     options: dict[str, Option] = {}
     heads = [_head(each) for each in damaged[:_MOST_FIELDS]]
-    for story, confidence in _ranked(heads, encoding, hints, known):
+    for story, confidence in _ranked(heads, encoding, hints, known, progress):
         outcomes = zip(damaged, outcomes_of(story, damaged, hints.language_prices), strict=True)
         undone = {before: outcome.text for before, outcome in outcomes if outcome}
         after = with_replacements("".join(undone.get(each, each) for each in parts))
@@ -152,12 +155,14 @@ def with_text(recipe: Recipe, source: Source, best: Reading, span: Span, text: s
 
 
 def _ranked(
-    texts: Sequence[str], encoding: Encoding, hints: Hints, known: Sequence[Story]
+    texts: Sequence[str], encoding: Encoding, hints: Hints, known: Sequence[Story], progress: Progress
 ) -> list[tuple[Story, float]]:
     if not texts:
         return []
     found: dict[Story, tuple[tuple[str, ...], float]] = {}
-    for story in dict.fromkeys([*known, *_stories(texts, encoding, hints)]):
+    stories = dict.fromkeys([*known, *_stories(texts, encoding, hints)])
+    for at, story in enumerate(stories):
+        progress(at, len(stories))
         outcomes = outcomes_of(story, texts, None)
         after = tuple(each.guess if each else text for text, each in zip(texts, outcomes, strict=True))
         if after != tuple(texts):

@@ -1,6 +1,6 @@
 """Which bytes gave each character, through any encoding and any repair."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 
 import numpy as np
@@ -38,11 +38,13 @@ def repaired_offsets(story: Story, before: str, after: str, offsets: list[int]) 
     for depth in reversed(range(len(story.steps))):
         step = story.steps[depth]
         undone = (step.undo(before) if depth else None) or after
-        misread = [0, *accumulate(_width(step.misread, character) for character in before)]
-        written = [0, *accumulate(_width(step.written, character) for character in undone)]
-        # The two agree unless bytes were lost, and then the loss is spread evenly.
-        places = np.array(written) * (misread[-1] / max(1, written[-1]))
-        offsets = np.interp(places, misread, offsets).round().astype(np.intp).tolist()
+        misread = [0, *accumulate(map(partial(_width, step.misread), before))]
+        written = [0, *accumulate(map(partial(_width, step.written), undone))]
+        if misread[-1] == written[-1] == len(before):  # the usual case: a character for each byte
+            offsets = [offsets[each] for each in written]
+        else:  # the two agree unless bytes were lost, and then the loss is spread evenly
+            places = np.array(written) * (misread[-1] / max(1, written[-1]))
+            offsets = np.interp(places, misread, offsets).round().astype(np.intp).tolist()
         if undone is after:
             break
         before = undone
