@@ -11,6 +11,7 @@ from mojiscope.cli.system import PathType, Program, with_wildcards
 from mojiscope.engine.messages import commands as say
 
 OTHER_COMMANDS = ("detect", "check", "convert", "fix", "evaluate", "encodings")
+_ERROR_ICON = 0x10
 _LIBRARIES = (
     "libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 "
     "libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
@@ -35,7 +36,8 @@ def window(context: click.Context, paths: list[Path], settings: Path | None) -> 
     try:
         from mojiscope.widgets.frame.application import run
     except ImportError as error:
-        raise click.ClickException(_with_advice(say.QT_WILL_NOT_LOAD(cause=error))) from error
+        _tell_without_a_console(problem := _with_advice(say.QT_WILL_NOT_LOAD(cause=error)))
+        raise click.ClickException(problem) from error
     loaded = None
     if settings:
         from mojiscope.cli.options import load_settings
@@ -45,5 +47,16 @@ def window(context: click.Context, paths: list[Path], settings: Path | None) -> 
 
 
 def _with_advice(problem: str) -> str:
-    remedy = say.INSTALL_LIBRARIES(packages=_LIBRARIES) if sys.platform == "linux" else say.REINSTALL_QT()
+    if sys.platform == "linux":
+        remedy = say.INSTALL_LIBRARIES(packages=_LIBRARIES)
+    else:  # the stand-alone program has no pip
+        remedy = say.REINSTALL_PROGRAM() if getattr(sys, "frozen", False) else say.REINSTALL_QT()
     return f"{problem} {remedy} {say.WITHOUT_WINDOW()}"
+
+
+def _tell_without_a_console(problem: str) -> None:
+    """Or a double click on the program would do nothing at all."""
+    if sys.platform == "win32" and sys.stderr is None:
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, problem, "mojiscope", _ERROR_ICON)

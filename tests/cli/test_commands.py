@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -245,6 +246,19 @@ def test_without_a_display_the_window_says_what_to_do(platform, words):
     )
     assert result.returncode == 1
     assert words in result.stderr
+
+
+@pytest.mark.parametrize(("is_frozen", "advice"), [(False, "pip install"), (True, "install mojiscope again")])
+def test_without_qt_only_those_who_have_python_are_told_to_use_pip(monkeypatch, is_frozen, advice):
+    shown = []
+    with_no_console = SimpleNamespace(platform="win32", frozen=is_frozen, stderr=None)
+    monkeypatch.setattr(sys.modules["mojiscope.cli.window"], "sys", with_no_console)
+    user32 = SimpleNamespace(MessageBoxW=lambda owner, text, *_: shown.append(text))
+    monkeypatch.setattr("ctypes.windll", SimpleNamespace(user32=user32), raising=False)
+    monkeypatch.setitem(sys.modules, "mojiscope.widgets.frame.application", None)
+    result = run("window")
+    assert (result.exit_code, advice in result.stderr, "pip" in result.stderr) == (1, True, not is_frozen)
+    assert [advice in each for each in shown] == [True]
 
 
 def test_binary_values_in_a_dump_are_kept():

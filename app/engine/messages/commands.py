@@ -73,4 +73,7 @@ INSTALL_LIBRARIES = Message(
     "Install Qt's system libraries (on Debian or Ubuntu: sudo apt install {packages})."
 )
 REINSTALL_QT = Message("Install Qt again: python -m pip install --force-reinstall PySide6-Essentials.")
+REINSTALL_PROGRAM = Message(
+    "Some of its files may be missing or damaged: install mojiscope again, or unpack its whole folder again."
+)
 WITHOUT_WINDOW = Message("`mojiscope detect` and `mojiscope fix` work without the window.")
