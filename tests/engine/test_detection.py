@@ -51,7 +51,7 @@ def test_a_false_declaration_is_overruled_and_the_trace_says_why():
     assert diagnosis.best.decode(data) == SPANISH_PAGE
     (overruled,) = diagnosis.trace.overruled
     assert (overruled.proposal.detector, overruled.proposal.kind) == ("html-meta", "declarative")
-    assert "not valid" in overruled.why
+    assert "cannot be read" in overruled.why
     assert (diagnosis.trace.winner, diagnosis.trace.first_proposer) == ("windows-1252", "statistics")
 
 

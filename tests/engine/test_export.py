@@ -59,7 +59,7 @@ def test_the_ways_past_a_loss():
 
 @pytest.mark.parametrize("target", ["utf-8", "utf-16", "windows-1252", "utf-7"])
 def test_undecodable_bytes_stop_the_export(target):
-    with pytest.raises(LossError, match="cannot be decoded"):
+    with pytest.raises(LossError, match="cannot be read as text"):
         exported(b"a\n\xff", target=target)
 
 

@@ -32,7 +32,7 @@ def test_a_legacy_file_is_saved_as_utf8(user, text, codec, name):
     user.open(text.encode(codec))
     assert (user.text(), name in user.verdict) == (text, True)
     model = user.tab.ranking.model
-    assert [model.index(0, column).data() for column in (1, 2, 4)] == [">99%", "0.00", text]
+    assert [model.index(0, column).data() for column in (1, 2, 4)] == [">99%", "<1%", text]
     copy = user.picks("copy.txt")
     user.press("Ctrl+S")
     assert copy.read_bytes() == text.encode()
@@ -174,9 +174,32 @@ def test_why_shows_an_overruled_declaration(user):
     user.open(f"<meta charset=utf-8>{FRENCH}".encode("cp1252"))
     user.take("Why?")
     assert user.tab.why.isVisible()
-    assert all(
-        words in user.tab.why.toPlainText() for words in ("A declaration is false", "Words that look wrong")
-    )
+    told = user.tab.why.toPlainText()
+    assert all(words in told for words in ("labelled wrongly", "fits this file best is Windows-1252"))
+    assert not any(word in told for word in ("detector", "declarative", "structural", "statistical", "junk"))
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (misread(FRENCH), "saved the wrong letters"),
+        (f"{FRENCH}\n".encode() * 3 + RUSSIAN.encode("cp1251"), "need different keys"),
+        (GERMAN.encode("ascii", "replace"), "no key brings it back"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
+    ],
+    ids=range(4),
+)
+def test_why_tells_what_happened(user, data, words):
+    user.open(data, "a.txt")
+    user.press("Ctrl+3")
+    assert words in user.tab.why.toPlainText()
+
+
+def test_why_blames_only_the_rivals_for_a_rare_word(user):
+    user.open("Příliš žluťoučký kůň úpěl ďábelské ódy. Děkujeme za návštěvu.".encode("cp1250"), "a.txt")
+    user.take("Why?")
+    told = user.tab.why.toPlainText()
+    assert "(Windows-1250): nothing stands out" in told and "Dìkujeme" in told
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,20 @@ def test_a_short_cell_is_ranked_in_the_light_of_its_column(user):
     assert user.tab.views.table.corrector.model.records[0].text == column(user, 1)[0] == "Ян"
 
 
+def test_a_cell_that_a_short_row_lacks_says_why_it_takes_no_text(user):
+    short = people().replace("Leeds,12.50,paid", "Leeds")
+    user.open(short)
+    why_not = user.tab.views.table.corrector.why_not
+    user.click_cell(1, 4)
+    user.type("paid")
+    assert why_not.isVisible() and "This row ends before this column" in why_not.text()
+    user.press("Down")
+    user.type("open")
+    user.press("Return")
+    assert not why_not.isVisible()
+    assert user.saved() == short.replace("Köln,12.50,paid", "Köln,12.50,open")
+
+
 def test_typing_in_a_cell_keeps_the_table_s_shape(user):
     user.open(people(misread))
     user.click_cell(2, 1)

@@ -30,6 +30,8 @@ from mojiscope.engine.messages.visible import escaped
 from mojiscope.widgets.common.direction import InItsDirection
 from mojiscope.widgets.common.theme import TICK_BOX_STYLE
 
+_PANGRAM = "the quick brown fox jumps over the lazy dog"
+
 
 def label(text: str = "", name: str = "", faint: bool = False, wrap: bool = False) -> QLabel:
     made = QLabel(text)
@@ -75,14 +77,16 @@ def choice(name: str, items: Mapping[Any, Message]) -> QComboBox:
     return made
 
 
+def width_of(letters: int, widget: QWidget) -> int:
+    """Of so many Latin letters. A Japanese font's own average is that of its kanji."""
+    return letters * widget.fontMetrics().horizontalAdvance(_PANGRAM) // len(_PANGRAM)
+
+
 def field(name: str, letters: int = 0) -> QLineEdit:
     made = QLineEdit(placeholderText=name)
     made.setAccessibleName(name)
     if letters:
-        metrics = made.fontMetrics()
-        made.setFixedWidth(
-            max(letters * metrics.averageCharWidth(), metrics.horizontalAdvance(f"{name}    "))
-        )
+        made.setFixedWidth(max(width_of(letters, made), made.fontMetrics().horizontalAdvance(f"{name}     ")))
     return made
 
 
@@ -93,14 +97,12 @@ def holding(layout: QLayout) -> QWidget:
 
 
 def table(name: str, model: QAbstractItemModel, widths: Sequence[int] = ()) -> QTableView:
-    """`widths` are in letters. A column is never narrower than its heading and a sorting arrow."""
+    """`widths` are in letters. The last column takes the rest."""
     made = QTableView()
     made.setModel(model)
     made.setItemDelegate(InItsDirection(made))
-    metrics = made.fontMetrics()
-    for index, letters in enumerate(widths):
-        heading = made.horizontalHeader().sectionSizeHint(index) + metrics.height()
-        made.setColumnWidth(index, max(letters * metrics.averageCharWidth(), heading))
+    for index, letters in enumerate([*widths, 0]):
+        size_column(made, index, width_of(letters, made))
     made.setAccessibleName(name)
     made.setStyleSheet(TICK_BOX_STYLE)
     made.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -113,8 +115,15 @@ def table(name: str, model: QAbstractItemModel, widths: Sequence[int] = ()) -> Q
     made.verticalHeader().setDefaultSectionSize(made.fontMetrics().height() + 6)
     made.horizontalHeader().setHighlightSections(False)
     made.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    made.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
     made.horizontalHeader().setStretchLastSection(True)
     return made
+
+
+def size_column(view: QTableView, index: int, width: int) -> None:
+    """Never narrower than its heading and a sorting arrow."""
+    heading = view.horizontalHeader().sectionSizeHint(index) + view.fontMetrics().height()
+    view.setColumnWidth(index, max(width, heading))
 
 
 Item = QWidget | QLayout | None

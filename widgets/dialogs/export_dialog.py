@@ -131,6 +131,15 @@ class ExportDialog(QDialog):
         self.advice.setText(say.NEEDS_SUBSTITUTE(lacking) if lacking else say.EDIT_SUBSTITUTES())
         self.export_button.setEnabled(not losses or (self.on_loss.currentIndex() > 0 and not lacking))
         self.model.refresh()
+        if self.isVisible():
+            self._grow()
+
+    def _grow(self) -> None:
+        """Qt's own growing takes no account of wrapped lines, or of the screen's edge."""
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        overhang = self.frameGeometry().bottom() - self.screen().availableGeometry().bottom()
+        if overhang > 0:
+            self.move(self.x(), max(self.screen().availableGeometry().top(), self.y() - overhang))
 
     def _nearest(self, loss: Loss) -> str | None:
         return (

@@ -34,6 +34,7 @@ class Corrector(QWidget):
         font.setBold(True)
         self.title.setFont(font)
         self.title.setMinimumWidth(1)
+        self.why_not = label(wrap=True)
         self.bytes.setFont(fixed_font(-2))
         self.bytes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.model = TableModel[Option](
@@ -47,17 +48,14 @@ class Corrector(QWidget):
                 ),
             ],
         )
-        self.list = table(say.OPTIONS(), self.model, (24, 8) if is_narrow else (28, 9))
+        self.list = table(say.OPTIONS(), self.model, (20, 9) if is_narrow else (28, 9))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.field = field(say.CORRECTION())
         self.use_button = button(say.USE_HERE(), self._use_here)
         self.all_button = button(say.REPLACE_ALL(), self._replace_all)
         buttons = row(None, self.all_button, self.use_button)
-        self.setLayout(
-            column(
-                self.title, self.bytes, self.list, self.field, buttons, margin=6, spacing=4, grow=self.list
-            )
-        )
+        parts = self.title, self.why_not, self.bytes, self.list, self.field, buttons
+        self.setLayout(column(*parts, margin=6, spacing=4, grow=self.list))
         self.list.selectionModel().currentRowChanged.connect(self._take)
         self.list.doubleClicked.connect(self._use_here)
         self.field.returnPressed.connect(self._use_here)
@@ -88,15 +86,17 @@ class Corrector(QWidget):
         self.field.hide()
         self.all_button.hide()
 
-    def show_nothing(self, title: str) -> None:
+    def show_nothing(self, title: str, why: str) -> None:
         self.show_column(title, lambda _: [], bool)
         self.use_button.hide()
+        self.why_not.setText(why)
+        self.why_not.setVisible(bool(why))
 
     def start(self, typing: bool) -> None:
         if typing and not self.field.isHidden():
             self.field.setFocus()
             self.field.selectAll()
-        else:
+        elif not self.use_button.isHidden():
             self.list.setFocus()
 
     def _show(
@@ -104,6 +104,7 @@ class Corrector(QWidget):
     ) -> None:
         self._now, self._use = now, use
         self.use_button.show()
+        self.why_not.hide()
         self.title.setText(escaped(title))
         self.field.setText(now)
         self.model.show([])

@@ -3,15 +3,17 @@
 from functools import cmp_to_key
 
 from PySide6.QtCore import QCollator, QLocale, QModelIndex, QTimer
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from mojiscope.engine.doors.viewing import ENCODINGS, LANGUAGES, Diagnosis, Reading
-from mojiscope.engine.messages.locales import number, spoken
+from mojiscope.engine.messages.locales import spoken
 from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.window import panels as say
-from mojiscope.widgets.common.parts import column, label, row, table
+from mojiscope.widgets.common.parts import column, field, label, row, size_column, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.state.document import Document
+
+_WIDEST = 54
 
 
 class RankingPanel(QWidget):
@@ -24,15 +26,12 @@ class RankingPanel(QWidget):
             [
                 Column(say.READING, _title),
                 Column(say.CONFIDENCE, lambda each: percent(each.confidence)),
-                Column(say.JUNK, lambda each: number(each.junk, ".2f")),
-                Column(
-                    say.LANGUAGE,
-                    lambda each: LANGUAGES[each.language].title if each.language and each.junk < 0.5 else "",
-                ),
+                Column(say.LOOKS_ODD, lambda each: percent(each.junk)),
+                Column(say.LANGUAGE, _language),
                 Column(say.PREVIEW, lambda each: each.preview),
             ],
         )
-        self.table = table(say.RANKED_READINGS(), self.model, (54, 13, 7, 20))
+        self.table = table(say.RANKED_READINGS(), self.model, (0, 9, 9, 0))
         self.table.clicked.connect(self._choose)
         self.table.selectionModel().currentRowChanged.connect(self._moved)
 
@@ -43,9 +42,7 @@ class RankingPanel(QWidget):
         for language in sorted(LANGUAGES.values(), key=lambda each: alphabet(each.title)):
             self.language.addItem(language.title, language.code)
         self.language.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.word = QLineEdit(placeholderText=say.KNOWN_WORD())
-        self.word.setAccessibleName(say.KNOWN_WORD())
-        self.word.setFixedWidth(30 * self.fontMetrics().averageCharWidth())
+        self.word = field(say.KNOWN_WORD(), 28)
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._rank)
         self.word.textChanged.connect(lambda: self._pause.start())
@@ -60,6 +57,7 @@ class RankingPanel(QWidget):
         if diagnosis is not self._diagnosis:
             self._diagnosis = diagnosis
             self.model.show(diagnosis.readings if diagnosis else [])
+            self._fit_columns()
         chosen = (
             at
             for at, each in enumerate(self.model.records)
@@ -69,6 +67,12 @@ class RankingPanel(QWidget):
             self.table.selectionModel().clear()
         else:
             self.table.selectRow(at)
+
+    def _fit_columns(self) -> None:
+        """So that the preview gets all the room that is left."""
+        for at, text in ((0, _title), (3, _language)):
+            widths = (self.fontMetrics().horizontalAdvance(f"{text(each)}   ") for each in self.model.records)
+            size_column(self.table, at, min(max(widths, default=0), width_of(_WIDEST, self)))
 
     def _moved(self, index: QModelIndex) -> None:
         if (
@@ -85,6 +89,10 @@ class RankingPanel(QWidget):
         if self._document.ready:
             code = self.language.currentData()
             self._document.rank_with((code,) if code else (), self.word.text().strip())
+
+
+def _language(reading: Reading) -> str:
+    return LANGUAGES[reading.language].title if reading.language and reading.junk < 0.5 else ""
 
 
 def _title(reading: Reading) -> str:

@@ -132,7 +132,8 @@ class TableView(QSplitter):
             if found:
                 self.corrector.show_spot(title, *found)
             else:
-                self.corrector.show_nothing(title)
+                why = [say.NO_CELL(), *[say.HOW_TO_ADD_A_CELL()] * (not self._document.is_a_sheet)]
+                self.corrector.show_nothing(title, " ".join(why) if index.isValid() else "")
 
     def _type(self, text: str) -> None:
         self.start(typing=True)

@@ -48,6 +48,8 @@ class CellPainter(QStyledItemDelegate):
         marks = marks_in(cell, bool(self._model.document.reading.stories)) if cell else []
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(look.selection))
+        elif not cell and self._model.is_missing(index):
+            painter.fillRect(option.rect, QColor(look.window))
         if not cell or not (cell.after or cell.before):
             return
         area, metrics = option.rect.adjusted(PAD, 1, -PAD, -1), QFontMetrics(font)

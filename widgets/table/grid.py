@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import panes as say
+from mojiscope.widgets.common.parts import width_of
 from mojiscope.widgets.table.cells import LONGEST, PAD, CellPainter, smaller
 from mojiscope.widgets.table.header import Header, RowNumbers
 from mojiscope.widgets.table.model import CellModel
@@ -67,11 +68,7 @@ class Grid(QTableView):
         model, metrics = self.cells, self.fontMetrics()
         cells = [model.cell(model.index(row, column)) for row in range(_ROWS_MEASURED)]
         widths = [metrics.horizontalAdvance(with_signs(each.after[:LONGEST])) for each in cells if each]
-        return (
-            min(max([self.header.width_for(column), *widths]), _WIDEST * metrics.averageCharWidth())
-            + 2 * PAD
-            + 6
-        )
+        return min(max([self.header.width_for(column), *widths]), width_of(_WIDEST, self)) + 2 * PAD + 6
 
     def _fit(self, only_wider: bool) -> None:
         document = self.cells.document

@@ -52,6 +52,10 @@ class CellModel(QAbstractTableModel):
         row = self.cells_beside(index, at_once)
         return row[index.column()] if 0 <= index.column() < len(row) else None
 
+    def is_missing(self, index: Index) -> bool:
+        """Whether its row ends before it."""
+        return 0 < len(self.cells_beside(index, at_once=False)) <= index.column()
+
     def cells_beside(self, index: Index, at_once: bool = True) -> list[Cell]:
         """Its whole row."""
         if not index.isValid() or not (table := self.tabled.table):

@@ -41,7 +41,7 @@ class Advice:
         notes, others = [*notice.notes, *document.findings.corrections], list(notice.other_steps)
         if document.saved_to:
             notes.insert(0, say.SAVED_AS(name=document.saved_to.name))
-            others = list(filter(None, [*others[:2], notice.next_step]))
+            others = list(filter(None, [*others[-2:], notice.next_step]))
             tone = "good" if notice.tone == "accent" else notice.tone
             notice = replace(notice, tone=tone, next_step=(say.OPEN_FOLDER, self._steps[say.OPEN_FOLDER]))
         if diagnosis.provisional:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QTabBar, QTabWidget, QWidget
 
-from mojiscope.engine.doors.viewing import Diagnosis, Landmark, Reading, Span
+from mojiscope.engine.doors.viewing import Diagnosis, Landmark, Reading, Span, explanation_of
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.engine.messages.window import panels
@@ -28,7 +28,7 @@ from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
 from mojiscope.widgets.tabs.advice import Advice
 
-_HEIGHTS = [400, 175]
+_HEIGHTS, _FIRST_ROWS = [400, 175], 4
 
 
 class _RoomyTabs(QTabBar):
@@ -191,7 +191,8 @@ class Inspector(QWidget):
         ):
             first = self.sheet.character_at(self.sheet.lead, place[0]).offsets
             self._placed = (place[0], max(first[-1], place[0] + 1))
-            self.sheet.scroll_to(self.sheet.row_from(place[0], -1))
+            is_near_the_top = self.sheet.row_from(place[0], -_FIRST_ROWS) == 0
+            self.sheet.scroll_to(0 if is_near_the_top else self.sheet.row_from(place[0], -1))
             self.sheet.select(self._placed)
             if (survey := self.document.findings.survey) and survey.damaged_cells:
                 self.jumps.aim_at(Landmark.DAMAGE)
@@ -205,7 +206,7 @@ class Inspector(QWidget):
         )
         if (diagnosis := document.diagnosis) and diagnosis is not self._explained:
             self._explained = diagnosis
-            self.why.setPlainText("\n".join(map(with_signs, [*diagnosis.trace.lines(), *diagnosis.variants])))
+            self.why.setPlainText("\n".join(map(with_signs, explanation_of(diagnosis))))
         self._say()
         self.changed.emit()
 

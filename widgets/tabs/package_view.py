@@ -7,7 +7,7 @@ from mojiscope.engine.doors.viewing import Part
 from mojiscope.engine.messages.window import folders
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Banner, Notice
-from mojiscope.widgets.common.parts import ask, column, holding, table
+from mojiscope.widgets.common.parts import ask, column, holding, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.state.batch import Batch, BatchRow
 from mojiscope.widgets.state.package import Package
@@ -36,7 +36,8 @@ class PackageView(QWidget):
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         verdicts = (each() for each in (*VERDICTS.values(), folders.YOUR_CHOICE, folders.REPAIRED))
-        self.table.setColumnWidth(1, max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10)
+        widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
+        self.table.setColumnWidth(1, min(widest, width_of(19, self)))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.banner, self._pages = Banner(package.work), QStackedWidget()
         self._pages.addWidget(holding(column(self.banner, None)))

@@ -14,6 +14,7 @@ from mojiscope.engine.output.losses import character_name
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.leftovers import junk_left, junk_places
 from mojiscope.engine.review.counts import count_bytes, count_matches, is_whole, notes_on
+from mojiscope.engine.review.explanation import explanation_of
 from mojiscope.engine.review.opening import diagnose_opened, prepare_pages, prepare_to_show
 from mojiscope.engine.review.previews import Line, as_garbled, preview_file
 from mojiscope.engine.review.rows import Rows, damaged_lines, leftovers
@@ -39,8 +40,8 @@ __all__ = [
     "ContainerError", "Delimited", "Diagnosis", "Edit", "Encoding", "FileSource", "Hints", "Landmark", "Line",
     "Lines", "Part", "Passage", "Reading", "Rows", "Settings", "Source", "SourceError", "Span", "Survey",
     "Syntax", "Table", "Verdict", "as_garbled", "character_name", "container_of", "count_bytes",
-    "count_matches", "damaged_lines", "diagnose_opened", "differing", "find_bytes", "find_text",
-    "first_place_of_interest", "for_reading", "has_undecodable", "is_a_sheet", "is_whole", "junk_left",
-    "junk_places", "leftovers", "next_landmark", "notes_on", "prepare_pages", "prepare_to_show",
+    "count_matches", "damaged_lines", "diagnose_opened", "differing", "explanation_of", "find_bytes",
+    "find_text", "first_place_of_interest", "for_reading", "has_undecodable", "is_a_sheet", "is_whole",
+    "junk_left", "junk_places", "leftovers", "next_landmark", "notes_on", "prepare_pages", "prepare_to_show",
     "preview_file", "restored_letters", "syntax_in", "with_replacements",
 ]  # fmt: skip

@@ -14,13 +14,13 @@ SWAPPED_CHARACTER = Message(
     "{character} {name}, would become {swap}: {count:,} time, first on line {line:,}",
     "{character} {name}, would become {swap}: {count:,} times, first on line {line:,}",
 )
-CANNOT_DECODE = Message("some bytes cannot be decoded")
+CANNOT_DECODE = Message("some bytes cannot be read as text")
 TARGET_LACKS = Message(
     "{encoding} lacks {count:,} character of this text", "{encoding} lacks {count:,} characters of this text"
 )
 TARGET_LACKS_AND_CANNOT_DECODE = Message(
-    "{encoding} lacks {count:,} character of this text, and some bytes cannot be decoded",
-    "{encoding} lacks {count:,} characters of this text, and some bytes cannot be decoded",
+    "{encoding} lacks {count:,} character of this text, and some bytes cannot be read as text",
+    "{encoding} lacks {count:,} characters of this text, and some bytes cannot be read as text",
 )
 DOES_NOT_SURVIVE = Message("the text does not survive being written as {encoding}")
 SUBSTITUTED = Message(

@@ -15,9 +15,9 @@ REPORT_HEADINGS = (
 MADE = Message("yes")
 NOT_MADE = Message("no")
 
-NOT_SAVED_SO = Message("The file is not valid {encoding} here.")
+NOT_SAVED_SO = Message("The file cannot be read as {encoding} here.")
 STEP_LACKS = Message("Step {step} does not fit: {encoding} has no “{character}”.")
-STEP_IS_INVALID = Message("Step {step} does not fit: what it leads back to is not valid {encoding}.")
+STEP_IS_INVALID = Message("Step {step} does not fit: what it leads back to cannot be read as {encoding}.")
 CHANGES_NOTHING = Message("These steps change nothing here.")
 READS_WORSE = Message("Left as it is, because it would read worse: {text}")
 

@@ -20,7 +20,7 @@ WRITTEN_BACK = Message(
     "Written as {written}, misread as {misread}, and saved as that, which broke some characters"
 )
 LOST_LETTERS = Message("Letters replaced by a mark")
-STRAY_BOM = Message("Byte order mark left by joining files")
+STRAY_BOM = Message("Invisible mark (BOM) left by joining files")
 BY_HAND = Message("Corrected by you")
 REPLACED = Message("Replaced by you")
 

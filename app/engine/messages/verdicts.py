@@ -16,7 +16,7 @@ LEGACY_IN_LANGUAGE = Message(
 )
 GARBLED = Message("This text is garbled ({sure} sure). {story}.")
 GARBLED_IN_LANGUAGE = Message("This {language} text is garbled ({sure} sure). {story}.")
-JOINED = Message("This text was joined from several files, which left byte order marks in it.")
+JOINED = Message("This text was joined from several files, which left invisible marks (BOMs) in it.")
 MIXED = Message("This file mixes encodings ({sure} sure). {story}.")
 DOUBTFUL = Message(
     "This is {encoding} text with {count:,} place that may be garbled, or may be meant that way.",

@@ -34,7 +34,7 @@ def prepare_to_show(
     source: Source, diagnosis: Diagnosis, least_confidence: float, progress: Progress
 ) -> None:
     """Works out what is otherwise left until it is asked for, which would hold up a viewer's painting."""
-    diagnosis.trace.lines()
+    _ = diagnosis.trace.disliked
     for reading in diagnosis.readings:
         _ = reading.junk
         if reading.confidence >= least_confidence:
