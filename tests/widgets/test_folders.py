@@ -41,6 +41,16 @@ def test_a_file_is_previewed_and_the_filter_limits_what_is_written(user, folder,
     )
 
 
+def test_lost_text_in_a_folder_is_not_passed_over_in_silence(user, folder):
+    assert "stays lost" not in user.verdict
+    (folder / "d.txt").write_bytes(FRENCH.encode("ascii", "replace"))
+    user.menu("Reload")
+    user.settle()
+    user.picks("out")
+    user.press("Ctrl+S")
+    assert "Written to out" in user.verdict and "Lost text stays lost" in user.verdict
+
+
 def test_the_copies_take_the_export_choices_and_a_failure_is_told_whole(user, folder):
     user.click(user.tab.options_button)
     dialog = user.tab.findChild(OptionsDialog)

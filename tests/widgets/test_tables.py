@@ -74,9 +74,17 @@ def test_a_column_s_switch_leaves_it_as_it_is(user):
     header = user.tab.views.table.grid.header
     user.click(header.viewport(), header.switch_of(2).center())
     user.take("Repair")
+    assert "unticked columns left as they are" in user.verdict and "no repair fits" not in user.verdict
     assert user.saved() == people(city=misread)
     user.click(header.viewport(), header.switch_of(2).center())
     assert user.saved("all.csv") == people()
+
+
+def test_the_copy_for_excel_stays_on_the_banner_after_saving(user):
+    user.open(people(misread).replace("Tom Hall", "Herr M?ller"))
+    user.take("Repair")
+    user.saved()
+    assert {"Open Folder", "Fill In Lost Letters", "Save for Excel…"} <= set(user.steps)
 
 
 def test_a_switch_keeps_the_view_where_it_is(user):

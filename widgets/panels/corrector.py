@@ -18,7 +18,7 @@ from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.common.theme import fixed_font
 from mojiscope.widgets.state.document import Document
 
-_MOST_BYTES, _LONGEST_TYPED = 36, 30_000
+_MOST_BYTES, _LONGEST_TYPED, _MOST_LINES = 36, 30_000, 4
 
 
 class Corrector(QWidget):
@@ -41,7 +41,7 @@ class Corrector(QWidget):
             self,
             [
                 Column(say.TEXT, lambda each: each.text),
-                Column(say.CHANCE, lambda each: percent(each.confidence) if each.confidence else ""),
+                Column(say.CHANCE, _chance),
                 Column(
                     panels.WHAT_HAPPENED,
                     lambda each: say.AS_IT_STANDS() if each.story == AS_IS else each.story.title,
@@ -50,6 +50,8 @@ class Corrector(QWidget):
         )
         self.list = table(say.OPTIONS(), self.model, (20, 9) if is_narrow else (28, 9))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setWordWrap(True)
+        self.list.verticalHeader().setMaximumSectionSize(_MOST_LINES * self.fontMetrics().height() + 6)
         self.field = field(say.CORRECTION())
         self.use_button = button(say.USE_HERE(), self._use_here)
         self.all_button = button(say.REPLACE_ALL(), self._replace_all)
@@ -122,6 +124,7 @@ class Corrector(QWidget):
             if at < self._shown or each.confidence >= 0.01 or each.story == AS_IS
         )
         self.model.show(list(likely))
+        self.list.resizeRowsToContents()  # or readings that start alike could not be told apart
         if self.list.hasFocus() and not self.field.isModified():
             self.list.selectRow(0)
 
@@ -144,3 +147,8 @@ class Corrector(QWidget):
         if chosen := self._chosen:
             self._document.replace_all(self._now, chosen.text)
         self.done.emit()
+
+
+def _chance(option: Option) -> str:
+    is_unranked = option.story == AS_IS and not option.confidence
+    return "" if is_unranked else percent(option.confidence)

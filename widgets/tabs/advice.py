@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from mojiscope.engine.doors.viewing import Diagnosis, Verdict, is_whole, notes_on
+from mojiscope.engine.doors.deciding import AS_IS
+from mojiscope.engine.doors.viewing import Diagnosis, Survey, Verdict, is_whole, notes_on
 from mojiscope.engine.doors.writing import ExportOptions
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import notices as say
@@ -66,7 +67,7 @@ class Advice:
         steps: list[Message | None] = list(self._ways_out)
         if self._is_overruled(diagnosis):
             tone, sentence = "accent", say.YOU_CHOSE(story=document.chosen.story)
-            notes = notes_on(diagnosis, document.findings.survey) if document.findings.survey else []
+            notes = self._notes_on(diagnosis, document.findings.survey) if document.findings.survey else []
         elif verdict is Verdict.AMBIGUOUS:
             return self._notice(tone, sentence, [say.HOW_TO_CHOOSE(), *notes], say.USE_READING, say.WHY)
         elif verdict is Verdict.DOUBTFUL:
@@ -98,7 +99,7 @@ class Advice:
             sentence = say.REPAIRED_WITH_STORY(repaired=sentence, story=reading.story)
         notes = []
         if outcome:
-            notes = notes_on(diagnosis, outcome)
+            notes = self._notes_on(diagnosis, outcome)
             notes += [say.GUESSES_MARKED()] * bool(outcome.restored)
             notes += [say.LEFT_OUT(outcome.offers - outcome.blanks)] * (outcome.offers > outcome.blanks)
         main, *others = self._ways_out
@@ -106,6 +107,12 @@ class Advice:
         is_left = outcome and not is_whole(outcome)
         tone: Tone = "warning" if is_left else "accent" if document.recipe.guess else "good"
         return self._notice(tone, sentence, notes, *steps)
+
+    def _notes_on(self, diagnosis: Diagnosis, survey: Survey) -> list[str]:
+        """The usual note says that no repair fits, which is untrue of a column that the user has left."""
+        if survey.junk and AS_IS in self._document.recipe.columns.values():
+            return [say.GARBLED_WITH_COLUMNS_LEFT(survey.junk), *notes_on(diagnosis, replace(survey, junk=0))]
+        return notes_on(diagnosis, survey)
 
     def _as_a_part(self, notice: Notice, package: Package) -> Notice:
         """Repair and Save are for the whole file, whichever part is shown."""

@@ -223,9 +223,11 @@ class BatchView(QWidget):
             self._outcome or Notice("accent", say.FOUND(len(rows), tally=found)),
             len(self.batch.renamings),
         )
-        is_held = any(each.verdict is Verdict.AMBIGUOUS and not each.is_decided for each in rows)
+        undecided = {each.verdict for each in rows if not each.is_decided}
+        is_held, is_lost = Verdict.AMBIGUOUS in undecided, Verdict.UNRECOVERABLE in undecided
         notes = {
             say.HELD_BACK(): is_held,
+            say.STAYS_LOST(): is_lost,
             say.GARBLED_NAMES(names): names,
             say.WITH_RECIPE(name=self._recipe_name): self.batch.recipe,
             say.ONLY_LISTED(listed): listed < len(rows),
@@ -235,7 +237,7 @@ class BatchView(QWidget):
             (say.REPLACE_ORIGINALS, self.replace_originals): listed,
         }
         return Notice(
-            "warning" if is_held else notice.tone,
+            "warning" if is_held or is_lost else notice.tone,
             notice.sentence,
             [*notice.notes, *(note for note, applies in notes.items() if applies)],
             (say.WRITE_COPIES, self.write_copies) if listed else None,

@@ -47,6 +47,7 @@ FAILED = Message("failed: {cause}")
 FAILURE = Message("{cause}.")
 SEE_WHY = Message("Click a file that failed to read why.")
 HELD_BACK = Message("Unclear files are held back until you open them and choose a reading.")
+STAYS_LOST = Message("Lost text stays lost in a copy: open those files to see what can be filled in.")
 ONLY_LISTED = Message(
     "Only the {count:,} file that the filter shows is written.",
     "Only the {count:,} files that the filter shows are written.",

@@ -34,6 +34,10 @@ GUESSES_MARKED = Message(
 LEFT_OUT = Message(
     "{count:,} change is not made; see Changes.", "{count:,} changes are not made; see Changes."
 )
+GARBLED_WITH_COLUMNS_LEFT = Message(
+    "With the unticked columns left as they are, {count:,} word still looks garbled.",
+    "With the unticked columns left as they are, {count:,} words still look garbled.",
+)
 SAVED_AS = Message("Saved as {name}.")
 NO_FONT = Message("No installed font has {scripts} characters: the empty boxes are not damage.")
 EMOJI = Message("emoji")
