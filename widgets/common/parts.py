@@ -104,7 +104,6 @@ def table(name: str, model: QAbstractItemModel, widths: Sequence[int] = ()) -> Q
     for index, letters in enumerate([*widths, 0]):
         size_column(made, index, width_of(letters, made))
     made.setAccessibleName(name)
-    made.setStyleSheet(TICK_BOX_STYLE)
     made.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     made.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
     made.setTabKeyNavigation(False)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QTableView
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.widgets.common.parts import tooltip
+from mojiscope.widgets.common.theme import TICK_BOX_STYLE
 
 Record = TypeVar("Record")
 Index = QModelIndex | QPersistentModelIndex
@@ -96,8 +97,9 @@ class TickedModel(TableModel[Record]):
         super().__init__(parent, columns)
         self._ticks, self._tick = ticks, tick
 
-    def take_space_key(self, table: QTableView) -> None:
-        """Qt's own works only in the first column."""
+    def equip(self, table: QTableView) -> None:
+        """With boxes that can be seen, and the space key: Qt's own works only in the first column."""
+        table.setStyleSheet(TICK_BOX_STYLE)
         self.take_key(table, Qt.Key.Key_Space, lambda: self.setData(table.currentIndex(), None))
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -29,7 +29,7 @@ class NamesDialog(QDialog):
         self.model = TickedModel(self, columns, lambda each: {each in self.chosen}, self._tick)
         self.model.show(renamings)
         self.table = table(say.NAMES(), self.model, (38, 34))
-        self.model.take_space_key(self.table)
+        self.model.equip(self.table)
         self.rename_button = button(say.RENAME(), self.accept)
         self.rename_button.setEnabled(bool(self.chosen))
         buttons = row(None, button(dialogs.CANCEL(), self.reject), self.rename_button)

@@ -47,8 +47,8 @@ class ChangesPanel(QWidget):
         )
         self.table = table(say.GROUPS(), self.model, (22, 18, 10, 22))
         self.places = table(say.PLACES(), self.place_model, (13, 24))
-        self.model.take_space_key(self.table)
-        self.place_model.take_space_key(self.places)
+        self.model.equip(self.table)
+        self.place_model.equip(self.places)
         self.table.selectionModel().currentRowChanged.connect(self._show_group)
         self.places.selectionModel().currentRowChanged.connect(lambda index: self._show(index.row()))
 
