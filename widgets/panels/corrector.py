@@ -51,7 +51,6 @@ class Corrector(QWidget):
         self.list = table(say.OPTIONS(), self.model, (20, 9) if is_narrow else (28, 9))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setWordWrap(True)
-        self.list.verticalHeader().setMaximumSectionSize(_MOST_LINES * self.fontMetrics().height() + 6)
         self.field = field(say.CORRECTION())
         self.use_button = button(say.USE_HERE(), self._use_here)
         self.all_button = button(say.REPLACE_ALL(), self._replace_all)
@@ -124,7 +123,9 @@ class Corrector(QWidget):
             if at < self._shown or each.confidence >= 0.01 or each.story == AS_IS
         )
         self.model.show(list(likely))
-        self.list.resizeRowsToContents()  # or readings that start alike could not be told apart
+        most = _MOST_LINES * self.fontMetrics().height()
+        for at in range(self.model.rowCount()):  # wrapped, or readings that start alike would look the same
+            self.list.setRowHeight(at, min(self.list.sizeHintForRow(at), most) + 6)
         if self.list.hasFocus() and not self.field.isModified():
             self.list.selectRow(0)
 
