@@ -9,6 +9,7 @@ from typing import TypeVar
 from cachetools import LRUCache, cached
 
 from mojiscope.engine.charsets import catalogue
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.charsets.languages import language_code
 from mojiscope.engine.detect.column import repaired_together
 from mojiscope.engine.detect.diagnosis import Diagnosis
@@ -19,10 +20,12 @@ from mojiscope.engine.settings.settings import Settings
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import BytesSource
 
-_NO_HINTS, _GUESSING = Hints(thorough=False), Hints(thorough=False, guess=True)
+_NO_HINTS = Hints(thorough=False)
+_FOR_TEXT = {guess: Hints(thorough=False, only_text=True, guess=guess) for guess in (False, True)}
 _BETWEEN_SURROGATES = re.compile("[^\ud800-\udfff]+")
 _NOT_PLAIN = re.compile(r"""[\ud800-\udfff\ufeff\0]|\\[ux"]|&#?\w+;|s:\d+:"|\$[@B]""")
 """Such a value may have a syntax of its own, such as JSON, and is repaired by itself."""
+_STARTS_OF_SYNTAX = ("\ufeff", "\0", "\\", "&", ':"', "$")
 _MAY_HIDE_DAMAGE = re.compile(r"[^ -~]|[\\&$%=]")
 
 Missing = TypeVar("Missing")
@@ -42,7 +45,7 @@ def diagnose(
 
 def recover(data: bytes, *, guess: bool = False) -> str:
     """The best reading's text: decoded, and repaired where that is sure. `guess` fills in lost letters."""
-    return reading_of(data, _GUESSING if guess else _NO_HINTS).decode(data)
+    return reading_of(data, _FOR_TEXT[bool(guess)]).decode(data)
 
 
 def detect_encoding(data: bytes | None) -> str | None:
@@ -88,7 +91,11 @@ def fix_column(values: Iterable[str | Missing]) -> list[str | Missing]:
         raise TypeError("fix_column takes many values; for one, use fix_mojibake")
     cells = list(values)
     texts = dict.fromkeys([each for each in cells if isinstance(each, str)])
-    fixed = {each: fix_mojibake(each) or "" for each in filter(_NOT_PLAIN.search, texts)}
+    joined = "\n".join(texts)
+    has_syntax = has_undecodable(joined) or any(map(joined.__contains__, _STARTS_OF_SYNTAX))
+    fixed = {
+        each: fix_mojibake(each) or "" for each in filter(_NOT_PLAIN.search, texts if has_syntax else ())
+    }
     plain = [each for each in texts if not each.isascii() and each not in fixed]
     fixed.update(zip(plain, repaired_together(plain, _NO_HINTS), strict=True))
     return [fixed.get(each, each) if isinstance(each, str) else each for each in cells]

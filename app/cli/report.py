@@ -28,6 +28,7 @@ _ADVICE: dict[type[Exception], Message] = {
     TargetIsOriginalError: say.TRY_IN_PLACE,
 }
 _MOST_LISTED = 20
+_IN_DOUBT = (Verdict.AMBIGUOUS, Verdict.DOUBTFUL)
 _IN_A_CONVERSION = (
     "path", "error", "verdict", "summary", "encoding", "confidence", "repairs", "doubtful_repairs",
     "undecodable_bytes",
@@ -35,12 +36,14 @@ _IN_A_CONVERSION = (
 
 
 def detection(name: str, outcome: Outcome, explain: bool) -> str:
+    """Of a file in a folder, the readings are listed only where there is a choice to make."""
     diagnosis = outcome.diagnosis
     if not diagnosis:
         return conversion(name, outcome, False, False)
     lines = [formats.FORMAT(name=outcome.format)] if outcome.format else []
     lines += [*diagnosis.notes, *outcome.notes, *diagnosis.variants, *_first(list(map(str, outcome.places)))]
-    if diagnosis.has_text and not outcome.has_parts:
+    is_worth_ranking = explain or not outcome.job.entry.depth or diagnosis.verdict in _IN_DOUBT
+    if diagnosis.has_text and not outcome.has_parts and is_worth_ranking:
         lines += _ranking(diagnosis, 12 if explain else 4)
         lines += diagnosis.trace.lines() if explain else []
     parts = [detection(*each, explain) for each in outcome.parts]

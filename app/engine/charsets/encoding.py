@@ -94,7 +94,7 @@ class Encoding:
 
     @cached_property
     def newline(self) -> bytes:
-        return b"\n" if self.kind is Kind.STATEFUL else self.encode("\n")
+        return self.encode("\n") if self.kind in (Kind.SINGLE_BYTE, Kind.UNICODE) else b"\n"
 
     @cached_property
     def newlines(self) -> tuple[bytes, ...]:
@@ -114,7 +114,7 @@ class Encoding:
     @cached_property
     def table(self) -> str:
         """What each byte of a single-byte encoding stands for."""
-        letters = [bytes([byte]).decode(self.codec, "ignore") for byte in range(256)]
+        letters = [each.strip("\ufffd") for each in bytes(range(256)).decode(self.codec, "replace")]
         if self.label.startswith("windows-"):
             letters[0x80:0xA0] = [letters[byte] or chr(byte) for byte in range(0x80, 0xA0)]
         return "".join(self.patches.get(byte) or letters[byte] or UNDECODABLE for byte in range(256))

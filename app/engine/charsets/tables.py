@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import accumulate
 from typing import Any, Literal
 
 OWN = "mojiscope_"
@@ -53,33 +54,47 @@ def _looking_up(name: str) -> Callable[[bytes], str | None]:
     return character_of
 
 
+class _Codes(dict[int, bytes | None]):
+    """For each character that has been asked for, its code. It searches the runs too."""
+
+    def __init__(self, name: str) -> None:
+        self._runs = list(_load(name).items())
+        self._starts = [0, *accumulate(len(run) for _, run in self._runs)]
+        self._characters = "".join(run for _, run in self._runs)
+
+    def __missing__(self, character: int) -> bytes | None:
+        place, code = self._characters.find(chr(character)), None
+        if place >= 0:
+            index = bisect_right(self._starts, place) - 1
+            first = self._runs[index][0]
+            code = (int(first, 16) + place - self._starts[index]).to_bytes(len(first) // 2)
+        self[character] = code
+        return code
+
+
 @codecs.register
 def _own_codec(codec: str) -> codecs.CodecInfo | None:
     if not codec.startswith(OWN):
         return None
     name = codec.removeprefix(OWN)
-    character_of = _looking_up(name)
+    character_of, codes = _looking_up(name), _Codes(name)
     one_code = _EUC_CODE if name.startswith("euc") else re.compile(b".", re.DOTALL)
 
     def decode(data: bytes, errors: str = "strict", final: bool = True) -> tuple[str, int]:
-        data, text, at = bytes(data), [], 0
-        while found := one_code.match(data, at):
-            character, end = character_of(found[0]), found.end()
-            if character is None:
-                if end == len(data) and not final:
-                    break
-                error = UnicodeDecodeError(name, data, at, end, "no such code")
-                character = str(codecs.lookup_error(errors)(error)[0])
-            text.append(character)
-            at = end
-        return "".join(text), at
+        data = bytes(data)
+        found = one_code.findall(data)
+        text, size = [*map(character_of, found)], len(data)
+        if text and text[-1] is None and not final:
+            text, size = text[:-1], size - len(found.pop())
+        if None in text and errors != "replace":
+            for at, end in enumerate(accumulate(map(len, found))):
+                if text[at] is None:
+                    error = UnicodeDecodeError(name, data, end - len(found[at]), end, "no such code")
+                    text[at] = str(codecs.lookup_error(errors)(error)[0])
+        return "".join(["\ufffd" if each is None else each for each in text]), size
 
     def encode(text: str, errors: str = "strict") -> tuple[bytes, int]:
-        return codecs.charmap_encode(text, errors, codes())
-
-    @cache
-    def codes() -> dict[int, bytes]:
-        return {ord(character): code for code, character in reversed(_by_code(_load(name)).items())}
+        return codecs.charmap_encode(text, errors, codes)
 
     class Decoder(codecs.BufferedIncrementalDecoder):
         _buffer_decode = staticmethod(decode)  # type: ignore[assignment]

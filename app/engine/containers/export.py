@@ -22,7 +22,7 @@ from mojiscope.engine.messages import containers as say
 from mojiscope.engine.output.export import Export
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.saving import raw_blocks
-from mojiscope.engine.propose.obvious import doubts
+from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.leftovers import lost_places
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import NO_CHOICES, Choices

@@ -1,12 +1,15 @@
 """Repairs many values as one group: what is doubtful in one name is plain in a hundred."""
 
 from collections.abc import Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, compress, islice, pairwise
+
+import numpy as np
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.detect.deliberate import may_be_deliberate
 from mojiscope.engine.detect.pipeline import best_reading
 from mojiscope.engine.model import priors
+from mojiscope.engine.model.tables import lines_at
 from mojiscope.engine.propose.obvious import sorted_out
 from mojiscope.engine.propose.promising import promising
 from mojiscope.engine.repair.leftovers import junk_left
@@ -25,14 +28,16 @@ def repaired_together(values: Sequence[str], hints: Hints) -> list[str]:
     examples = [*filter(may_be_deliberate, obvious)]
     doubtful += examples
     fixed = {value: story.undo(value) or value for value, story in obvious.items()}
+    context = [*islice(obvious, _CONTEXT), *values[:_CONTEXT]]
     needs_a_search = bool(examples) or len(obvious) < _CONTEXT
     if doubtful and not needs_a_search:
         known = dict.fromkeys(obvious.values())
         writers = [Writer(story, priors.RAREST_WRITER / 2, priors.BEYOND_DOUBT) for story in known]
         fixed |= _repaired(doubtful, Repairer((Writer(), *writers)))
-        needs_a_search = _has_more_damage([fixed[each] for each in doubtful])
+        suspects = [*compress(doubtful, _are_still_damaged([fixed[each] for each in doubtful]))]
+        found = _repairer_of([*suspects, *context], hints) if suspects else None
+        needs_a_search = bool(found and {*found.stories} - {*known, AS_IS})
     if doubtful and needs_a_search:
-        context = [*islice(obvious, _CONTEXT), *values[:_CONTEXT]]
         repairer = _repairer_of([*dict.fromkeys([*doubtful, *context])], hints)
         if repairer and not all(each.checks_itself for each in repairer.stories):
             doubtful, repairer = list(values), _repairer_of(values, hints)  # any value may be in another page
@@ -40,8 +45,10 @@ def repaired_together(values: Sequence[str], hints: Hints) -> list[str]:
     return [fixed.get(value, value) for value in values]
 
 
-def _has_more_damage(values: list[str]) -> bool:
-    return bool(junk_left("\n".join(values), False) or promising(values, AS_IS, (), (), strictly=True))
+def _are_still_damaged(values: list[str]) -> list[bool]:
+    junk = set(lines_at(np.array(junk_left("\n".join(values), False), np.intp), values).tolist())
+    hopeful = promising(values, AS_IS, (), (), strictly=True)
+    return [at in junk or value in hopeful for at, value in enumerate(values)]
 
 
 def _repairer_of(values: Sequence[str], hints: Hints) -> Repairer | None:

@@ -138,7 +138,7 @@ def _trust(finding: Finding, ranking: Ranking, typical: Sequence[Excerpt], unexp
         return chance * probability(finding.margin)
     if hints.is_known_in([text]) and not hints.is_known_in(each.text for each in finding.excerpts):
         return finding.probability
-    chance = chance_of_damage(finding, len({*typical} - {*finding.excerpts}), unexplained)
+    chance = chance_of_damage(finding, len({*typical} - {*finding.excerpts}), unexplained, hints.thorough)
     return (
         min(chance, priors.MAYBE_DELIBERATE)
         if chance > priors.MAYBE_DELIBERATE and seems_deliberate(finding)

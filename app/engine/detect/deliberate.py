@@ -27,9 +27,13 @@ _RECORD = re.compile(r"\s*(?:insert |\(?\d|[\w\"]+[,;\t|]\S)", re.I)
 _IN_A_PATTERN = re.compile(
     r"(?:\b(?:s|m|qr|tr|y)|[=~(,] ?)/[^/ ]*$|\[\^?[^\]\s\"']*-$|\br[\"'][^\"']*$|(?i:like) '%$"
 )
-_CALL_OR_RAW_STRING = re.compile(
-    r"""\w\(|\br["']|["'] in |^\s*(?:assert|return|if|case)\b.*["']|<-| â€[™˜] """, re.M
+_SIGN_OF_CODE = re.compile(
+    r"""[`\[=]|\([^()]*["']|["'](?: in |%|(?<=\br.))|<-|/(?:(?<![^~(, ]/)|(?<=\b[smy]/)|(?<=\b[qt]r/))"""
+    r"""|^\s*(?:assert|return|if|case)\b.*["']| â€[™˜] """,
+    re.M,
 )
+_TOPIC = re.compile(f"{_ABOUT_DAMAGE.pattern}|{_ABOUT_ENCODINGS.pattern}")
+"""For text in lower case: ignoring case would take twice as long."""
 _ONE_QUOTED_CHARACTER = re.compile(r"\A\W?'[^\0-\x7f]'\W?\Z")
 _QUOTES = "\"'`“„«‘「"
 
@@ -37,9 +41,7 @@ _QUOTES = "\"'`“„«‘「"
 def may_be_deliberate(text: str) -> bool:
     """A quick look at text that is garbled throughout. If not, it cannot seem deliberate."""
     lower = text.lower()
-    return any(map(text.__contains__, "`/[=%")) or any(
-        each.search(lower) for each in (_CALL_OR_RAW_STRING, _ABOUT_DAMAGE, _ABOUT_ENCODINGS)
-    )
+    return bool(_SIGN_OF_CODE.search(lower) or _TOPIC.search(lower))
 
 
 def seems_deliberate(finding: Finding) -> bool:

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
+from math import exp, log
+from operator import ne
 
 import numpy as np
 
@@ -19,8 +21,8 @@ from mojiscope.engine.charsets.encoding import (
 )
 from mojiscope.engine.formats.dumps import binary_values, holds_binary_values
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.pairs import rough_costs
-from mojiscope.engine.model.scorer import text_costs, total
+from mojiscope.engine.model.pairs import rough_costs, rough_tolerance
+from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, language_of
 from mojiscope.engine.propose.accidents import wide_accidents
 from mojiscope.engine.propose.detectors import ESCAPES, Case, needs_unbroken_evidence, propose
@@ -39,6 +41,7 @@ _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6,
 _UNBROKEN, _MORE = 384, 6000
 _STILL_OPEN = 1e-4
 _PADDING = re.compile("\x00\x00+")
+_plain_section = cache(Section)
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Candidate:
         )
 
     def has_any(self, labels: Collection[str | None]) -> bool:
-        return any(each.encoding.label in labels and not each.repairer for each in self.ways)
+        return bool(labels) and any(each.encoding.label in labels and not each.repairer for each in self.ways)
 
 
 @dataclass(frozen=True)
@@ -218,9 +221,10 @@ def _rank(case: Case, sample: Sample, given: Encoding | None) -> Ranking:
         kept = _with_wide_accidents(
             case, kept, [given] if given else [UTF_8, *(each.section.encoding for each in [*kept, *hopeless])]
         )
-    if len(kept) > 1 or len(kept[0].ways) > 1 or case.hints.thorough:
+    needs_a_name = len(kept[0].ways) > 1 and not (case.hints.only_text and case.evidence.whole)
+    if len(kept) > 1 or needs_a_name or case.hints.thorough:
         costs = text_costs([_as_scored(each) for each in kept]) + case.hints.language_prices
-        kept = [_scored(each, by_language) for each, by_language in zip(kept, costs, strict=True)]
+        kept = _scored(kept, costs)
     best, *others = _in_order(kept)
     best = _behind_a_wide_bom(best, sample)
     return Ranking(
@@ -239,25 +243,25 @@ def _decodings(case: Case, proposals: Sequence[Proposal]) -> list[Candidate]:
     proposed = list(dict.fromkeys(ENCODINGS[each.encoding] for each in proposals if each.encoding))
     proposed = proposed or [UTF_8 if UTF_8 in case.hints.encodings else case.hints.encodings[0]]
     # The evidence is without the BOM, so any other wide encoding would be out of step with it.
-    proposed = [
-        each for each in proposed if each.unit == 1 or encoding_of_bom(case.head) in (None, each)
-    ] or proposed
+    if bom := encoding_of_bom(case.head):
+        proposed = [each for each in proposed if each.unit == 1 or each is bom] or proposed
     knowing, against = _knowing_the_word(case), _prices_of_going_against(case, proposals)
     declared = {each.encoding for each in proposals if each.kind == "declarative"}
-    by_text: dict[str, Candidate] = {}
+    ways: dict[str, dict[Section, Costs]] = {}
+    least: dict[str, float] = {}
     for encoding in dict.fromkeys([*proposed, *knowing]):
         text, cut = _decode_to_a_cut(encoding, data, case.evidence.whole)
-        if encoding.narrow_of and encoding.label not in declared and has_undecodable(text) and by_text:
+        if encoding.narrow_of and encoding.label not in declared and has_undecodable(text) and ways:
             continue  # its wider relative reads whatever it does
-        price = cut + sum(cost for cost, spared in against if encoding.label not in spared)
+        price = cut + sum([cost for cost, spared in against if encoding.label not in spared])
         if encoding.ascii_compatible and text.isascii() and not cut:
             price += priors.SECOND_ASCII * foreign_count(data)
         price += priors.AGAINST_KNOWN_WORD if knowing and encoding not in knowing else 0
         price += 0 if encoding.label in declared else encoding.rarity
         by_language = priors.mismatch_prices(UTF_8 if encoding.label in declared else encoding) + price
-        same = by_text.get(text) or Candidate(text, {}, price)
-        by_text[text] = Candidate(text, {**same.ways, Section(encoding): by_language}, min(price, same.cost))
-    return list(by_text.values())
+        ways.setdefault(text, {})[_plain_section(encoding)] = by_language
+        least[text] = min(price, least.get(text, price))
+    return [Candidate(text, ways[text], least[text]) for text in ways]
 
 
 def _shortlist(
@@ -266,9 +270,10 @@ def _shortlist(
     """Those that deserve the scorer, and a few that their pairs of characters rule out."""
     if len(candidates) < 2:
         return candidates, []
-    costs = rough_costs([_as_scored(each) for each in candidates]) + [each.cost for each in candidates]
+    rough = rough_costs([_as_scored(each) for each in candidates]).tolist()
+    costs = [cost + each.cost for cost, each in zip(rough, candidates, strict=True)]
     declared = {each.encoding for each in proposals if each.kind == "declarative"}
-    claimed = next((each for each in candidates if each.has_any(declared)), None)
+    claimed = next((each for each in candidates if each.has_any(declared)), None) if declared else None
     is_utf8 = (case.is_firmly_utf8 or case.is_mostly_utf8) and any(
         each.has_any({"utf-8"}) for each in candidates
     )
@@ -281,8 +286,8 @@ def _shortlist(
     )
     most = _MOST_SCORED if len(case.evidence.data) < _LONG_EVIDENCE else _MOST_SCORED_IF_LONG
     kept: list[Candidate] = []
-    listed, least = [], np.inf
-    for place, at in enumerate(np.argsort(costs, kind="stable").tolist()):
+    listed, always_listed, least = [], declared | {"utf-8"}, np.inf
+    for place, at in enumerate(sorted(range(len(costs)), key=costs.__getitem__)):
         each = candidates[at]
         # A taste for one symbol over another is no ground for calling a declaration false.
         is_quibble = (
@@ -290,13 +295,19 @@ def _shortlist(
         )
         ruled_out = not case.hints.known_word and (not each.has_any({"utf-8"}) if is_utf8 else is_quibble)
         least = least if ruled_out else min(least, costs[at])
-        if not ruled_out and (
-            (len(kept) < most and costs[at] <= least + case.tolerance) or each.has_any(spared)
-        ):
+        is_close = len(kept) < most and (not kept or _is_close(each, kept[0], costs[at] - least, case))
+        if not ruled_out and (is_close or each.has_any(spared)):
             kept.append(each)
-        elif place < _ALWAYS_LISTED or each.has_any(declared | {"utf-8"}):
+        elif place < _ALWAYS_LISTED or each.has_any(always_listed):
             listed.append(each)
     return kept, listed
+
+
+def _is_close(candidate: Candidate, best: Candidate, gap: float, case: Case) -> bool:
+    """A rough cost errs only where two texts differ."""
+    if gap > case.tolerance or len(candidate.text) != len(best.text):
+        return gap <= case.tolerance
+    return gap <= rough_tolerance(sum(map(ne, candidate.text, best.text)))
 
 
 def _with_wide_accidents(
@@ -319,17 +330,26 @@ def _as_scored(candidate: Candidate) -> str:
     return text if candidate.section.encoding.ascii_compatible else text.replace("\x85", "\n")
 
 
-def _scored(candidate: Candidate, by_language: Costs) -> Candidate:
+def _scored(candidates: Sequence[Candidate], by_language: Costs) -> list[Candidate]:
     """Sums over languages and ways, and puts the likeliest way first."""
-    costs = by_language + np.array(list(candidate.ways.values()))
-    least = dict(zip(candidate.ways, costs.min(axis=1).tolist(), strict=True))
-    order = sorted(least, key=least.__getitem__)
-    if order[0].encoding.label == "gbk" and not _fits(order[0].encoding, candidate.text):
-        order.sort(key=lambda each: each.encoding.label != "gb18030")
-    language = language_of(COLUMNS[int(costs.argmin()) % len(COLUMNS)])
-    return Candidate(
-        candidate.text, {each: candidate.ways[each] for each in order}, float(total(costs.ravel())), language
+    counts = [len(each.ways) for each in candidates]
+    costs = by_language.repeat(counts, axis=0) + np.array(
+        [way for each in candidates for way in each.ways.values()]
     )
+    leasts = costs.min(axis=1)
+    sums = np.exp(leasts[:, None] - costs).sum(axis=1)
+    rows = zip(leasts.tolist(), sums.tolist(), costs.argmin(axis=1).tolist(), strict=True)
+    scored = []
+    for candidate in candidates:
+        ways = sorted(zip(candidate.ways.items(), rows, strict=False), key=lambda way: way[1][0])
+        ((section, _), (least, _, column)) = ways[0]
+        cost = least - log(sum([weight * exp(least - own) for _, (own, weight, _) in ways]))
+        if section.encoding.label == "gbk" and not _fits(section.encoding, candidate.text):
+            ways.sort(key=lambda way: way[0][0].encoding.label != "gb18030")
+        scored.append(
+            Candidate(candidate.text, dict([way for way, _ in ways]), cost, language_of(COLUMNS[column]))
+        )
+    return scored
 
 
 def _as_unix_has_it(best: Candidate, case: Case) -> Candidate:
@@ -360,10 +380,10 @@ def _behind_a_wide_bom(best: Candidate, sample: Sample) -> Candidate:
 
 def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
     ordered = sorted(candidates, key=lambda each: each.cost)
-    weights = np.exp([(ordered[0].cost - each.cost) * priors.OVERCONFIDENCE for each in ordered])
+    weights = [exp((ordered[0].cost - each.cost) * priors.OVERCONFIDENCE) for each in ordered]
     return [
-        replace(each, probability=share)
-        for each, share in zip(ordered, (weights / weights.sum()).tolist(), strict=True)
+        Candidate(each.text, each.ways, each.cost, each.language, weight / sum(weights))
+        for each, weight in zip(ordered, weights, strict=True)
     ]
 
 
@@ -382,6 +402,8 @@ def _decode_to_a_cut(encoding: Encoding, data: bytes, whole: bool) -> tuple[str,
     """Input may start or end inside a character. That has a price, but it is no error."""
     if encoding.kind is Kind.SINGLE_BYTE:
         return encoding.decode(data), 0.0
+    if (text := encoding.decode_strictly(data)) is not None and encoding.kind is not Kind.STATEFUL:
+        return text, 0.0
     price = 0.0
     if whole and encoding is UTF_8 and data and 0x80 <= data[0] < 0xC0:
         rest = data[:3].lstrip(bytes(range(0x80, 0xC0))) + data[3:]

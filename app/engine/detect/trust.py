@@ -25,7 +25,7 @@ from mojiscope.engine.propose.obvious import proves_itself
 from mojiscope.engine.repair.misfits import THE_USUAL_DAMAGE, is_a_list_of_letters, share_in_order
 from mojiscope.engine.repair.steps import WINDOWS_1252, Recased, Step
 from mojiscope.engine.repair.story import Story
-from mojiscope.engine.repair.tokens import tokens_of
+from mojiscope.engine.repair.tokens import foreign_words
 
 _MOST_TEXT, _A_SENTENCE, _MOST_WORDS, _LONGEST_WORD = 12_000, 240, 60, 30
 _A_TELLING_WORD, _A_DEAR_WORD, _JUNK = 4, 40.0, 0.6
@@ -34,20 +34,24 @@ _ONLY_BEFORE = ("worst pair", "glaring pairs")
 _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 
 
-def chance_of_damage(finding: Finding, other_excerpts: int, unexplained: int) -> float:
+def chance_of_damage(finding: Finding, other_excerpts: int, unexplained: int, exactly: bool) -> float:
     """That the text was garbled at all, and as the finding says.
 
     Among many odd excerpts that are `unexplained`, as in a dictionary, a few fit some story by chance.
+    Unless it is wanted `exactly`, it is enough to know that a chance is beyond doubt.
     """
     if not finding.words:
         return 0.0
+    before, after = "".join(finding.words), "".join(each.text for each in finding.words.values())
+    is_plain = finding.margin > _A_WIDE_MARGIN and _is_plainly_utf8(finding, before, after)
+    if is_plain and not exactly:
+        return priors.BEYOND_DOUBT * finding.probability
     features = damage_features(finding, other_excerpts)
     log_odds = network("damage").log_odds(features)
     is_served = finding.language in finding.story.origin.languages
     are_latin = all(re.search("[a-z]{2}", word, re.I) for word in finding.words)
     if is_served and are_latin and not finding.words_left and _makes_letters_native(features):
         log_odds += priors.NATIVE_LETTERS * log(len(finding.words))
-    before, after = "".join(finding.words), "".join(each.text for each in finding.words.values())
     if not THE_USUAL_DAMAGE.search(before):
         log_odds -= log1p(unexplained / len(finding.excerpts))
     if finding.language and finding.story.origin.languages and not is_served:
@@ -56,7 +60,7 @@ def chance_of_damage(finding: Finding, other_excerpts: int, unexplained: int) ->
     is_thin = len(before) <= _A_FEW_SIGNS and not any(map(str.isalpha, before))
     is_thin &= any(unicodedata.category(each)[0] in "LC" for each in after)
     is_thin |= not finding.story.checks_itself and all(map(is_a_list_of_letters, finding.words))
-    if finding.margin > _A_WIDE_MARGIN and _is_plainly_utf8(finding, before, after):
+    if is_plain:
         return max(probability(log_odds), priors.BEYOND_DOUBT) * finding.probability
     return min(probability(log_odds), priors.MAYBE_DELIBERATE if is_thin else 1) * finding.probability
 
@@ -79,6 +83,8 @@ def gains_real_words(before: str, after: str) -> bool:
 
 def sure_language(text: str, likeliest: str | None) -> str | None:
     """The scorer's favourite, if the lexicon agrees."""
+    if not likeliest:
+        return None
     terms = terms_in(text[:_MOST_TEXT]).distinct()
     counts = terms.counts_by_language()
     best, second = np.argsort(-counts)[:2]
@@ -214,7 +220,7 @@ def _context_against(finding: Finding) -> float:
 def _looks(text: str) -> dict[str, float]:
     """Measures how much like language a text is. Each distinct word counts once."""
     text = unicodedata.normalize("NFC", with_replacements(text))
-    words = list(dict.fromkeys(word[:_LONGEST_WORD] for word in tokens_of(text, (), False).words(text)))
+    words = list(dict.fromkeys(word[:_LONGEST_WORD] for word in foreign_words(text)))
     words = words[:: len(words) // _MOST_WORDS + 1]
     junk = junk_levels(words) if words else np.zeros(1)
     terms = terms_in(text).distinct()

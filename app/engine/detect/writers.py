@@ -4,37 +4,34 @@ Each story pays once for being in the file. The excerpts that follow it are then
 in their own language, so the evidence for one writer never counts for or against another.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Kind, foreign_count
+from mojiscope.engine.detect.phrases import Phrase, outcomes_by_story, untouched_phrases, worth_trying
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_tolerance
+from mojiscope.engine.model.pairs import rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs, total
-from mojiscope.engine.model.tables import COLUMNS, Costs, language_of
+from mojiscope.engine.model.tables import COLUMNS, Costs, Indices, language_of
 from mojiscope.engine.propose.excerpts import Excerpt
-from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.repair.misfits import surely_words
 from mojiscope.engine.repair.noise import Outcome, outcomes_of
 from mojiscope.engine.repair.outcomes import IMPOSSIBLE, Writer
-from mojiscope.engine.repair.steps import Recased, Step
 from mojiscope.engine.repair.story import AS_IS, Story
-from mojiscope.engine.repair.tokens import tokens_of
 from mojiscope.engine.settings.hints import Hints
 
 _NEAR_MISS = -5.0
 """The least gain, after its price, that makes a story worth measuring."""
 _HOPELESS = -15.0
-_FEW_WORDS, _USUAL_STORY = 3, 5.0
+_NO_CHANCE = 60.0
 _SOME_GAIN, _A_LANGUAGE, _MOST_FILLED = 2.0, 12.0, 40
 _UNEXPLAINED = 150.0
 """The most that one excerpt counts against a rival."""
-_SHARES = np.log([[share, max(1 - share, 1e-300)] for share in priors.SHARES])[:, :, None, None]
+_SHARES = np.log([[share, max(1 - share, 1e-300)] for share in priors.SHARES])
 _SHARE_PRICES = np.array(list(priors.SHARES.values()))[:, None]
 
 
@@ -75,116 +72,12 @@ class Fit:
     """Excerpts that some other story would improve, though not yet by enough."""
 
 
-@dataclass(frozen=True)
-class _Phrase:
-    """An excerpt, as some stories read its words."""
-
-    excerpt: Excerpt
-    spans: list[tuple[int, int]]
-    words: list[Outcome | None]
-    """None where no story fits."""
-    stories: list[Story]
-
-    @cached_property
-    def text(self) -> str:
-        spans = ((*span, word.guess) for span, word in zip(self.spans, self.words, strict=True) if word)
-        return replaced(self.excerpt.text, spans)
-
-    @cached_property
-    def price(self) -> float:
-        return sum(word.price for word in self.words if word) + priors.SPLIT_FIELD * (
-            len({*self.stories}) > 1
-        )
-
-    def with_story(self, story: Story, known: Mapping[str, Outcome | None]) -> "_Phrase | None":
-        text = self.excerpt.text
-        if not story.keeps_ascii:
-            undone = story.undo(text) if not story.pattern or story.pattern.fullmatch(text) else None
-            return (
-                _Phrase(self.excerpt, [(0, len(text))], [Outcome(undone, undone)], [story])
-                if undone
-                else None
-            )
-        if not all(each.keeps_ascii for each in self.stories):
-            return None
-        outcomes = [known[text[start:end]] for start, end in self.spans]
-        if not any(self.words):
-            stories = [story if each else AS_IS for each in outcomes]
-            return _Phrase(self.excerpt, self.spans, outcomes, stories) if any(outcomes) else None
-        # Of two stories that undo UTF-8 in a word, the one that leaves less of it went deeper.
-        taken = [
-            bool(
-                new
-                and not (old and story.checks_itself and len(old.guess) < len(new.guess) and not old.price)
-                and not (old and old.lost and new.lost and _is_one_misreading(told, story))
-            )
-            for old, new, told in zip(self.words, outcomes, self.stories, strict=True)
-        ]
-        if not any(taken):
-            return None
-        words = [new if take else old for old, new, take in zip(self.words, outcomes, taken, strict=True)]
-        stories = [story if take else old for old, take in zip(self.stories, taken, strict=True)]
-        return _Phrase(self.excerpt, self.spans, words, stories)
-
-
-def _is_one_misreading(*stories: Story) -> bool:
-    """Of two such, one that only guesses a lost letter differently is no second writer."""
-    return all(
-        each.is_damage and [*map(type, each.steps)] == [Step] and each.checks_itself for each in stories
-    )
-
-
 def find_writers(excerpts: Sequence[Excerpt], first: Story, stories: Sequence[Story], hints: Hints) -> Fit:
     """`first` is how the excerpts are read so far."""
     return _Search(excerpts, first, stories, hints).fit()
 
 
-def _outcomes(
-    stories: Sequence[Story], words: list[str], context: str, hints: Hints
-) -> dict[Story, dict[str, Outcome | None]]:
-    """Bytes are taken to be lost only from words that no story makes whole UTF-8 or real words of."""
-    exact = {story: {word: story.undo(word) for word in words} for story in stories}
-    checked = [found for story, found in exact.items() if story.checks_itself and story.is_damage]
-    undone = [(word, text) for found in checked for word, text in found.items() if text not in (None, word)]
-    oddness = oddness_of([text or "" for _, text in undone], priors.BLATANT)
-    whole = {word for (word, _), odd in zip(undone, oddness, strict=True) if not odd}
-    for story, found in exact.items():
-        fitting = {word: text for word, text in found.items() if text and text != word}
-        if not story.checks_itself and 2 * len(fitting) > len(words):
-            whole.update(fitting if surely_words([" ".join(fitting.values())], 0.5)[0] else ())
-    broken = [
-        word
-        for word, odd in zip(words, oddness_of(words, priors.FAINT), strict=True)
-        if odd and word not in whole
-    ]
-    outcomes = {
-        story: {word: None if text is None else Outcome(text, text) for word, text in found.items()}
-        for story, found in exact.items()
-    }
-    for story, own in outcomes.items():
-        left = [word for word in (words if _may_be_recased(story, words) else broken) if not own[word]]
-        # Among so few words, one letter that is guessed without its language would spoil the story.
-        is_thin = 0 < len(left) <= len(words) <= _FEW_WORDS and story.price <= _USUAL_STORY
-        prices = _languages_of(context, hints) if is_thin else None
-        own.update(zip(left, outcomes_of(story, left, prices), strict=True))
-    return outcomes
-
-
-def _may_be_recased(story: Story, words: list[str]) -> bool:
-    step = story.steps[0] if story.steps else None
-    return isinstance(step, Recased) and (
-        step.case == "upper" or not all(map(Step(step.written, step.misread).undo, words))
-    )
-
-
-def _languages_of(text: str, hints: Hints) -> Costs:
-    """Going by its words of ASCII alone."""
-    costs = text_costs([" ".join(filter(str.isascii, text.split(" "))) + " "])[0] + hints.language_prices
-    relative: Costs = (costs - costs.min()) / priors.WORD_BY_ITSELF
-    return relative
-
-
-def _roughly_as_good(options: Sequence[Sequence[_Phrase | None]], untouched: Sequence[str]) -> list[bool]:
+def _roughly_as_good(options: Sequence[Sequence[Phrase | None]], untouched: Sequence[str]) -> list[bool]:
     """Which rows deserve the scorer, beside the first."""
     rows = [
         " ".join(each.text if each else text for each, text in zip(row, untouched, strict=True))
@@ -194,22 +87,28 @@ def _roughly_as_good(options: Sequence[Sequence[_Phrase | None]], untouched: Seq
     return [cost <= costs[0] + rough_tolerance(foreign_count(rows[0])) for cost in costs.tolist()]
 
 
+def _by_share(gains: Costs) -> Costs:
+    """What each excerpt gains by a writer, for each share of the file that the writer may have."""
+    ups, downs = np.maximum(gains, 0), np.minimum(gains, 0)
+    follows, stays = np.exp(np.maximum(downs, -_NO_CHANCE)), np.exp(-np.minimum(ups, _NO_CHANCE))
+    return np.array([
+        ups + np.log(share * follows + (1 - share) * stays) if share < 1 else np.maximum(gains, _SHARES[0, 1])
+        for share in priors.SHARES
+    ])  # fmt: skip
+
+
 class _Search:
     def __init__(
         self, excerpts: Sequence[Excerpt], first: Story, stories: Sequence[Story], hints: Hints
     ) -> None:
         self._first, self._stories, self._hints = first, [first, *stories], hints
-        self._scored: dict[str, Costs] = {}
-        self._untouched = [self._cut(each) for each in excerpts]
-        words = list(
-            dict.fromkeys(
-                each.excerpt.text[start:end] for each in self._untouched for start, end in each.spans
-            )
-        )
-        self._outcomes = _outcomes(self._stories, words, excerpts[0].text, hints)
-        for word in words:  # what the first story cannot decode, it still reads somehow
-            rough = first.undo_roughly(word)
-            self._outcomes[first][word] = self._outcomes[first][word] or Outcome(rough, rough, 1e-3)
+        self._scored: dict[str | None, Costs] = {None: np.full(len(COLUMNS), IMPOSSIBLE, np.float32)}
+        self._worth = worth_trying([each.text for each in excerpts], self._stories)
+        self._stories = [first, *(each for each in stories if any(self._worth[each]))]
+        self._untouched = untouched_phrases(excerpts, self._stories)
+        words = [*dict.fromkeys(word for each in self._untouched for word in each.words)]
+        self._outcomes = outcomes_by_story(self._stories, words, excerpts[0].text, hints)
+        self._options: dict[tuple[Story, Phrase], Phrase | None] = {}
         self._phrases = [each.with_story(first, self._outcomes[first]) or each for each in self._untouched]
         self._gains = np.zeros(len(excerpts))
         self._margins = {first: np.inf}
@@ -273,59 +172,76 @@ class _Search:
         settled = surely_words(texts).tolist()
         options = [
             [
-                None
-                if is_settled and not story.checks_itself
-                else each.with_story(story, self._outcomes[story])
-                for each, is_settled in zip(self._phrases, settled, strict=True)
+                self._with_story(phrase, story)
+                if is_worth and (story.checks_itself or not is_settled)
+                else None
+                for phrase, is_settled, is_worth in zip(
+                    self._phrases, settled, self._worth[story], strict=True
+                )
             ]
             for story in stories
         ]
-        changes = np.array(
-            [[bool(new and new.text != old) for new, old in zip(row, texts, strict=True)] for row in options]
-        )
-        table = self._costs(
-            [
-                [new if change else None for new, change in zip(*rows, strict=True)]
-                for rows in zip(options, changes, strict=True)
-            ]
-        )
-        best: tuple[float, int, int, int] = (_NEAR_MISS, -1, 0, 0)
+        changes = [[at for at, new in enumerate(row) if new and new.text != texts[at]] for row in options]
+        self._hopeless.update(story for story, own in zip(stories, changes, strict=True) if not own)
+        stories, options = [*compress(stories, changes)], [*compress(options, changes)]
+        changes = [*filter(None, changes)]
+        if not stories:
+            return _NEAR_MISS, np.zeros(len(texts))
+
+        # A row for each excerpt that a story changes. One that it leaves alike neither gains nor loses.
+        counts, rows = [*map(len, changes)], np.concatenate(changes)
+        firsts, prices = np.cumsum([0, *counts]), np.array([*map(self._language_prices, stories)])
+        table = self._costs([[row[at] for row, own in zip(options, changes, strict=True) for at in own]])[0]
+        gains = (self._now[rows, None] - table).astype(np.float32)
+        misses = [self._misses(story, row, settled) for story, row in zip(stories, options, strict=True)]
+        margins = np.add.reduceat(_by_share(gains), firsts[:-1], axis=1).swapaxes(0, 1) - prices[:, None]
+        margins += np.array(misses)[:, None, None] * _SHARES[:, 1:] - _SHARE_PRICES
+        margins -= np.array(
+            [self._price(story, texts, row) for story, row in zip(stories, options, strict=True)]
+        )[:, None, None]
+        totals = -total(-margins.reshape(len(stories), -1).astype(np.float64))
+        self._hopeless.update(compress(stories, totals < _HOPELESS))
         hopes = np.zeros(len(texts))
-        for at, story in enumerate(stories):
-            if not changes[at].any():
-                self._hopeless.add(story)
-                continue
-            fits = np.array([each is not None for each in options[at]])
-            fits |= [
-                is_settled and story.undo(phrase.excerpt.text) == phrase.text
-                for phrase, is_settled in zip(self._phrases, settled, strict=True)
-            ]
-            gains = self._now[:, None] - table[at]
-            gains[fits & ~changes[at]] = 0  # a story that changes nothing is no better for its language
-            by_share = np.logaddexp(_SHARES[:, 0] + gains, _SHARES[:, 1]).sum(axis=1)
-            margins = (
-                by_share
-                - _SHARE_PRICES
-                - self._language_prices(story)
-                - self._price(story, texts, options[at])
-            )
-            hopes = np.maximum(hopes, (gains - self._language_prices(story)).max(axis=1))
-            margin = -float(total(-margins.ravel()))
-            if margin < _HOPELESS:
-                self._hopeless.add(story)
-            if margin > best[0]:
-                best = (margin, at, *divmod(int(margins.argmax()), len(COLUMNS)))
-        margin, at, share, language = best
-        if at >= 0:
-            story, gains = stories[at], self._now - table[at][:, language]
-            follows = changes[at] & (gains + _SHARES[share, 0, 0, 0] > _SHARES[share, 1, 0, 0])
-            follows |= changes[at] & (gains == gains.max())
-            self._margins[story] = margin
-            for index in np.flatnonzero(follows).tolist():
-                self._phrases[index] = options[at][index] or self._phrases[index]
-            self._gains[follows] += gains[follows]
-            self._now[follows] = self._own_costs(table[at][follows], self._language_prices(story))
-        return margin, hopes
+        np.maximum.at(hopes, rows, (gains - prices.repeat(counts, axis=0)).max(axis=1))
+
+        best = int(totals.argmax())
+        if totals[best] <= _NEAR_MISS:
+            return _NEAR_MISS, hopes
+        share, language = divmod(int(margins[best].argmax()), len(COLUMNS))
+        own = slice(firsts[best], firsts[best + 1])
+        self._margins[stories[best]] = float(totals[best])
+        self._follow(stories[best], options[best], rows[own], table[own], share, language)
+        return float(totals[best]), hopes
+
+    def _follow(
+        self,
+        story: Story,
+        options: list[Phrase | None],
+        rows: Indices,
+        costs: Costs,
+        share: int,
+        language: int,
+    ) -> None:
+        """Hands over the excerpts that gain by the story, and at least the one that gains most."""
+        gains = self._now[rows] - costs[:, language]
+        follows = (gains + _SHARES[share, 0] > _SHARES[share, 1]) | (gains == gains.max())
+        for at in rows[follows].tolist():
+            self._phrases[at] = options[at] or self._phrases[at]
+        self._gains[rows[follows]] += gains[follows]
+        self._now[rows[follows]] = self._own_costs(costs[follows], self._language_prices(story))
+
+    def _misses(self, story: Story, options: list[Phrase | None], settled: list[bool]) -> int:
+        """How many excerpts the story cannot have written."""
+        return sum([
+            not (is_settled and story.undo(phrase.excerpt.text) == phrase.text)
+            for phrase, new, is_settled in zip(self._phrases, options, settled, strict=True)
+            if not new
+        ])  # fmt: skip
+
+    def _with_story(self, phrase: Phrase, story: Story) -> Phrase | None:
+        if (story, phrase) not in self._options:
+            self._options[story, phrase] = phrase.with_story(story, self._outcomes[story])
+        return self._options[story, phrase]
 
     def _finding(self, story: Story, own: list[int]) -> Finding:
         """Ranks the story against its rivals on its own excerpts, the `own` ones, and on no others."""
@@ -344,10 +260,10 @@ class _Search:
                 if each not in (story, AS_IS, *others) and each.is_damage == story.is_damage
             ),
         ]
-        rivals = rivals[: 1 if story == AS_IS else None]
-        options = [
-            [self._untouched[at].with_story(rival, self._outcomes[rival]) for at in own] for rival in rivals
+        rivals[1:] = [
+            each for each in rivals[1:] if story != AS_IS and any(self._worth[each][at] for at in own)
         ]
+        options = [[self._with_story(self._untouched[at], rival) for at in own] for rival in rivals]
         texts = [self._untouched[at].text for at in own]
         if rivals[1:] and not story.checks_itself:
             close = _roughly_as_good(options, texts)
@@ -386,9 +302,9 @@ class _Search:
             for at, new in zip(own, options[winner], strict=True)
         ]
         words = [
-            (phrase.excerpt.text[start:end], word if told == rivals[winner] else None)
+            (word, outcome if told == rivals[winner] else None)
             for phrase in phrases
-            for (start, end), word, told in zip(phrase.spans, phrase.words, phrase.stories, strict=True)
+            for word, outcome, told in zip(phrase.words, phrase.outcomes, phrase.stories, strict=True)
             if told in (rivals[winner], AS_IS)
         ]
         language = language_of(COLUMNS[int(costs[winner].argmin())])
@@ -411,27 +327,18 @@ class _Search:
         )
 
     def _reads_alike(self, story: Story, at: int) -> bool:
-        other = self._untouched[at].with_story(story, self._outcomes[story])
+        other = self._with_story(self._untouched[at], story)
         return bool(other and other.text == self._phrases[at].text)
 
-    def _cut(self, excerpt: Excerpt) -> _Phrase:
-        tokens = tokens_of(excerpt.text, self._stories)
-        spans = list(zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True))
-        return _Phrase(excerpt, spans, [None] * len(spans), [AS_IS] * len(spans))
-
-    def _costs(self, rows: Sequence[Sequence[_Phrase | None]]) -> Costs:
+    def _costs(self, rows: Sequence[Sequence[Phrase | None]]) -> Costs:
         """For each row, phrase and language."""
-        padded = [[each.excerpt.padded(each.text) if each else None for each in row] for row in rows]
-        if new := list(
-            dict.fromkeys(text for row in padded for text in row if text and text not in self._scored)
-        ):
+        phrases = [each for row in rows for each in row]
+        padded = [each.excerpt.padded(each.text) if each else None for each in phrases]
+        if new := [text for text in dict.fromkeys(padded) if text not in self._scored and text is not None]:
             self._scored.update(zip(new, text_costs(new), strict=True))
-        costs = np.full((len(rows), len(rows[0]), len(COLUMNS)), IMPOSSIBLE)
-        for at, (row, texts) in enumerate(zip(rows, padded, strict=True)):
-            for index, (phrase, text) in enumerate(zip(row, texts, strict=True)):
-                if phrase and text:
-                    costs[at, index] = self._scored[text] + phrase.price
-        return costs
+        costs = np.array([*map(self._scored.__getitem__, padded)], np.float64)
+        costs += np.array([each.price if each else 0.0 for each in phrases])[:, None]
+        return costs.reshape(len(rows), -1, len(COLUMNS))
 
     def _own_costs(self, costs: Costs, prices: Costs) -> Costs:
         """Each excerpt is in the language of the rest, whose price they share, or pays for its own."""
@@ -442,7 +349,7 @@ class _Search:
     def _language_prices(self, story: Story) -> Costs:
         return self._hints.language_prices + priors.mismatch_prices(story.origin)
 
-    def _price(self, story: Story, texts: list[str], phrases: list[_Phrase | None]) -> float:
+    def _price(self, story: Story, texts: list[str], phrases: list[Phrase | None]) -> float:
         """A step that one writer has paid for is cheap for the next."""
         paid = {step for other in self._margins if other != story for step in other.steps} & {*story.steps}
         price = story.price - sum(step.price - priors.SAME_ACCIDENT_AGAIN for step in paid)

@@ -5,6 +5,7 @@ damage or an escaped letter, and takes over only where it makes a difference.
 """
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -42,6 +43,8 @@ from mojiscope.engine.text.values import made, with_edits
 
 _ENOUGH_OF_A_TABLE = 2 << 20
 _MOST_EXAMPLES = 3
+_MAY_HAVE_A_FORMAT = re.compile(rb"[\0\n\r\\&=%<{;](?<!\n(?=\Z))")
+"""One line without these has no escapes, and no values."""
 
 
 def diagnose_text(
@@ -60,6 +63,10 @@ def diagnose_text(
 
 def reading_of(data: bytes, hints: Hints, encoding: Encoding | None = None) -> Reading:
     """The reading that `diagnose_text` would lead with, without the report."""
+    if not (hints.format or hints.columns or _MAY_HAVE_A_FORMAT.search(data)):
+        reading = best_reading(data, hints, encoding)
+        if reading.sections[0].encoding.ascii_compatible:
+            return reading
     return diagnose_text(BytesSource(data), hints.without_report, encoding).best
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.formats.syntax import Group, Label, NotParsedError, Page, Role
 from mojiscope.engine.messages import formats as say
+from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.propose.excerpts import Screen
-from mojiscope.engine.propose.obvious import doubts
 from mojiscope.engine.repair.leftovers import lost_places
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout

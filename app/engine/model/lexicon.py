@@ -3,6 +3,7 @@
 A term is a word or, in a script that is written without spaces, a few letters in a row.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +11,10 @@ import numpy as np
 
 from mojiscope.engine.model.tables import (
     COLUMNS,
-    MARK,
+    NO_KIND,
     POOLED,
+    SPACED,
+    Bytes,
     Characters,
     Codes,
     Costs,
@@ -20,39 +23,50 @@ from mojiscope.engine.model.tables import (
     code_points,
     hashed,
     model,
+    positions_in,
+    where,
 )
 
 BASE = 0x100000001B3
 _INVERSE = pow(BASE, -1, 1 << 64)
+_FEW_POWERS = 1 << 15
+_PIECE = re.compile(f".{{1,{_FEW_POWERS - 2000}}}[^\\0-@]*", re.DOTALL)
 _TELLING_LENGTH = 5
 """A shorter word exists in some language or other by chance."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Terms:
     starts: Indices
     lengths: Indices
     keys: Codes
-    unspaced: Flags
-    latin: Flags
+    scripts: Bytes
+    """Of each one's first letter."""
+    tables: Characters
 
     @cached_property
     def listed(self) -> Flags:
         """In any language."""
-        keys, order = (
-            model().term_keys,
-            self.keys.argsort(),
-        )  # a search in order stays in the processor's cache
-        found = np.empty(len(order), dtype=np.bool_)
-        found[order] = keys[keys[:-1].searchsorted(self.keys[order])] == self.keys[order]
+        known = model().term_keys
+        found: Flags = known.take(positions_in(known, self.keys)) == self.keys
         return found
+
+    @property
+    def unspaced(self) -> Flags:
+        return self.tables.term_size.take(self.scripts) > 0
+
+    @property
+    def latin(self) -> Flags:
+        is_latin: Flags = self.scripts == self.tables.script[ord("a")]
+        return is_latin
 
     def distinct(self) -> "Terms":
         return self.only(np.unique(self.keys, return_index=True)[1])
 
     def only(self, chosen: Flags | Indices) -> "Terms":
-        starts, lengths, keys = self.starts[chosen], self.lengths[chosen], self.keys[chosen]
-        return Terms(starts, lengths, keys, self.unspaced[chosen], self.latin[chosen])
+        return Terms(
+            self.starts[chosen], self.lengths[chosen], self.keys[chosen], self.scripts[chosen], self.tables
+        )
 
     @property
     def weights(self) -> Costs:
@@ -76,39 +90,59 @@ class Terms:
 def terms_in(text: str, tables: Characters | None = None) -> Terms:
     """Those with a letter outside ASCII. Letter case and vowel points make no difference."""
     tables = tables or model()
-    codes = code_points(f" {text} ")
-    places = np.flatnonzero(tables.shape.take(codes) != MARK)
-    codes = codes.take(places)
-    script = tables.script.take(codes)
-    size = tables.term_size.take(script)
-    # Spaced scripts run into one word, so that a Cyrillic letter inside a Latin word spoils it.
-    kind = np.where(size > 0, script.astype(np.int16) + 1, script > 0)
-    edges = np.flatnonzero(kind[1:] != kind[:-1]) + 1
-    foreign = np.cumsum(codes > 0x7F)
-    starts, ends = edges[:-1], edges[1:]
-    wanted = (kind[starts] > 0) & (foreign[ends - 1] > foreign[starts - 1])
-    starts, ends = starts[wanted], ends[wanted]
+    if len(text) < _FEW_POWERS:
+        return _terms_in(text, tables, 0)
+    # In pieces, the arrays stay in the processor's cache, and take little memory.
+    pieces = [_terms_in(each[0], tables, each.start()) for each in _PIECE.finditer(text)]
+    columns = zip(*((each.starts, each.lengths, each.keys, each.scripts) for each in pieces), strict=True)
+    starts, lengths, keys, scripts = map(np.concatenate, columns)
+    return Terms(starts, lengths, keys, scripts, tables)
 
-    lengths = np.where(size[starts] > 0, np.minimum(size[starts], ends - starts), ends - starts)
-    counts = ends - starts - lengths + 1
-    starts = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-    lengths = np.repeat(lengths, counts)
-    keys = keys_of(tables.folded.take(codes), starts, lengths)
+
+def _terms_in(text: str, tables: Characters, offset: int) -> Terms:
+    codes = code_points(f" {text} ")
+    kinds, places = tables.term_kind.take(codes), None
+    highest = kinds[kinds.argmax()]
+    if highest == NO_KIND:
+        places = where(kinds != NO_KIND)
+        codes, kinds = codes.take(places), kinds.take(places)
+    edges = where(kinds[1:] != kinds[:-1]) + 1
+    wanted = where((np.maximum.reduceat(codes, edges) > 0x7F) & (kinds.take(edges) > 0))
+    starts = edges.take(wanted)
+    lengths = edges[1:].take(wanted) - starts
+    if highest > SPACED:
+        sizes = tables.term_size.take(tables.script.take(codes.take(starts)))
+        shorter = np.where(sizes > 0, np.minimum(sizes, lengths), lengths)
+        counts = lengths - shorter + 1
+        starts = (starts - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
+        lengths = shorter.repeat(counts)
+    keys, scripts = (
+        keys_of(tables.folded.take(codes), starts, lengths),
+        tables.script.take(codes.take(starts)),
+    )
     return Terms(
-        places[starts] - 1, lengths, keys, size[starts] > 0, script[starts] == tables.script[ord("a")]
+        (starts if places is None else places.take(starts)) + (offset - 1), lengths, keys, scripts, tables
     )
 
 
 def keys_of(letters: Codes | np.typing.NDArray[np.uint16], starts: Indices, lengths: Indices) -> Codes:
     """A rolling hash of each stretch of `letters`, none of which starts at 0."""
-    powers, inverses = (np.full(len(letters), each, dtype=np.uint64).cumprod() for each in (BASE, _INVERSE))
-    sums = (letters * powers).cumsum()
-    return hashed((sums[starts + lengths - 1] - sums[starts - 1]) * inverses[starts])
+    powers, inverses = _FIRST_POWERS if len(letters) <= _FEW_POWERS else _powers(len(letters))
+    sums, before = (letters * powers[: len(letters)]).cumsum(), starts - 1
+    return hashed((sums.take(before + lengths) - sums.take(before)) * inverses.take(starts))
+
+
+def _powers(count: int) -> list[np.typing.NDArray[np.uint64]]:
+    return [np.full(count, each, dtype=np.uint64).cumprod() for each in (BASE, _INVERSE)]
+
+
+_FIRST_POWERS = _powers(_FEW_POWERS)
 
 
 def entries_of(keys: Codes) -> tuple[Indices, Indices]:
     """Every entry of the lexicon for these keys: which key it belongs to, and where it is."""
-    firsts = model().term_keys.searchsorted(keys)
-    sizes = model().term_keys.searchsorted(keys, "right") - firsts
-    owners = np.repeat(np.arange(len(keys)), sizes)
+    known = model().term_keys
+    firsts = known.searchsorted(keys)
+    sizes = known.searchsorted(keys, "right") - firsts
+    owners = np.arange(len(keys)).repeat(sizes)
     return owners, (firsts - sizes.cumsum() + sizes)[owners] + np.arange(len(owners))

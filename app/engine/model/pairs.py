@@ -15,43 +15,42 @@ from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model.priors import GLARING, RARE_CHARACTER, SUSPECT
 from mojiscope.engine.model.tables import (
     EDGE,
-    LAST_CODE,
     STEPS_PER_NAT,
-    Codes,
     Costs,
     Indices,
     code_points,
+    lines_at,
     model,
+    where,
 )
 
+_LONG = 2000
+_NO_STRENGTHS = np.empty(0, np.float32)
 _MARKED_TAILS = re.compile(r"â\?\?|Ã\?(?<![A-Z]..)")
 """The pairs were learnt from garbled text that had lost no bytes."""
 
 
 def rough_costs(texts: Sequence[str]) -> Costs:
     codes = code_points(EDGE + EDGE.join(texts) + EDGE)
-    glyphs = model().glyph[codes]
-    steps = model().pair_cost[glyphs[:-1], glyphs[1:]] + _shared_glyph_costs(codes[1:])
+    glyphs, table = _wide_glyphs().take(codes), model().pair_cost
+    steps = table.take(glyphs[:-1] * len(table) + glyphs[1:]) + _shared_glyph_costs().take(codes[1:])
     lengths = np.array([len(text) + 1 for text in texts])
     costs: Costs = np.add.reduceat(steps, lengths.cumsum() - lengths, dtype=np.float32) / STEPS_PER_NAT
     return costs
 
 
 def rough_tolerance(letters: int) -> float:
-    """How far off a rough cost may be, with so many letters outside ASCII: it knows no language."""
-    return 15 + min(2.5 * letters, 50 + 0.4 * letters)
+    """How far off a rough cost may be, where so many letters are in question: it knows no language."""
+    return 12 + min(2.5 * letters, 50 + 0.4 * letters)
 
 
 def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:
     """`rough_costs` of the data in each single-byte encoding, without decoding it."""
     glyphs, extras = _byte_tables(encodings)
-    values = np.concatenate(([256], np.frombuffer(data, dtype=np.uint8), [256]))
-    pairs, counts = np.unique(values[:-1] * 257 + values[1:], return_counts=True)
-    first, second = np.divmod(pairs, 257)
-    steps = (
-        model().pair_cost.ravel()[glyphs[first] * len(model().pair_cost) + glyphs[second]] + extras[second]
-    )
-    costs: Costs = (counts @ steps).astype(np.float32) / STEPS_PER_NAT
+    values = code_points(f"\u0100{data.decode('latin-1')}\u0100")
+    rows, table = glyphs.take(values, axis=0), model().pair_cost
+    steps = table.take(rows[:-1] * len(table) + rows[1:]) + extras.take(values[1:], axis=0)
+    costs: Costs = steps.sum(axis=0, dtype=np.int32).astype(np.float32) / STEPS_PER_NAT
     return costs
 
 
@@ -59,19 +58,19 @@ def rough_line_costs(lines: Sequence[bytes], encodings: tuple[Encoding, ...]) ->
     """A row for each line, and a column for each single-byte encoding."""
     glyphs, extras = _byte_tables(encodings)
     values = np.frombuffer(b"\n" + b"\n".join(lines) + b"\n", dtype=np.uint8)
-    rows = glyphs[values]
-    steps = model().pair_cost.ravel().take(rows[:-1] * len(model().pair_cost) + rows[1:]) + extras[values[1:]]
+    rows, table = glyphs.take(values, axis=0), model().pair_cost
+    steps = table.take(rows[:-1] * len(table) + rows[1:]) + extras.take(values[1:], axis=0)
     lengths = np.array([len(line) + 1 for line in lines])
-    costs: Costs = np.add.reduceat(steps, lengths.cumsum() - lengths, dtype=np.float32) / STEPS_PER_NAT
+    sums = np.add.reduceat(steps, lengths.cumsum() - lengths, dtype=np.int32)
+    costs: Costs = sums.astype(np.float32) / STEPS_PER_NAT
     return costs
 
 
 @cache
 def character_costs() -> Costs:
     """Of each code point by itself, in any language."""
-    codes = np.arange(LAST_CODE + 1, dtype=np.uint32)
     costs: Costs = (
-        model().pair_cost[model().glyph[ord(EDGE)], model().glyph] + _shared_glyph_costs(codes)
+        model().pair_cost[model().glyph[ord(EDGE)], model().glyph] + _shared_glyph_costs()
     ) / STEPS_PER_NAT
     return costs
 
@@ -79,25 +78,23 @@ def character_costs() -> Costs:
 def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     """Where a character makes a pair with the one before it that suggests garbling, and how strongly."""
     codes = code_points(f" {text} ")
-    foreign = codes > 0x7F
-    table = model().pair_suspicion
-    if np.count_nonzero(foreign) * 4 < len(codes):
-        places = np.flatnonzero(foreign[:-1] | foreign[1:])
-        first, second = (
-            _suspect_glyphs().take(codes.take(places)),
-            _suspect_glyphs().take(codes.take(places + 1)),
-        )
+    table, places = model().pair_suspicion, None
+    if len(codes) > _LONG and np.count_nonzero(foreign := codes > 0x7F) * 4 < len(codes):
+        places = where(foreign[:-1] | foreign[1:])
+        first, second = (_suspect_glyphs().take(codes.take(each)) for each in (places, places + 1))
     else:
         glyphs = _suspect_glyphs().take(codes)
-        places, first, second = None, glyphs[:-1], glyphs[1:]
-    steps = table.ravel().take(first * len(table) + second)
-    found = np.flatnonzero(steps >= round(level * STEPS_PER_NAT))
-    where = found if places is None else places[found]
-    where, strengths = np.minimum(where, len(text) - 1), steps[found].astype(np.float32) / STEPS_PER_NAT
+        first, second = glyphs[:-1], glyphs[1:]
+    steps = table.take(first * len(table) + second)
+    found = where(steps >= round(level * STEPS_PER_NAT))
+    if not len(found) and "?" not in text:
+        return found, _NO_STRENGTHS
+    strengths = steps.take(found).astype(np.float32) / STEPS_PER_NAT
+    places = np.minimum(found if places is None else places.take(found), len(text) - 1)
     if "?" in text and (marked := [each.start() + 1 for each in _MARKED_TAILS.finditer(text)]):
-        where, firsts = np.unique(np.r_[marked, where], return_index=True)
+        places, firsts = np.unique(np.r_[marked, places], return_index=True)
         strengths = np.r_[np.full(len(marked), GLARING, np.float32), strengths][firsts]
-    return where, strengths
+    return places, strengths
 
 
 def has_rare_characters(text: str) -> bool:
@@ -116,14 +113,17 @@ def has_rare_characters(text: str) -> bool:
 def oddness_of(lines: Sequence[str], level: float = SUSPECT) -> list[float]:
     """For each line, the summed strength of its suspect pairs."""
     places, strengths = suspects("\n".join(lines), level)
-    ends = np.cumsum([len(line) + 1 for line in lines])
-    sums: list[float] = np.bincount(np.searchsorted(ends, places, "right"), strengths, len(lines)).tolist()
+    if not len(places):
+        return [0.0] * len(lines)
+    sums: list[float] = np.bincount(lines_at(places, lines), strengths, len(lines)).tolist()
     return sums
 
 
-def _shared_glyph_costs(codes: Codes) -> NDArray[np.int32]:
+@cache
+def _shared_glyph_costs() -> NDArray[np.uint16]:
+    """For each code point that shares its row of the pair tables, its cost among those."""
     tables = model()
-    return tables.rarity[codes].astype(np.int32) * (tables.glyph[codes] < tables.shared_glyphs)
+    return (tables.rarity * (tables.glyph < tables.shared_glyphs)).astype(np.uint16)
 
 
 @cache
@@ -140,6 +140,6 @@ def _suspect_glyphs() -> NDArray[np.int32]:
 
 
 @cache
-def _byte_tables(encodings: tuple[Encoding, ...]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+def _byte_tables(encodings: tuple[Encoding, ...]) -> tuple[NDArray[np.int32], NDArray[np.uint16]]:
     codes = np.stack([code_points(encoding.table + EDGE) for encoding in encodings], axis=1)
-    return _wide_glyphs()[codes], _shared_glyph_costs(codes)
+    return _wide_glyphs()[codes], _shared_glyph_costs()[codes]

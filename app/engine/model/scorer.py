@@ -6,6 +6,7 @@ symbol given its neighbours. Natural text is cheap, and junk is dear in every la
 
 import re
 import unicodedata
+from codecs import utf_16_le_decode
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,13 +26,16 @@ from mojiscope.engine.model.tables import (
     WORD_START,
     Codes,
     Costs,
+    Flags,
     Indices,
     code_points,
     model,
+    where,
 )
 from mojiscope.engine.model.words import word_costs
 
 _LONGEST_CUT_WORD = 16
+_CUT_PRICES = np.float32(priors.CUT_INSIDE_WORD) * np.array([[1], [1], [2]], np.float32)
 # Japanese encodings disagree on which of these a code means, and no text can settle that.
 _TWINS = [("～", "〜"), ("－", "−"), ("∥", "‖")]
 _PIECE = re.compile(r"[^\x00-\x20]{1,40}")
@@ -48,38 +52,37 @@ def text_costs(texts: Sequence[str]) -> Costs:
     codes = code_points(joined)
     lengths = [len(text) + 2 for text in texts]
     lengths[0] += 2
-    owner = np.repeat(np.arange(count), lengths)
+    owner = np.arange(count).repeat(lengths)
     codes, owner, mark_costs = _without_marks(codes, owner, count)
 
-    shape, script = tables.shape[codes].astype(np.intp), tables.script[codes]
+    shape, script = tables.shape.take(codes).astype(np.intp), tables.script.take(codes).astype(np.intp)
     is_letter, foreign = script > 0, codes > 0x7F
-    steps = (tables.rarity[codes] * ~is_letter).astype(np.float32)
-    steps[2:] += tables.shape_cost[shape[:-2], shape[1:-1], shape[2:]]
-    steps[1:] += tables.switch_cost[script[:-1], script[1:]]
-    odd_capital = (shape[:-1] == LOWER) & (shape[1:] == UPPER) & (foreign[:-1] | foreign[1:])
-    steps[1:] += odd_capital * np.float32(priors.ODD_CAPITAL * STEPS_PER_NAT)
+    steps, shapes = (tables.rarity.take(codes) * ~is_letter).astype(np.float32), len(tables.shape_cost)
+    shape_pairs = shape[:-1] * shapes + shape[1:]
+    steps[2:] += tables.shape_cost.take(shape_pairs[:-1] * shapes + shape[2:])
+    steps[1:] += tables.switch_cost.take(script[:-1] * len(tables.switch_cost) + script[1:])
+    if len(capitals := where(shape_pairs == LOWER * shapes + UPPER)):
+        steps[capitals + 1] += (
+            (foreign[capitals] | foreign[capitals + 1]) * priors.ODD_CAPITAL * STEPS_PER_NAT
+        )
 
-    steps = _with_cheap_repeats(steps, codes, shape, owner)
-
-    # The training text has too few of these for the shapes to have learnt their place.
-    is_corner = (codes > 0x2502) & (codes < 0x2570) & (codes != 0x2550) & (codes != 0x2551)
-    steps[1:] += (is_corner[1:] & is_letter[:-1] | is_corner[:-1] & is_letter[1:]) * np.float32(
-        priors.MISPLACED * STEPS_PER_NAT
-    )
-    steps += (foreign & (codes < 0xA0)) * np.float32(priors.MISPLACED * STEPS_PER_NAT)
+    symbols = where(foreign & ~is_letter & (shape != EDGE_SHAPE))
+    _make_repeats_cheap(steps, codes, shape, owner)
+    if len(symbols):
+        _add_misplaced(steps, codes.take(symbols), symbols, is_letter)
 
     costs = np.empty((count, len(COLUMNS)), dtype=np.float32)
     costs[:] = (np.bincount(owner, steps, count) / STEPS_PER_NAT + mark_costs)[:, None]
-    symbols = np.flatnonzero(foreign & ~is_letter & (shape != EDGE_SHAPE))
-    _add_rows(costs, owner[symbols], tables.symbol_cost[tables.glyph[codes[symbols]]] / STEPS_PER_NAT)
+    if len(symbols):
+        by_language = tables.symbol_cost.take(tables.glyph.take(codes.take(symbols)), axis=0)
+        _add_rows(costs, owner.take(symbols), by_language / np.float32(STEPS_PER_NAT))
 
     changes = script[1:] != script[:-1]
-    starts = np.flatnonzero(changes & is_letter[1:]) + 1
-    ends = np.flatnonzero(changes & is_letter[:-1]) + 1
-    letters = tables.folded[codes].tobytes().decode("utf-16-le")
+    starts, ends = where(changes & is_letter[1:]) + 1, where(changes & is_letter[:-1]) + 1
+    letters = utf_16_le_decode(tables.folded.take(codes).tobytes())[0]
     words = [letters[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-    cuts = (shape[starts - 1] == EDGE_SHAPE) + 2 * (shape[ends] == EDGE_SHAPE)
-    _add_rows(costs, owner[starts], _price_words(words, cuts * (ends - starts <= _LONGEST_CUT_WORD)))
+    cuts = (shape.take(starts - 1) == EDGE_SHAPE) + 2 * (shape.take(ends) == EDGE_SHAPE)
+    _add_rows(costs, owner.take(starts), _price_words(words, cuts * (ends - starts <= _LONGEST_CUT_WORD)))
     return costs
 
 
@@ -118,25 +121,38 @@ def junk_levels(pieces: Sequence[str]) -> Costs:
     return levels
 
 
-def _with_cheap_repeats(steps: Costs, codes: Codes, shape: Indices, owner: Indices) -> Costs:
+def _make_repeats_cheap(steps: Costs, codes: Codes, shape: Indices, owner: Indices) -> None:
     """Five hundred no-break spaces are one fact, and so is a rule of eighty dashes."""
     is_symbol = (shape > MARK) & (shape != model().shape[0])  # controls are junk however often they come
-    in_run = np.flatnonzero(is_symbol[2:] & (codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2])) + 2
-    steps[in_run] = np.minimum(steps[in_run], priors.SYMBOL_IN_A_RUN * STEPS_PER_NAT)
-    signs = np.flatnonzero(is_symbol & (codes > 0x7F))
+    repeats = codes[1:] == codes[:-1]
+    if len(in_run := where(is_symbol[2:] & repeats[1:] & repeats[:-1]) + 2):
+        steps[in_run] = np.minimum(steps[in_run], priors.SYMBOL_IN_A_RUN * STEPS_PER_NAT)
+    signs = where(is_symbol & (codes > 0x7F))
     if len(signs) > 1:
         settings = ((owner[signs] << 18 | codes[signs]) << 8 | shape[signs - 1]) << 8 | shape[signs + 1]
-        again = np.delete(signs, np.unique(settings, return_index=True)[1])
-        again = np.concatenate((again, again + 1))
-        steps[again] = np.minimum(steps[again], priors.SYMBOL_AGAIN * STEPS_PER_NAT)
-    return steps
+        order = settings.argsort(kind="stable")
+        settings = settings.take(order)
+        if len(again := signs.take(order[1:][settings[1:] == settings[:-1]])):
+            again = np.concatenate((again, again + 1))
+            steps[again] = np.minimum(steps[again], priors.SYMBOL_AGAIN * STEPS_PER_NAT)
+
+
+def _add_misplaced(steps: Costs, symbols: Codes, places: Indices, is_letter: Flags) -> None:
+    """The training text has too few controls, and corners of boxes, for the shapes to have learnt them."""
+    price = np.float32(priors.MISPLACED * STEPS_PER_NAT)
+    steps[places[symbols < 0xA0]] += price
+    if len(
+        corners := places[(symbols > 0x2502) & (symbols < 0x2570) & (symbols != 0x2550) & (symbols != 0x2551)]
+    ):
+        steps[corners] += is_letter[corners - 1] * price
+        steps[corners + 1] += is_letter[corners + 1] * price
 
 
 def _without_marks(codes: Codes, owner: Indices, count: int) -> tuple[Codes, Indices, Costs]:
     """Vowel points, joiners and soft hyphens cost a flat price, and leave their word whole."""
     tables = model()
-    is_mark = tables.shape[codes] == MARK
-    if not is_mark.any():
+    is_mark = tables.shape.take(codes) == MARK
+    if not np.count_nonzero(is_mark):
         return codes, owner, np.zeros(count, dtype=np.float32)
     marks, kept = np.flatnonzero(is_mark), np.flatnonzero(~is_mark)
     bearers = codes[kept[np.searchsorted(kept, marks) - 1]]
@@ -153,7 +169,9 @@ def _without_marks(codes: Codes, owner: Indices, count: int) -> tuple[Codes, Ind
 def _price_words(words: list[str], cuts: Indices) -> Costs:
     """`cuts` is 1 where a word touches the start of its text, 2 the end, and 3 both."""
     marked = [f"{WORD_START}{word}{WORD_END}" for word in words]
-    cut_words = np.flatnonzero(cuts)
+    cut_words = where(cuts)
+    if not len(cut_words):
+        return word_costs(marked)
     for index, cut in zip(cut_words.tolist(), cuts[cut_words].tolist(), strict=True):
         whole = marked[index]
         left, right = whole[cut & 1 :], whole[:-1] if cut & 2 else whole
@@ -161,15 +179,12 @@ def _price_words(words: list[str], cuts: Indices) -> Costs:
     rows = word_costs(marked)
     costs = rows[: len(words)].copy()
     parts = rows[len(words) :].reshape(len(cut_words), 3, len(COLUMNS))
-    cheapest = (parts + np.float32(priors.CUT_INSIDE_WORD) * np.array([[1], [1], [2]], np.float32)).min(
-        axis=1
-    )
-    costs[cut_words] = np.minimum(costs[cut_words], cheapest)
+    costs[cut_words] = np.minimum(costs[cut_words], (parts + _CUT_PRICES).min(axis=1))
     return costs
 
 
 def _add_rows(totals: Costs, owner: Indices, rows: Costs) -> None:
     """`owner` is sorted, and says which total each row belongs to."""
     if len(owner):
-        firsts = np.flatnonzero(np.concatenate(([True], owner[1:] != owner[:-1])))
+        firsts = where(np.concatenate(([True], owner[1:] != owner[:-1])))
         totals[owner[firsts]] += np.add.reduceat(rows, firsts, axis=0)

@@ -1,5 +1,6 @@
 """The scorer's trained tables, and how they are stored. `mojiscope.training` builds them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
@@ -32,8 +33,17 @@ COLUMNS = (*LANGUAGES, VISUAL_HEBREW, POOLED, UNKNOWN)
 """Beside the languages: Hebrew stored backwards, all languages as one, and script alone."""
 COLUMN_PRICES = np.array([*(each.price for each in LANGUAGES.values()), 6.5, 5, 9], dtype=np.float32)
 
+# As arrays, these need no converting at each use.
+_LAST_CODE = np.array(LAST_CODE, np.uint32)
+_FIRST_MIXER, _FIRST_SHIFT, _SECOND_MIXER, _SECOND_SHIFT = (
+    np.array(each, np.uint64) for each in (0x9E3779B97F4A7C15, 29, 0xBF58476D1CE4E5B9, 32)
+)
+_FEW_KEYS = 64
+
 # The shapes that the scorer treats apart. The rest, kinds of symbol, are only rows of a table.
 EDGE_SHAPE, LOWER, UPPER, CASELESS, IDEOGRAPH, MARK = range(6)
+SPACED, NO_KIND = 1, 255
+"""Two of the values of `term_kind`: letters of scripts with spaces, and marks, which terms leave out."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,12 @@ class Characters:
     """A letter's lower case; a space for the rest."""
     term_size: Bytes
     """For each script: 0 if it has spaces between words, or else how many letters make a term."""
+
+    @cached_property
+    def term_kind(self) -> Bytes:
+        """A term is a run of one kind. Spaced scripts share one, so a Cyrillic letter spoils a Latin word."""
+        kinds = np.where(self.term_size[self.script] > 0, self.script + SPACED, self.script > 0)
+        return np.where(self.shape == MARK, NO_KIND, kinds).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -97,23 +113,55 @@ def language_of(column: str) -> str | None:
 
 
 def code_points(text: str) -> Codes:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
-    return np.minimum(codes, LAST_CODE)
+    # By way of UTF-32, each undecodable byte would cost a call to an error handler.
+    codes: Codes = np.minimum(np.array((text,)).view(np.uint32)[: len(text)], _LAST_CODE)
+    return codes
+
+
+def where(flags: NDArray[Any]) -> Indices:
+    """`np.flatnonzero`, whose wrappers take longer than the work on a sentence does."""
+    return flags.nonzero()[0]
+
+
+def distinct(values: NDArray[Any]) -> Indices:
+    """Likewise `np.unique`."""
+    if len(values) < 2:
+        return values
+    values = np.sort(values)
+    is_first = np.empty(len(values), np.bool_)
+    is_first[0] = True
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return values[is_first]
+
+
+def positions_in(table: Codes, keys: Codes) -> Indices:
+    """Where each key is, or would be, in a large sorted table. None is past its end."""
+    if keys.size < _FEW_KEYS:
+        return table[:-1].searchsorted(keys)
+    order, found = keys.argsort(axis=None), np.empty(keys.shape, np.intp)
+    found.ravel()[order] = table[:-1].searchsorted(keys.take(order))  # in order, it stays in the cache
+    return found
+
+
+def lines_at(places: Indices, lines: Sequence[str]) -> Indices:
+    """Which of the lines each place is in, once one character has been put between each two."""
+    ends = np.fromiter(map(len, lines), np.intp, len(lines)) + 1
+    return ends.cumsum().searchsorted(places, "right")
 
 
 def places_of(characters: str, text: str) -> Indices:
     """Where any of these ASCII characters stands."""
-    return np.flatnonzero(
-        _ascii_table(characters).take(np.frombuffer(text.encode("ascii", "replace"), np.uint8))
-    )
+    return where(np.frombuffer(text.encode("ascii", "replace").translate(_ascii_table(characters)), np.bool_))
 
 
 @cache
-def _ascii_table(characters: str) -> Flags:
-    return np.isin(np.arange(0x80), list(characters.encode()))
+def _ascii_table(characters: str) -> bytes:
+    return bytes(byte in characters.encode() for byte in range(256))
 
 
 def hashed(grams: NDArray[np.uint64]) -> Codes:
-    mixed = grams * np.uint64(0x9E3779B97F4A7C15)
-    mixed ^= mixed >> np.uint64(29)
-    return ((mixed * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(32)).astype(np.uint32)
+    mixed = grams * _FIRST_MIXER
+    mixed ^= mixed >> _FIRST_SHIFT
+    mixed *= _SECOND_MIXER
+    mixed >>= _SECOND_SHIFT
+    return mixed.astype(np.uint32)

@@ -1,13 +1,12 @@
 """What a word costs in each language, by a character 4-gram model and the lexicon."""
 
 from collections.abc import Sequence
-from threading import Lock
 
 import numpy as np
-from cachetools import FIFOCache
 
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import entries_of, keys_of
+from mojiscope.engine.model.recent import Recent, rows_of
 from mojiscope.engine.model.tables import (
     COLUMN_PRICES,
     COLUMNS,
@@ -18,17 +17,21 @@ from mojiscope.engine.model.tables import (
     WORD_END,
     WORD_START,
     Costs,
+    Flags,
+    Indices,
     code_points,
     hashed,
     model,
+    positions_in,
+    where,
 )
 
 _CACHED_WORDS = 30_000
 _BATCH = 400
+_ORDERS = np.arange(ORDER)[:, None]
 _ENGLISH, _POOLED = COLUMNS.index("en"), COLUMNS.index(POOLED)
 
-_cache = FIFOCache[str, bytes](_CACHED_WORDS)
-_lock = Lock()
+_cache = Recent[str, bytes](_CACHED_WORDS)
 
 
 def word_costs(words: Sequence[str]) -> Costs:
@@ -36,56 +39,47 @@ def word_costs(words: Sequence[str]) -> Costs:
 
     Words are in lower case, with a boundary mark at each end that is known to be the word's own.
     """
-    with _lock:
-        known = {word: _cache.get(word, b"") for word in set(words)}
-    new = [word for word, row in known.items() if not row]
+    known, new = _cache.look_up(words)
     for start in range(0, len(new), _BATCH):
         batch = new[start : start + _BATCH]
-        rows = dict(zip(batch, map(bytes, _price(batch)), strict=True))
-        known |= rows
-        with _lock:
-            _cache.update(rows)
+        known |= _cache.keep(dict(zip(batch, rows_of(_price(batch)), strict=True)))
     costs = np.frombuffer(b"".join([known[word] for word in words]), dtype=np.float32)
     return costs.reshape(len(words), len(COLUMNS))
 
 
 def _price(words: list[str]) -> Costs:
-    tables, width = model(), len(COLUMNS)
+    tables = model()
     codes = code_points("".join(words))
-    lengths = np.array([len(word) for word in words])
+    lengths = np.fromiter(map(len, words), np.intp, len(words))
     ends = lengths.cumsum()
     starts = ends - lengths
-    owner = np.repeat(np.arange(len(words)), lengths)
-    place = np.arange(len(codes)) - starts[owner]
+    owner = np.arange(len(words)).repeat(lengths)
+    place = np.arange(len(codes)) - starts.take(owner)
 
     grams = np.empty((ORDER, len(codes)), dtype=np.uint64)
     grams[:] = codes
     for order in range(1, ORDER):
         grams[order, 1:] |= grams[order - 1, :-1] << np.uint64(16)
-    keys = hashed(grams)
-    order_of_keys = keys.argsort(axis=None)  # a search in order stays in the processor's cache
-    found = np.empty(keys.shape, dtype=np.intp)
-    found.ravel()[order_of_keys] = tables.gram_keys[:-1].searchsorted(keys.ravel()[order_of_keys])
-    known = (tables.gram_keys[found] == keys) & (place >= np.arange(ORDER)[:, None])
-    found, position = found[known], np.nonzero(known)[1]
+    whole_grams = where((place >= _ORDERS).ravel())
+    keys = hashed(grams.take(whole_grams))
+    found = positions_in(tables.gram_keys, keys)
+    known = where(tables.gram_keys.take(found) == keys)
+    found, position = found.take(known), whole_grams.take(known) % len(codes)
 
-    sizes = tables.gram_sizes[found].astype(np.intp)
-    entries = np.repeat(tables.gram_ends[found] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
-    goes_on = np.ones(len(codes), dtype=np.int16)
-    goes_on[ends - 1] = 0
-    savings = tables.entry_gain[entries] - tables.entry_backoff[entries] * np.repeat(goes_on[position], sizes)
-    cells = np.repeat(owner[position] * width, sizes) + tables.entry_column[entries]
-    saved = np.bincount(cells, savings, len(words) * width).reshape(-1, width)
+    goes_on = np.ones(len(codes), dtype=np.bool_)
+    goes_on[ends - 1] = False
+    saved = _savings(found, goes_on.take(position), owner.take(position), len(words))
 
-    predicted = lengths - (codes[starts] == ord(WORD_START))
-    rarity = np.bincount(owner, tables.rarity[codes] * (codes != ord(WORD_START))) / STEPS_PER_NAT
+    has_start = codes.take(starts) == ord(WORD_START)
+    predicted = lengths - has_start
+    rarity = np.bincount(owner, tables.rarity.take(codes) * (codes != ord(WORD_START))) / STEPS_PER_NAT
     costs = ((rarity + predicted * UNSEEN_LETTER)[:, None] - saved / STEPS_PER_NAT).astype(np.float32)
     costs[:, -1] = rarity + predicted * priors.UNKNOWN_LANGUAGE_LETTER + 2
 
-    is_ascii = np.array([word.isascii() for word in words])
-    whole = (codes[starts] == ord(WORD_START)) & (codes[ends - 1] == ord(WORD_END))
-    whole = np.flatnonzero(whole & ~is_ascii & (tables.term_size[tables.script[codes[ends - 2]]] == 0))
-    owners, entries = entries_of(keys_of(codes, starts[whole] + 1, lengths[whole] - 2))
+    is_ascii = np.maximum.reduceat(codes, starts) < 0x80
+    whole = has_start & (codes.take(ends - 1) == ord(WORD_END)) & ~is_ascii
+    whole = where(whole & (tables.term_size.take(tables.script.take(codes.take(ends - 2))) == 0))
+    owners, entries = entries_of(keys_of(codes, starts.take(whole) + 1, lengths.take(whole) - 2))
     listed = whole[owners], tables.term_column[entries]
     costs[listed] = np.minimum(costs[listed], tables.term_cost[entries] / STEPS_PER_NAT + priors.LISTED_WORD)
 
@@ -94,3 +88,15 @@ def _price(words: list[str]) -> Costs:
     escape: Costs = np.where(is_ascii, np.minimum(borrowed, foreign), foreign)
     cheapest: Costs = np.minimum(costs, escape[:, None])
     return cheapest
+
+
+def _savings(grams: Indices, goes_on: Flags, owners: Indices, count: int) -> Costs:
+    """What these n-grams save their words, in each language. One that `goes_on` is backed off from too."""
+    tables, width = model(), len(COLUMNS)
+    sizes = tables.gram_sizes.take(grams).astype(np.intp)
+    entries = (tables.gram_ends.take(grams) - sizes.cumsum()).repeat(sizes)
+    entries += np.arange(len(entries))
+    backoffs = tables.entry_backoff.take(entries) * goes_on.repeat(sizes)
+    savings = np.subtract(tables.entry_gain.take(entries), backoffs, dtype=np.float64)
+    cells = (owners * width).repeat(sizes) + tables.entry_column.take(entries)
+    return np.bincount(cells, savings, count * width).reshape(-1, width).astype(np.float64, copy=False)

@@ -3,16 +3,17 @@
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import compress
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
-from mojiscope.engine.charsets.encoding import Encoding, foreign_count, has_undecodable
+from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, has_undecodable
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import rough_costs, suspects
 from mojiscope.engine.model.priors import BLATANT
 from mojiscope.engine.model.tables import Costs
 from mojiscope.engine.propose.code_pages import decodings_of, legacy_misreadings, reads_better
-from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, REAL_CHARACTER, recasings, utf8_misreadings
+from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, recasings, utf8_misreadings
 from mojiscope.engine.propose.obvious import obvious_misreading, sorted_out
 from mojiscope.engine.repair.steps import (
     CESU_8,
@@ -28,12 +29,13 @@ from mojiscope.engine.repair.steps import (
     WrittenBack,
 )
 from mojiscope.engine.repair.story import AS_IS, SAVED_ON_A_MAC, Story
-from mojiscope.engine.repair.tokens import tokens_of
+from mojiscope.engine.repair.tokens import foreign_words
 
 _DEEPEST = 5
 _ESCAPED_CESU_PAIR = re.compile("\udced[\udca0-\udcaf].\udced[\udcb0-\udcbf]")
 _TWICE_WITH_A_LOSS = re.compile("Ã[?\ufffd]?Â[^\0-\x7f]|Ã¢â")
 _ALMOST_UTF8 = re.compile("[\udc80-\udcff][?E]|\\?[\udc80-\udcbf]|[^\x00-\u2fff]E(?![A-Za-z])")
+_LOWERED_LEAD = re.compile("[\udce2-\udcf1](?=[\udc80-\udcbf])")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 _WIDE_RUN = re.compile("[^\x00-\u07ff\ud800-\udfff]{3,}")
 _LOWER_CASE = b" " + string.ascii_lowercase.encode()
@@ -43,14 +45,7 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
     """`first` is how the texts are read so far. Parts of the file may be in any of `encodings`."""
     joined = "\n".join(texts)
     stories = [Story((step,)) for step in SHIFTS if step.pattern.search(joined)]
-    # Legacy words are often valid UTF-8 by chance, but seldom most of a phrase.
-    valid = [
-        text
-        for text in texts
-        if 3 * len(REAL_CHARACTER.findall(text)) > foreign_count(text) - text.count("\ufffd")
-    ]
-    if valid and first.steps:
-        valid = [*compress(valid, _gains(valid, map(first.undo_roughly, valid)) > -priors.CLEAR_GAIN)]
+    valid = in_utf8(texts, first)
     stories += [AS_IS, *damage_to(valid)] if valid else []
     if _ESCAPED_CESU_PAIR.search(joined):
         stories.append(Story((SplitSurrogates(CESU_8, "utf-8"),)))
@@ -59,13 +54,26 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
     if encodings:
         if has_undecodable(joined) and (texts[1:] or valid or not first.steps):
             decodings = decodings_of([text for text in texts if has_undecodable(text)], encodings)
-            stories += (
-                decodings
-                if valid or reads_better(decodings, [*map(first.undo_roughly, texts)], texts).any()
-                else []
-            )
+            rivals = [each for each in decodings if each != first]
+            if rivals and (valid or reads_better(rivals, [*map(first.undo_roughly, texts)], texts).any()):
+                stories += rivals
         stories += _garbled_before_saving(joined, first)
     return [story for story in dict.fromkeys(stories) if story != first]
+
+
+def in_utf8(texts: Sequence[str], first: Story) -> list[str]:
+    """Those that may be. Legacy words are often valid UTF-8 by chance, but seldom most of a phrase."""
+    valid = [
+        text for text in texts if 3 * _real_characters(text) > foreign_count(text) - text.count("\ufffd")
+    ]
+    if valid and first.steps:
+        return [*compress(valid, _gains(valid, map(first.undo_roughly, valid)) > -priors.CLEAR_GAIN)]
+    return valid
+
+
+def _real_characters(text: str) -> int:
+    """Those outside ASCII that are neither undecodable nor lost."""
+    return foreign_count(text.encode("utf-8", "ignore").decode()) - text.count("\ufffd")
 
 
 def wide_accidents(text: str) -> Iterator[Story]:
@@ -80,38 +88,41 @@ def wide_accidents(text: str) -> Iterator[Story]:
 def _garbled_before_saving(text: str, first: Story) -> Iterator[Story]:
     """The bytes are rightly decoded in some legacy encoding, but the text was garbled by then."""
     on_a_mac = _saved_on_a_mac("utf-8")
-    if _mends_a_word(on_a_mac, first, text):
+    if _mends_a_word(on_a_mac, first, foreign_words(text)):
         yield on_a_mac
     # Lower-casing bytes as Latin-1 moves the first byte of each character up by 32.
-    restored = re.sub("[\udce2-\udcf1](?=[\udc80-\udcbf])", lambda lead: chr(ord(lead[0]) - 32), text)
-    valid = restored.encode("utf-8", "surrogateescape").decode("utf-8", "ignore")
-    if (
-        restored != text
-        and not re.search("[A-Z]", text)
-        and 5 * foreign_count(valid) > 2 * foreign_count(text)
-        and foreign_count(valid) > 2 * len(REAL_CHARACTER.findall(text))
-    ):
-        yield Story((Recased("utf-8", LATIN_1), Step(LATIN_1, "utf-8")))
+    if not re.search("[A-Z]", text) and (restored := _LOWERED_LEAD.sub(_raised, text)) != text:
+        valid = foreign_count(restored.encode("utf-8", "surrogateescape").decode("utf-8", "ignore"))
+        if 5 * valid > 2 * foreign_count(text) and valid > 2 * _real_characters(text):
+            yield Story((Recased("utf-8", LATIN_1), Step(LATIN_1, "utf-8")))
+    if not first.steps:
+        return
     decoded = first.undo_roughly(text)
     is_blatant = len(suspects(decoded, BLATANT)[0]) > foreign_count(decoded) / 5
     is_western = first.origin.label == WINDOWS_1252
     depth, words = 1 if is_western else _DEEPEST, [word for word in text.split() if not word.isascii()]
-    for story in damage_to(decoded.split("\n"), depth) if first.steps and (is_blatant or is_western) else ():
-        whole = Story((*story.steps, *first.steps))
+    for story in damage_to(decoded.split("\n"), depth) if is_blatant or is_western else ():
+        whole, misread = Story((*story.steps, *first.steps)), ENCODINGS[story.steps[-1].misread]
+        if misread.kind is Kind.MULTI_BYTE and not {*misread.languages} & {*first.origin.languages}:
+            continue  # the file's encoding could not hold what that one makes
         # Saved in the page that it was misread as, or in one much like it, the text is UTF-8 again.
         is_undone = {after == word for word in words if (after := whole.undo(word))} == {True}
-        if story.steps[-1].misread != first.origin.label and not is_undone:
+        if misread is not first.origin and not is_undone:
             yield whole
 
 
+def _raised(lead: re.Match[str]) -> str:
+    return chr(ord(lead[0]) - 32)
+
+
+@cache
 def _saved_on_a_mac(then_read_as: str) -> Story:
     garbling, saved_as = SAVED_ON_A_MAC
     return Story((garbling, Step(saved_as, then_read_as)))
 
 
-def _mends_a_word(story: Story, first: Story, text: str) -> bool:
-    words = set(tokens_of(text, (), False).words(text))
-    undone = {word: after for word in words if (after := story.undo(word))}
+def _mends_a_word(story: Story, first: Story, words: list[str]) -> bool:
+    undone = {word: after for word, after in zip(words, story.undo_each(words), strict=True) if after}
     return bool(undone) and bool((_gains(undone.values(), map(first.undo_roughly, undone)) > 0).any())
 
 
@@ -133,9 +144,7 @@ def damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
 
 def _less_obvious_damage(texts: Sequence[str], depth: int) -> list[Story]:
     text = "\n".join(texts)
-    words = [
-        word for word in dict.fromkeys(tokens_of(text, (), False).words(text)) if not has_undecodable(word)
-    ]
+    words = [word for word in foreign_words(text) if not has_undecodable(word)]
     if not words:
         return []
     stories = []
@@ -151,7 +160,7 @@ def _less_obvious_damage(texts: Sequence[str], depth: int) -> list[Story]:
     if _C1_CONTROL.search(text):
         stories.append(Story((Step(WINDOWS_1252, LATIN_1),)))
     for misread in (WINDOWS_1252, LATIN_1):
-        if _mends_a_word(on_a_mac := _saved_on_a_mac(misread), AS_IS, text):
+        if _mends_a_word(on_a_mac := _saved_on_a_mac(misread), AS_IS, words):
             stories.append(on_a_mac)
             break
     unexplained = set(words) - explained

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_line_costs
 from mojiscope.engine.model.priors import BLATANT, FAINT, OVERCONFIDENCE
-from mojiscope.engine.model.tables import Costs, Flags
+from mojiscope.engine.model.tables import Costs, Flags, lines_at, where
 from mojiscope.engine.repair.steps import (
     Step,
     misreading_prices,
@@ -21,24 +22,24 @@ from mojiscope.engine.repair.steps import (
 from mojiscope.engine.repair.story import Story
 
 _MOST_LEGACY, _MOST_DECODINGS = 8, 14
+_FAINTEST_VOTE, _A_REAL_WORD, _A_SHORT_WORD = 0.03, 4, 2
 _TONE_MARK = re.compile(rb"[aeiouy\xe2\xe3\xea\xf4\xf5\xfd][\xcc\xd2\xde\xec\xf2]")
 
 
 def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]:
     """Each text votes for the encodings that read it best."""
     lines = [text.encode("utf-8", "surrogateescape") for text in texts]
-    usable = [each for each in _everyday_encodings() if each in encodings]
-    if not usable:
+    is_allowed = [*map(set(encodings).__contains__, _everyday_encodings())]
+    if not (usable := [*compress(_everyday_encodings(), is_allowed)]):
         return []
-    costs = _rough_table(lines)[:, [each in encodings for each in _everyday_encodings()]]
+    costs = _rough_table(lines)[:, is_allowed]
     costs += [each.rarity for each in usable]
     doubt = 2 + np.array([[foreign_count(line)] for line in lines]) ** 0.5 / OVERCONFIDENCE
     votes = np.exp((costs.min(axis=1, keepdims=True) - costs) / doubt)
-    best = {
-        *costs.argmin(axis=1).tolist(),
-        *np.argsort(-votes.max(axis=0) - votes.mean(axis=0))[:_MOST_DECODINGS].tolist(),
-    }
-    return [Story((Step(usable[at].label, "utf-8"),)) for at in sorted(best)]
+    most = votes.max(axis=0)
+    favourites = np.argsort(-most - votes.mean(axis=0))[:_MOST_DECODINGS]
+    best = {*costs.argmin(axis=1).tolist(), *favourites[most[favourites] > _FAINTEST_VOTE].tolist()}
+    return [_saved_in(usable[at]) for at in sorted(best)]
 
 
 def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
@@ -47,33 +48,23 @@ def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
         dearest = priors.LIKELY_MISREADING if depth == 1 else priors.USUAL_MISREADING
     else:
         dearest = priors.USUAL_MISREADING if depth == 1 else 0
-    before = rough_costs([f" {line} " for line in lines])
-    worths: list[tuple[float, Step, bytes]] = []
-    seen: set[bytes] = set()
-    for label, price in misreading_prices().items():
-        if price > dearest:
-            break
-        if depth > 1 and ENCODINGS[label].kind is Kind.MULTI_BYTE:
-            continue
-        fitting = _lines_that_fit(lines, label)
-        if fitting and (data := b"\n".join(fitting.values())) not in seen:
-            seen.add(data)
-            gains = before[[*fitting], None] - _rough_table([*fitting.values()])
-            slack = np.array([[4 + 1.5 * min(foreign_count(line), 12)] for line in fitting.values()])
-            steps, prices = _steps_to(label)
-            worth = np.where(
-                (gains > -slack).any(axis=0), np.maximum(gains, gains / 8).sum(axis=0) - prices, -np.inf
-            )
-            worths += [
-                (worth[at], steps[at], data)
-                for at in np.argsort(-worth)[: 2 * _MOST_LEGACY]
-                if worth[at] > -np.inf
-            ]
+    ways = _ways_to_bytes(lines, dearest, depth == 1)
+    if not ways:
+        return []
+    rows = [(at, data) for fitting in ways.values() for at, data in fitting.items()]
+    before = rough_costs([f" {line} " for line in lines])[[at for at, _ in rows], None]
+    gains = before - _rough_table([data for _, data in rows])
+    slack = np.array([[4 + 1.5 * min(foreign_count(data), 12)] for _, data in rows])
+    firsts = [0, *accumulate(map(len, ways.values()))][:-1]
+    worths = np.add.reduceat(np.maximum(gains, gains / 8), firsts) - [_steps_to(label)[1] for label in ways]
+    worths[~np.logical_or.reduceat(gains > -slack, firsts)] = -np.inf
+    labels, order = list(ways), np.argsort(-worths, axis=None, kind="stable")
     by_text: dict[str, Step] = {}
-    for _, step, data in sorted(worths, key=lambda each: -each[0]):
-        if len(by_text) < _MOST_LEGACY and (text := step.origin.decode(data)) != ENCODINGS[
-            step.misread
-        ].decode(data):
+    for row, column in (divmod(at, worths.shape[1]) for at in order[: 4 * _MOST_LEGACY].tolist()):
+        if len(by_text) == _MOST_LEGACY or worths[row, column] == -np.inf:
+            break
+        step, data = _steps_to(labels[row])[0][column], b"\n".join(ways[labels[row]].values())
+        if (text := step.origin.decode(data)) != ENCODINGS[step.misread].decode(data):
             by_text.setdefault(text, step)
     return list(by_text.values())
 
@@ -81,28 +72,60 @@ def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
 def reads_better(
     stories: Sequence[Story], so_far: Sequence[str], texts: Sequence[str], only_words: bool = False
 ) -> Flags:
-    """For each story and text, whether it gives more real words, or far likelier pairs of characters."""
-    rows = [so_far]
-    rows += [[story.undo(text) or own for text, own in zip(texts, rows[0], strict=True)] for story in stories]
-    cells = [f" {text} " for row in rows for text in row]
-    terms = terms_in("".join(cells))
-    owners = np.cumsum([len(each) for each in cells]).searchsorted(terms.starts, "right")
-    real = np.bincount(
-        owners, np.where(terms.listed, terms.weights, -terms.weights * ~terms.unspaced), len(cells)
-    )
-    real, costs = real.reshape(len(rows), -1), rough_costs(cells).reshape(len(rows), -1)
-    words, pairs = real[1:] - real[0], costs[0] - costs[1:]
-    better: Flags = (words >= 4) & (pairs > -priors.CLEAR_GAIN) | (words >= 0) & (
-        pairs > priors.CLEAR_GAIN
-    ) & (not only_words)
-    return better | [has_undecodable(each) for each in rows[0]]
+    """For each text, whether some story gives more real words, or far likelier pairs of characters."""
+    better = np.array([has_undecodable(each) for each in so_far])
+    changes = [
+        (at, after, story.is_damage)
+        for story in stories
+        for at, after in enumerate(story.undo_each(texts))
+        if after and after != so_far[at]
+    ]
+    if not changes:
+        return better
+    owners, afters, is_damage = zip(*dict.fromkeys(changes), strict=True)
+    costs = rough_costs([f" {text} " for text in [*so_far, *afters]])
+    pairs = costs.take(owners) - costs[len(so_far) :]
+    close = where(pairs > -priors.CLEAR_GAIN)
+    if not len(close):
+        return better
+    places = np.take(owners, close)
+    real = _real_letters([*so_far, *(afters[at] for at in close.tolist())])
+    words = real[len(so_far) :] - real.take(places)
+    # Text that its file's encoding can read is in another only if that makes some word of it.
+    may_be = np.take(is_damage, close) | (words >= _A_SHORT_WORD) & (real[len(so_far) :] > 0)
+    by_pairs = (pairs.take(close) > priors.CLEAR_GAIN) & (words >= 0) & (not only_words)
+    better[places[may_be & ((words >= _A_REAL_WORD) | by_pairs)]] = True
+    return better
 
 
-def _lines_that_fit(lines: list[str], misread: str) -> dict[int, bytes]:
-    if misread == "gbk":
-        return {at: data for at, data in enumerate(map(Step("utf-8", misread).misread_bytes, lines)) if data}
-    encoded = ENCODINGS[misread].encode_what_fits("\n".join(lines)).split(b"\n")
-    return {at: data for at, data in enumerate(encoded) if data.count(b"?") == lines[at].count("?")}
+def _real_letters(texts: Sequence[str]) -> Costs:
+    """Those in real words, less those in others."""
+    terms = terms_in(" ".join(texts))
+    weights = np.where(terms.listed, terms.weights, -terms.weights * ~terms.unspaced)
+    return np.bincount(lines_at(terms.starts, texts), weights, len(texts)).astype(np.float64)
+
+
+def _ways_to_bytes(lines: list[str], dearest: float, in_pairs_too: bool) -> dict[str, dict[int, bytes]]:
+    """For each misreading that gives other bytes than the cheaper ones do, the lines that fit it."""
+    joined, ways = "\n".join(lines), dict[str, dict[int, bytes]]()
+    marks, seen = [line.count("?") for line in lines], set[bytes]()
+    for label, price in misreading_prices().items():
+        page = ENCODINGS[label]
+        if price > dearest:
+            break
+        if page.kind is Kind.MULTI_BYTE and not in_pairs_too:
+            continue
+        if label == "gbk":
+            fitting = {
+                at: data for at, data in enumerate(map(Step("utf-8", label).misread_bytes, lines)) if data
+            }
+        else:
+            encoded = page.encode_what_fits(joined).split(b"\n")
+            fitting = {at: data for at, data in enumerate(encoded) if data.count(b"?") == marks[at]}
+        if fitting and (data := b"\n".join(fitting.values())) not in seen:
+            seen.add(data)
+            ways[label] = fitting
+    return ways
 
 
 def _rough_table(lines: list[bytes]) -> Costs:
@@ -116,6 +139,11 @@ def _rough_table(lines: list[bytes]) -> Costs:
         costs[:, pages.index(vietnamese)] = rough_costs([f" {each} " for each in composed])
     texts = [f" {each.decode_roughly(line)} " for line in lines for each in wide]
     return np.hstack((costs, rough_costs(texts).reshape(len(lines), -1)))
+
+
+@cache
+def _saved_in(encoding: Encoding) -> Story:
+    return Story((Step(encoding.label, "utf-8"),))
 
 
 @cache

@@ -4,18 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-
-import numpy as np
+from math import inf
+from operator import itemgetter
 
 from mojiscope.engine.charsets import declarations
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8, encoding_of_bom, for_reading
 from mojiscope.engine.charsets.cjk import UNDECODABLE
 from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count
 from mojiscope.engine.messages import reasons as say
-from mojiscope.engine.model.pairs import rough_byte_costs, rough_tolerance
+from mojiscope.engine.model.pairs import rough_byte_costs, rough_costs, rough_tolerance
+from mojiscope.engine.model.priors import AGAINST_VALID_UTF8, CUT_CHARACTER
 from mojiscope.engine.propose import second_opinions
 from mojiscope.engine.propose.evidence import Evidence
-from mojiscope.engine.propose.obvious import obvious_story, plain_utf8
+from mojiscope.engine.propose.obvious import BY_CHANCE, obvious_story, plain_utf8
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import SECOND_OPINIONS
 from mojiscope.engine.text.reading import Proposal, ProposalKind
@@ -23,7 +24,7 @@ from mojiscope.engine.text.reading import Proposal, ProposalKind
 ESCAPES = re.compile(rb"\x1b(?:\$[@AB]|\$\([CDOPQ]|\([IJ]|\$\)C|\.[AF])|~\{[!-~]{2,}?~\}")
 _UTF7_RUN = re.compile(rb"\+[A-Za-z0-9+/]{3,}-")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
-_BY_CHANCE, _SOME = 6, 1 << 16
+_SOME, _PAGES_LISTED = 1 << 16, 6
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -52,7 +53,7 @@ class Case:
         """So many valid sequences do not come by chance, nor does text that raises no doubt."""
         if not self.is_utf8 or self.sample.isascii():
             return False
-        if len(set(_UTF8_CHARACTER.findall(self.evidence.data))) > _BY_CHANCE:
+        if len(set(_UTF8_CHARACTER.findall(self.evidence.data))) > BY_CHANCE:
             return True
         text = plain_utf8(self.sample)
         return text is not None and obvious_story(text) is not None
@@ -68,7 +69,7 @@ class Case:
         valid = [line for line in lines if UTF_8.decode_strictly(line)]
         return (
             2 * len(valid) > len(lines)
-            and len(set(_UTF8_CHARACTER.findall(b"".join(valid[:200])))) > _BY_CHANCE
+            and len(set(_UTF8_CHARACTER.findall(b"".join(valid[:200])))) > BY_CHANCE
         )
 
     @property
@@ -84,11 +85,38 @@ class Case:
         return rough_tolerance(foreign_count(self.evidence.data))
 
     @cached_property
-    def rough_page_costs(self) -> dict[Encoding, float]:
-        pages = self.encodings[Kind.SINGLE_BYTE]
-        if not pages:
-            return {}
-        return dict(zip(pages, rough_byte_costs(self.evidence.data, pages).tolist(), strict=True))
+    def nearly_valid(self) -> dict[Encoding, str]:
+        """The multi-byte encodings in which the evidence is, each with its rough text."""
+        data, found = self.evidence.data, dict[Encoding, str]()
+        for each in () if data.isascii() else self.encodings[Kind.MULTI_BYTE]:
+            # Its wider relative reads whatever it does, so only a report would miss it.
+            if not each.narrow_of or not self._wants_only_the_best:
+                text = each.decode_roughly(data)
+                found |= {each: text} if text.count("\ufffd") <= 2 + len(data) // 16 else {}
+        return found
+
+    @cached_property
+    def rough_costs(self) -> dict[Encoding, float]:
+        """In each code page and each nearly valid encoding, with its rarity; the cheapest first."""
+        pages, wide = self.encodings[Kind.SINGLE_BYTE], self.nearly_valid
+        costs = rough_byte_costs(self.evidence.data, pages).tolist() if pages else []
+        costs += rough_costs([*wide.values()]).tolist() if wide else []
+        priced = {each: cost + each.rarity for each, cost in zip([*pages, *wide], costs, strict=True)}
+        return dict(sorted(priced.items(), key=itemgetter(1)))
+
+    @cached_property
+    def dearest_hope(self) -> float:
+        """The rough cost above which the scorer would not be asked."""
+        rivals = (each for each in self.rough_costs if self.hints.are_none or each.kind is Kind.SINGLE_BYTE)
+        best = next(rivals, None)
+        least = self.rough_costs[best] if best else inf
+        if self.is_utf8 and self._wants_only_the_best:
+            least = min(least, rough_costs([UTF_8.decode(self.evidence.data)])[0] - AGAINST_VALID_UTF8)
+        return least + self.tolerance
+
+    @property
+    def _wants_only_the_best(self) -> bool:
+        return self.hints.are_none and not self.hints.thorough
 
 
 Found = Iterator[tuple[str, str]]
@@ -132,15 +160,15 @@ def _coding(case: Case) -> Found:
 def _escapes(case: Case) -> Found:
     data = case.evidence.data
     shifts = case.in_step and ESCAPES.search(data)
-    for encoding in case.encodings[Kind.STATEFUL]:
+    for encoding in case.encodings[Kind.STATEFUL] if shifts or data.isascii() else ():
         if encoding.label == "utf-7":
             if data.isascii() and _UTF7_RUN.search(data) and encoding.decode_strictly(case.sample):
                 yield encoding.label, say.UTF_7()
-        elif encoding.label == "hz-gb-2312" and not _is_nearly_valid(
-            encoding.decode(case.sample[:_SOME]), 200
+        elif not shifts or (
+            encoding.label == "hz-gb-2312" and not _is_nearly_valid(encoding.decode(case.sample[:_SOME]), 200)
         ):
             continue  # ~{ and ~} are common in code
-        elif shifts and _is_nearly_valid(text := encoding.decoder()(data, False)) and not text.isascii():
+        elif _is_nearly_valid(text := encoding.decoder()(data, False)) and not text.isascii():
             yield encoding.label, say.SHIFTS()
 
 
@@ -172,22 +200,21 @@ def _utf_8(case: Case) -> Found:
 
 
 def _multi_byte(case: Case) -> Found:
-    data = case.evidence.data
-    for encoding in () if data.isascii() or case.needs_no_rivals else case.encodings[Kind.MULTI_BYTE]:
-        bad = encoding.decode_roughly(data).count("\ufffd")
-        if bad <= 2 + len(data) // 16:
-            yield encoding.label, say.NEARLY_VALID() if bad else say.VALID()
+    for encoding, text in () if case.needs_no_rivals else case.nearly_valid.items():
+        is_valid = "\ufffd" not in text
+        is_listed = (is_valid and case.hints.thorough) or not case.hints.are_none
+        if is_listed or case.rough_costs[encoding] < case.dearest_hope + CUT_CHARACTER * (not is_valid):
+            yield encoding.label, say.VALID() if is_valid else say.NEARLY_VALID()
 
 
 def _statistics(case: Case) -> Found:
     if not (case.sample.isascii() or case.needs_no_rivals) or UTF_8 not in case.hints.encodings:
-        costs = {page: cost + page.rarity for page, cost in case.rough_page_costs.items()}
-        pages = sorted(costs, key=costs.__getitem__)
-        likely = np.searchsorted(
-            [costs[page] for page in pages], min(costs.values(), default=0) + case.tolerance
-        )
-        for page in pages[: max(int(likely), 6 if case.hints.thorough else 1)]:
-            yield page.label, say.PAIRS()
+        pages = (each for each in case.rough_costs if each.kind is Kind.SINGLE_BYTE)
+        reason, least = say.PAIRS(), _PAGES_LISTED if case.hints.thorough else 1
+        for count, page in enumerate(pages):
+            if count >= least and case.rough_costs[page] >= case.dearest_hope:
+                break
+            yield page.label, reason
 
 
 def _second_opinion(name: str, case: Case) -> Found:
@@ -225,9 +252,8 @@ def propose(case: Case) -> list[Proposal]:
             except LookupError:
                 proposals.append(Proposal(name, kind, None, say.UNKNOWN_LABEL(reason=reason)))
                 continue
-            if encoding in case.encodings[encoding.kind] or (
-                kind == "declarative" and not settings.encodings
-            ):
+            is_allowed = kind == "declarative" and not settings.encodings
+            if is_allowed or encoding in case.encodings[encoding.kind]:
                 proposals.append(Proposal(name, kind, encoding.label, reason))
         if settings.strategy == "first-match-wins" and _has_match(proposals, case):
             break

@@ -1,5 +1,6 @@
 """Picks the phrases that stories are tried on: some from all over a file, and each that reads badly."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS, PHRASE_END
 from mojiscope.engine.model.tables import Indices, code_points, model, places_of
-from mojiscope.engine.propose.obvious import doubts
+from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.misfits import misfits
 from mojiscope.engine.repair.steps import SHIFTS
 
@@ -16,7 +17,7 @@ _LONGEST_WORD = 800
 """Each garbling more than doubles a word, and a Chinese sentence is one word."""
 _TYPICAL, _FIRST_BATCH, _BATCH = 12, 4, 32
 _NEAR = 16
-_SEEN_BITS = 22
+_SEEN_BITS, _WORTH_REMEMBERING = 22, 4096
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Screen:
 
     def __init__(self, size: int = 1 << _SEEN_BITS) -> None:
         self._bits = min(_SEEN_BITS, size.bit_length() + 8)
-        self._seen = np.zeros(1 << self._bits, dtype=np.bool_)
+        self._seen = np.zeros(1 << self._bits if size > _WORTH_REMEMBERING else 0, dtype=np.bool_)
         self._pending = np.empty(0, dtype=np.intp)
         self._shifts_seen = 0
 
@@ -72,16 +73,17 @@ class Screen:
         self._shifts_seen += len(found)
         if text.isascii():
             return found
-        places = np.union1d(
-            self._new_misfits(text, is_unicode), np.array([*map(text.index, new_letters)], np.intp)
-        )
+        find = doubts if is_unicode else misfits
+        places = self._new_misfits(text, find) if len(self._seen) else find(text)
+        if new_letters:
+            places = np.union1d(places, [*map(text.index, new_letters)])
         return found + (_excerpts_at(plain, _same_places(places, text, plain)) if len(places) else [])
 
     def clear(self) -> None:
         """The last chunk's excerpts have been dealt with."""
         self._seen[self._pending] = True
 
-    def _new_misfits(self, text: str, is_unicode: bool) -> Indices:
+    def _new_misfits(self, text: str, find: Callable[[str], Indices]) -> Indices:
         tables, codes = model(), code_points(f" {text} ")
         places = np.flatnonzero(codes > 0x7F)
         keys = middle = codes.take(places)
@@ -100,7 +102,7 @@ class Screen:
         bounds = np.r_[0, places_of(LINE_ENDS + FIELD_ENDS, text) + 1, len(text)]
         fields = np.unique(bounds.searchsorted(news, "right"))
         starts, ends = bounds[fields - 1], bounds[fields]
-        odd = (doubts if is_unicode else misfits)(
+        odd = find(
             "".join([text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
         )
         lengths = (ends - starts).cumsum()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from mojiscope.engine.repair.steps import (
 )
 
 PAIRED_PAGES = ("shift_jis", "gbk", "euc-kr", "big5")
-REAL_CHARACTER = re.compile("[^\x00-\x7f\ud800-\udfff\ufffd]")
+_REAL_CHARACTER = re.compile("[^\x00-\x7f\ud800-\udfff\ufffd]")
 _MOST_UTF8, _LONG_WORD = 5, 40
 _CESU_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf]")
 _SIGN_OF_LOSS = re.compile(
@@ -46,7 +47,7 @@ def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]
     for label, price in misreading_prices().items():
         if price > priors.LIKELY_MISREADING and not blatant:
             break
-        step = Step("utf-8", label)
+        step = _misread_as(label)
         data = (label == "gbk" and step.misread_bytes(joined)) or ENCODINGS[label].encode_what_fits(joined)
         if data in seen and label != LATIN_1:  # it loses other bytes than its relatives do
             continue
@@ -54,7 +55,7 @@ def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]
         if _CESU_PAIR.search(data):
             lossy[SplitSurrogates(CESU_8, label)] = np.inf
         decoded = data.decode("utf-8", "replace")
-        has_sequence = REAL_CHARACTER.search(decoded)
+        has_sequence = _REAL_CHARACTER.search(decoded)
         if (
             blatant
             and price < priors.USUAL_MISREADING
@@ -103,6 +104,11 @@ def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]
         for each in [MarkedPairs("utf-8", step.misread, size) for size in (1, 2)] if is_marked else [step]:
             chosen[each] = whole
     return chosen, settled
+
+
+@cache
+def _misread_as(label: str) -> Step:
+    return Step("utf-8", label)
 
 
 def _signs_of_loss(text: str, misread: Encoding) -> float:

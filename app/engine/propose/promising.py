@@ -6,14 +6,17 @@ from itertools import compress
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
-from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
-from mojiscope.engine.model.pairs import oddness_of
+from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
+from mojiscope.engine.model.pairs import oddness_of, rough_costs
 from mojiscope.engine.model.priors import BLATANT, GLARING
-from mojiscope.engine.propose.accidents import damage_to, stories_for
-from mojiscope.engine.propose.code_pages import reads_better
+from mojiscope.engine.propose.accidents import damage_to, in_utf8, stories_for
+from mojiscope.engine.propose.code_pages import legacy_misreadings, reads_better
 from mojiscope.engine.propose.obvious import sorted_out
+from mojiscope.engine.repair.misfits import surely_words
 from mojiscope.engine.repair.steps import SHIFTS, WINDOWS_1252
 from mojiscope.engine.repair.story import AS_IS, Story
+
+_MOSTLY_WORDS = 0.6
 
 
 def promising(
@@ -23,18 +26,34 @@ def promising(
     if strictly and not first.steps and not any(map(has_undecodable, texts)):
         return _plainly_damaged(texts, known)
     texts = _plainly_foreign(texts, first) if strictly else texts
-    stories = [each for each in stories_for(texts, first, encodings) if each not in known] if texts else []
-    if not texts or any(story == AS_IS or story.pattern for story in stories):
+    so_far = _as_read(texts, first, known) if texts else []
+    if not texts or (not strictly and any(map(has_undecodable, so_far))):
         return set(texts)
-    so_far = [
-        next(filter(None, (story.undo(text) for story in known)), None) or first.undo_roughly(text)
-        for text in texts
-    ]
-    hope = np.asarray(reads_better(stories, so_far, texts, strictly).any(axis=0))
+    if first.origin.kind is Kind.MULTI_BYTE:
+        # No other decoding would leave so many words, and a rare sign among them is no reason to look.
+        valid = in_utf8(texts, first)
+        is_open = ~surely_words(so_far, _MOSTLY_WORDS) | [each in valid for each in texts]
+        texts, so_far = [*compress(texts, is_open)], [*compress(so_far, is_open)]
+    stories = [each for each in stories_for(texts, first, encodings) if each not in known] if texts else []
+    if not stories:
+        return {text for text, own in zip(texts, so_far, strict=True) if has_undecodable(own)}
+    if any(story.pattern for story in stories):
+        return set(texts)
+    hope = reads_better(stories, so_far, texts, strictly)
     # A misreading of UTF-8 may fit only some of the words, or have lost bytes.
     if not strictly and any(story.checks_itself for story in stories):
         hope |= np.array(oddness_of(so_far, GLARING)) > 0
-    return set(compress(texts, hope))
+    return {*compress(texts, hope), *(in_utf8(texts, first) if AS_IS in stories else ())}
+
+
+def _as_read(texts: Sequence[str], first: Story, known: Sequence[Story]) -> list[str]:
+    """Each by the known story that suits it best."""
+    so_far = [*map(first.undo_roughly, texts)]
+    if not (rows := [each.undo_each(texts) for each in known if each != first]):
+        return so_far
+    options = [[own, *(row[at] or own for row in rows)] for at, own in enumerate(so_far)]
+    costs = rough_costs([f" {each} " for own in options for each in own]).reshape(len(texts), -1)
+    return [own[at] for own, at in zip(options, costs.argmin(axis=1).tolist(), strict=True)]
 
 
 def _plainly_foreign(texts: Sequence[str], first: Story) -> list[str]:
@@ -55,6 +74,9 @@ def _plainly_damaged(texts: Sequence[str], known: Sequence[Story]) -> set[str]:
     western = [
         text for text in texts if text not in explained and page.decode(page.encode_what_fits(text)) == text
     ]
-    if western and (stories := [each for each in damage_to(western) if each not in known]):
-        found.update(compress(western, np.asarray(reads_better(stories, western, western, True).any(axis=0))))
+    blatant = [*compress(western, oddness_of(western, GLARING))]
+    stories = damage_to(blatant) if blatant else []
+    stories += [Story((step,)) for step in legacy_misreadings(western, 1)] if western else []
+    if stories := [each for each in dict.fromkeys(stories) if each not in known]:
+        found.update(compress(western, reads_better(stories, western, western, True)))
     return found

@@ -10,19 +10,21 @@ import numpy as np
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import oddness_of, suspects
-from mojiscope.engine.model.tables import Flags, Indices, code_points, places_of
+from mojiscope.engine.model.tables import Flags, Indices, code_points, distinct, lines_at, places_of
 
 THE_USUAL_DAMAGE = re.compile(
     "[a-z](?:Ã| Ã\xa0)|(?<![A-Z])Ã.[a-z]|â[€\x80]|(?<![A-ZÀ-Þ])Â[¡-¿]|[a-z0-9.,]Â\xa0"
 )
 """No sound text that is also valid UTF-8 has these."""
 LOOK_ALIKE = re.compile(
-    "(?:[Â-Þ](?<=[A-Z0-9].)|ß(?<=[a-z].)|[ÅØ](?<![^ -@].))[’‘“”…–—®™©»«\xa0°²³½¼¾£](?![^\0-\x7f])"
+    "[Â-ß][’‘“”…–—®™©»«\xa0°²³½¼¾£](?![^\0-\x7f])(?:(?<=[A-Z0-9][Â-Þ].)|(?<=[a-z]ß.)|(?<=[ÅØ].)(?<![^ -@]..))"
 )
 """Sound text that is valid UTF-8 by chance: a sign after a capital or an ß, as in `CAFÉ®` and `Spaß…`."""
 _UNSPACED = 3
 """Where a term may straddle two words, fewer are listed, and each counts this many times."""
-_TELLING_LETTERS, _BEYOND_CHANCE = 10, 3
+_TELLING_LETTERS = 10
+BEYOND_CHANCE = 3
+"""So many bytes that continue a character in UTF-8."""
 _FEW_LETTERS = 3
 """In a line. So few can be valid UTF-8 by chance."""
 
@@ -34,23 +36,27 @@ def misfits(text: str, only_thin_lines: bool = False) -> Indices:
         ends = places_of(LINE_ENDS, text)
         letters = np.bincount(ends.searchsorted(np.flatnonzero(code_points(text) > 0x7F)), minlength=1)
         terms = terms.only(letters[ends.searchsorted(terms.starts)] <= _FEW_LETTERS)
-    return np.union1d(suspects(text)[0], terms.starts[unlisted(text, terms)])
+    return distinct(np.concatenate((suspects(text)[0], terms.starts[unlisted(text, terms)])))
 
 
 def unlisted(text: str, terms: Terms) -> Flags:
     """In Latin script one wrong letter may be all there is to see. In others, most of a field must be."""
-    if terms.listed.all():
-        return ~terms.listed
+    missing = ~terms.listed
+    if not np.count_nonzero(missing):
+        return missing
+    latin = terms.latin
+    if np.count_nonzero(latin) == len(latin):
+        return missing
     fields = places_of(LINE_ENDS + FIELD_ENDS, text).searchsorted(terms.starts)
-    weights = np.where(terms.listed, np.where(terms.unspaced, _UNSPACED, ~terms.latin), -1) * terms.lengths
-    return (np.bincount(fields, weights)[fields] <= 0) & ~terms.listed
+    weights = np.where(missing, -1, np.where(terms.unspaced, _UNSPACED, ~latin)) * terms.lengths
+    return (np.bincount(fields, weights).take(fields) <= 0) & missing
 
 
 def is_beyond_chance(before: str, after: str) -> bool:
     """Of undoing UTF-8 in a file that is known to hold such damage."""
     if LOOK_ALIKE.search(before):
         return False
-    return len(before) - len(after) >= _BEYOND_CHANCE or (
+    return len(before) - len(after) >= BEYOND_CHANCE or (
         after != before and bool(THE_USUAL_DAMAGE.search(before))
     )
 
@@ -71,7 +77,7 @@ def share_in_order(text: str) -> float:
 def surely_words(lines: Sequence[str], share: float = 0.95) -> Flags:
     """Which lines have a few words outside ASCII, this share of them listed, and hardly a suspect pair."""
     terms = terms_in("\n".join(lines))
-    owners = np.cumsum([len(line) + 1 for line in lines]).searchsorted(terms.starts, "right")
+    owners = lines_at(terms.starts, lines)
     weights = terms.lengths * (terms.lengths > 1)
     listed, letters = (np.bincount(owners, each, len(lines)) for each in (weights * terms.listed, weights))
     is_calm = np.array(oddness_of(lines)) <= (1 - share) * letters

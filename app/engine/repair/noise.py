@@ -40,7 +40,9 @@ class Outcome(NamedTuple):
 
 def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | None) -> list[Outcome | None]:
     """Without `language_prices`, each gap is guessed by itself. That is quick, and will do for ranking."""
-    outcomes = [None if (undone := story.undo(word)) is None else Outcome(undone, undone) for word in words]
+    outcomes = [None if each is None else Outcome(each, each) for each in story.undo_each(words)]
+    if story.steps and not story.may_lose_bytes:
+        return outcomes
     gapped = {
         at: parsed
         for at, word in enumerate(words)

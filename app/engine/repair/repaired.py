@@ -8,7 +8,7 @@ import numpy as np
 from mojiscope.engine.model.tables import Flags, Indices, code_points
 from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.outcomes import Writer
-from mojiscope.engine.repair.tokens import tokens_of
+from mojiscope.engine.repair.tokens import tokens_within
 
 Span = tuple[int, int]
 
@@ -89,13 +89,11 @@ class Repaired:
     def _bulk_fields(self) -> Indices:
         if not self.bulk:
             return np.empty((0, 2), dtype=np.intp)
-        tokens = tokens_of(self.plain, [self.main.story], tidied=False)
-        changed = within(self.bulk, tokens.starts)
+        tokens = tokens_within(self.plain, np.array(self.bulk), [self.main.story], tidied=False)
         if kept := self.main.story.unchanged_letters:
             codes = code_points(self.plain)
             differs = np.concatenate(([0], np.cumsum((codes > 0x7F) & ~np.isin(codes, code_points(kept)))))
-            changed &= differs[tokens.ends] > differs[tokens.starts]
-        tokens = tokens.only(changed)
+            tokens = tokens.only(differs[tokens.ends] > differs[tokens.starts])
         firsts = np.flatnonzero(np.diff(tokens.fields, prepend=-1))
         lasts = np.flatnonzero(np.diff(tokens.fields, append=-1))
         return np.stack([tokens.starts[firsts], tokens.ends[lasts]], axis=1)

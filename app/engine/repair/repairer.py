@@ -15,21 +15,23 @@ from itertools import chain
 import numpy as np
 
 from mojiscope.engine.charsets.encoding import has_undecodable
-from mojiscope.engine.charsets.separators import LINE, LINE_ENDS
+from mojiscope.engine.charsets.separators import LINE_ENDS
 from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.pairs import has_rare_characters, oddness_of, rough_costs, suspects
+from mojiscope.engine.model.pairs import has_rare_characters, rough_costs, suspects
 from mojiscope.engine.model.tables import Indices, places_of
 from mojiscope.engine.repair.blanks import Blanks, marked_words
 from mojiscope.engine.repair.edits import Edit
-from mojiscope.engine.repair.misfits import LOOK_ALIKE, is_beyond_chance, misfits
+from mojiscope.engine.repair.misfits import LOOK_ALIKE, misfits
 from mojiscope.engine.repair.outcomes import Outcomes, Writer, word_table
+from mojiscope.engine.repair.plain_lines import sorted_lines
 from mojiscope.engine.repair.repaired import Repaired, Span, within
 from mojiscope.engine.repair.story import AS_IS, LOST_LETTERS, STRAY_BOM, Story
-from mojiscope.engine.repair.tokens import Tokens, tokens_of, weigh
+from mojiscope.engine.repair.tokens import Tokens, tokens_within, weigh
 
 _SENTENCE_END = re.compile(r"""[\r\n"')\]]|\Z|[,;\t]\S| +[^a-z]""")
 _MARK = re.compile("[?\ufffd・]")
+_BETWEEN_LINES = re.compile(f"([{LINE_ENDS}]+)")
 _BOMS = re.compile("\ufeff+")
 
 
@@ -75,19 +77,19 @@ class Repairer:
     def repair(self, text: str) -> Repaired:
         edits = [*self._pattern_edits(text), *self._bom_edits(text)]
         main, undone, weighed = self._by_words[0], None, [(0, len(text))]
-        blanks, lines = self._blank_edits(text), None
+        blanks, lines, suspect = self._blank_edits(text), None, None
         if not text.isascii() and not self.writers[0].story.pattern:
             edited = [each.start for each in [*edits, *blanks]]
             if main.story.steps and main.story.keeps_ascii:
                 undone, weighed = self._by_main_story(text, edited)
             elif main.story == AS_IS and self._rarer_misreading:
                 main = self._rarer_misreading
-                lines = _plainly_misread(text, main.story, edited)
+                lines, odd = sorted_lines(text, main.story, edited)
                 weighed = _between([line[:2] for line in lines], len(text))
+                suspect = odd if self._is_only_utf8 else None
             if weighed and self._by_words[1:]:
-                tokens = tokens_of(text, self.stories)
-                tokens = tokens.only(within(weighed, tokens.starts))
-                edits += self._weighed_edits(text, self._worth_weighing(text, tokens))
+                tokens = tokens_within(text, np.array(weighed) if suspect is None else suspect, self.stories)
+                edits += self._weighed_edits(text, self._worth_weighing(text, tokens, suspect is not None))
         edits = _clear_of([each for each in blanks if "ï¿½" in each.before], _apart(edits))
         edits = _apart([*edits, *_clear_of(edits, blanks)])
         bulk = _between(weighed, len(text))
@@ -112,6 +114,10 @@ class Repairer:
         return tuple(each for each in self.writers if not each.story.pattern)
 
     @cached_property
+    def _is_only_utf8(self) -> bool:
+        return all(each.checks_itself for each in self.stories)
+
+    @cached_property
     def _rarer_misreading(self) -> Writer | None:
         """The commonest misreading of UTF-8, among sound lines."""
         sure = (each for each in self._by_words if each.is_applied and each.story.is_damage)
@@ -125,10 +131,11 @@ class Repairer:
             return undone, []
         if undone is None or edited:
             # A line that fails is marked with a character that is always suspect.
-            undone = LINE.sub(lambda line: story.undo(line[0]) or "\ufffd", text)
+            parts = _BETWEEN_LINES.split(text)
+            parts[::2] = ["\ufffd" if each is None else each for each in story.undo_each(parts[::2])]
+            undone = "".join(parts)
         edited = [*edited, *(each.start() for each in LOOK_ALIKE.finditer(text) if story.checks_itself)]
-        only_utf8 = all(each.checks_itself for each in self.stories)
-        odd = misfits(undone, only_thin_lines=only_utf8)
+        odd = misfits(undone, only_thin_lines=self._is_only_utf8)
         if not len(odd) and not edited:
             return undone, []
         ends = _line_ends(text)
@@ -136,15 +143,14 @@ class Repairer:
         bounds = np.r_[0, ends, len(text)]
         return undone, list(zip(bounds[lines].tolist(), bounds[lines + 1].tolist(), strict=True))
 
-    def _worth_weighing(self, text: str, tokens: Tokens) -> Tokens:
+    def _worth_weighing(self, text: str, tokens: Tokens, are_suspect: bool) -> Tokens:
         tokens = tokens.only(~within(binary_values(text), tokens.ends - 1))
         if has_undecodable(text) and not any(story.decoding.steps for story in self.stories):
             # What stands among bytes that are not text is probably not text either.
             undecodable = np.array([has_undecodable(word) for word in tokens.words(text)], dtype=np.bool_)
             tokens = tokens.only(~np.isin(tokens.fields, tokens.fields[undecodable]))
-        if self._by_words[0].story == AS_IS and len(tokens.starts):
-            only_utf8 = all(each.checks_itself for each in self.stories)
-            odd = suspects(text)[0] if only_utf8 else misfits(text)
+        if self._by_words[0].story == AS_IS and len(tokens.starts) and not are_suspect:
+            odd = suspects(text)[0] if self._is_only_utf8 else misfits(text)
             nearest = tokens.starts.searchsorted(odd, "right") - 1
             tokens = tokens.only(
                 np.isin(tokens.lines, tokens.lines[nearest[odd <= tokens.ends[nearest] + 1]])
@@ -277,23 +283,6 @@ class _Decoder(Repairer):
             if after not in (None, each.before)
         ]
         return Repaired(Writer(), text, edits, [])
-
-
-def _plainly_misread(text: str, story: Story, edited: list[int]) -> list[tuple[int, int, str]]:
-    """The lines that a misreading of UTF-8 fits whole, beyond chance, and leaves reading well."""
-    bounds = np.r_[0, _line_ends(text), len(text)]
-    odd = np.unique(bounds.searchsorted(suspects(text, priors.BLATANT)[0] - 1, "right") - 1)
-    odd = np.setdiff1d(
-        odd[odd >= 0],
-        bounds.searchsorted([*edited, *(start for start, _ in binary_values(text))], "right") - 1,
-    )
-    undone = {
-        (start, end): after
-        for start, end in zip(bounds[odd].tolist(), bounds[odd + 1].tolist(), strict=True)
-        if (after := story.undo(line := text[start:end])) and is_beyond_chance(line, after)
-    }
-    oddness = oddness_of([*undone.values()], priors.GLARING)
-    return [(*span, after) for (span, after), odd in zip(undone.items(), oddness, strict=True) if not odd]
 
 
 def _clear_of(edits: list[Edit], others: list[Edit]) -> list[Edit]:

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
-from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
+from mojiscope.engine.charsets.encoding import UNDECODABLE_PATTERN, Encoding, Kind, has_undecodable
 from mojiscope.engine.charsets.languages import LANGUAGES
 from mojiscope.engine.charsets.separators import WORD_ENDS
 from mojiscope.engine.messages import stories as say
@@ -17,6 +18,8 @@ LATIN_1, WINDOWS_1252 = "iso-8859-1-strict", "windows-1252"
 CASES = {"lower": str.lower, "upper": str.upper, "title": str.title}
 _WESTERN_DEFAULTS = (WINDOWS_1252, LATIN_1, "cp437", "cp850", "macintosh")
 _COMBINING = re.compile("[A-Za-z][\u0300-\u0328]")
+_COMBINING_MARK = re.compile("[\u0300-\u0328]")
+_WORTH_JOINING = 4
 _WINDOWS_DOT = "・"
 """Windows-932 puts it for a bad pair. Taken for its own bytes, 81 45, it would end in the letter E."""
 _LEADING_BOM = re.compile(f"(?<![^{re.escape(WORD_ENDS)}])\ufeff+")
@@ -33,7 +36,7 @@ class Step:
     written: str
     misread: str
 
-    @property
+    @cached_property
     def origin(self) -> Encoding:
         return ENCODINGS[self.written]
 
@@ -72,6 +75,32 @@ class Step:
         undone = None if data is None else self.origin.decode_strictly(data)
         # A BOM that was garbled along with its file is no more text than a sound one.
         return _LEADING_BOM.sub("", undone) if undone and "\ufeff" in undone else undone
+
+    def undo_each(self, texts: Sequence[str]) -> list[str | None]:
+        """`undo` of many, in one pass where the step goes a byte at a time."""
+        joined = "\n".join(texts)
+        if len(texts) < _WORTH_JOINING or not self._goes_by_bytes or _COMBINING_MARK.search(joined):
+            return [*map(self.undo, texts)]
+        misread = ENCODINGS[self.misread]
+        whole = self.origin.decode(self.misread_bytes(joined) or misread.encode_what_fits(joined))
+        if len(undone := whole.split("\n")) != len(texts) or "\ufeff" in whole:
+            return [*map(self.undo, texts)]
+        if whole.count("?") == joined.count("?") and not has_undecodable(whole):
+            return [*undone]
+        fails = UNDECODABLE_PATTERN.search
+        return [
+            None if fails(after) or ("?" in after and after.count("?") != before.count("?")) else after
+            for before, after in zip(texts, undone, strict=True)
+        ]
+
+    @cached_property
+    def _goes_by_bytes(self) -> bool:
+        sides = (self.origin, ENCODINGS[self.misread]) if type(self) is Step else ()
+        return bool(sides) and all(
+            each is UTF_8
+            or (each.kind is Kind.SINGLE_BYTE and each.ascii_compatible and not each.has_tone_marks)
+            for each in sides
+        )
 
     def misread_bytes(self, text: str) -> bytes | None:
         """The bytes that were misread, or None if the misreading cannot have given this text."""
@@ -237,6 +266,13 @@ def misreading_prices() -> dict[str, float]:
     }
     prices[LATIN_1] = priors.LATIN_1_MISREADING
     return dict(sorted(prices.items(), key=lambda item: item[1]))
+
+
+@cache
+def common_misreadings() -> list[Step]:
+    """Of UTF-8, a byte at a time."""
+    usual = (label for label, price in misreading_prices().items() if price < priors.COMMON_MISREADING)
+    return [Step("utf-8", label) for label in usual if ENCODINGS[label].kind is Kind.SINGLE_BYTE]
 
 
 @cache

@@ -1,6 +1,7 @@
 """What happened to a text, as steps that can be undone and told in plain words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,13 @@ class Story:
     told_as: Message | None = None
     """For an edit that undoes no step."""
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without the hash, which differs in another process."""
+        return Story, (self.steps, self.told_as)
+
     @classmethod
     def misreading(cls, written: str, misread: str, times: int = 1) -> "Story":
         """From any spelling of the two labels."""
@@ -37,6 +45,13 @@ class Story:
             text = undone
         return text
 
+    def undo_each(self, texts: Sequence[str]) -> list[str | None]:
+        if not self.steps[1:]:
+            return self.steps[0].undo_each(texts) if self.steps else list(texts)
+        last = self.steps[-1].undo_each(texts)
+        rest = iter(Story(self.steps[:-1]).undo_each([each for each in last if each is not None]))
+        return [None if each is None else next(rest) for each in last]
+
     def garbled_ascii(self, text: str) -> str:
         return self.steps[-1].garbled_ascii(text) if self.steps else text
 
@@ -47,6 +62,10 @@ class Story:
                 step.misread_bytes(text) or ENCODINGS[step.misread].encode_what_fits(text)
             )
         return text
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.steps, self.told_as))
 
     @cached_property
     def price(self) -> float:
@@ -76,10 +95,15 @@ class Story:
         """Whether the text itself was harmed, and not only saved in another encoding."""
         return any(step.misread != "utf-8" or step.wording for step in self.steps)
 
-    @property
+    @cached_property
     def checks_itself(self) -> bool:
         """Few byte sequences are valid UTF-8, so such a story seldom fits text by chance."""
         return self.origin is UTF_8
+
+    @cached_property
+    def may_lose_bytes(self) -> bool:
+        """In a way that leaves the rest of a word to be undone."""
+        return any(step.origin.kind is not Kind.SINGLE_BYTE for step in self.steps)
 
     @cached_property
     def pattern(self) -> re.Pattern[str] | None:

@@ -4,6 +4,7 @@ A line usually follows one story. At a price it may split into fields that each 
 and a field into words. Only words with something outside ASCII take part.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,11 +17,22 @@ from mojiscope.engine.charsets.encoding import Kind
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS, WORD_ENDS
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.scorer import total
-from mojiscope.engine.model.tables import LAST_CODE, Bytes, Codes, Costs, Flags, Indices, code_points
+from mojiscope.engine.model.tables import (
+    LAST_CODE,
+    Bytes,
+    Codes,
+    Costs,
+    Flags,
+    Indices,
+    code_points,
+    lines_at,
+    where,
+)
 from mojiscope.engine.repair.story import Story
 
 _WORD_END, _FIELD_END, _LINE_END = 1, 2, 3
 _TAIL = 1
+_BREAK = re.compile(f"[{re.escape(WORD_ENDS)}|\ufeff]+")
 _TIDIED = np.isin(np.arange(0x80), list(b" \"'-"))
 
 
@@ -45,12 +57,26 @@ def tokens_of(text: str, stories: Sequence[Story], tidied: bool = True) -> Token
     level = _break_levels(all(story.origin.kind is not Kind.MULTI_BYTE for story in stories)).take(codes)
     for misread in _tidied_pages(stories) if tidied else ():
         level[_may_be_bytes(codes, misread)] = 0
-    breaks = np.flatnonzero(level)
+    breaks = where(level)
     foreign = np.maximum.reduceat((codes > 0x7F) & (level == 0), breaks)
-    before = np.flatnonzero(foreign)
+    before = where(foreign)
     levels = level[breaks]
     fields, lines = (np.cumsum(levels >= least, dtype=np.intp) for least in (_FIELD_END, _LINE_END))
     return Tokens(breaks[before], breaks[before + 1] - 1, fields[before], lines[before])
+
+
+def tokens_within(text: str, lines: Indices, stories: Sequence[Story], tidied: bool = True) -> Tokens:
+    """Those of some stretches of whole lines, each a row with its start and end. The rest costs no time."""
+    parts = [text[start:end] for start, end in lines.tolist()]
+    tokens = tokens_of("\n".join(parts), stories, tidied)
+    lengths = lines[:, 1] - lines[:, 0] + 1
+    shifts = (lines[:, 1] + 1 - lengths.cumsum()).take(lines_at(tokens.starts, parts))
+    return Tokens(tokens.starts + shifts, tokens.ends + shifts, tokens.fields, tokens.lines)
+
+
+def foreign_words(text: str) -> list[str]:
+    """The distinct words of `tokens_of`, where no story bears on where they end."""
+    return [word for word in dict.fromkeys(_BREAK.split(text)) if not word.isascii()]
 
 
 def weigh(costs: Costs, tokens: Tokens, prices: Costs) -> Costs:
@@ -77,14 +103,15 @@ def weigh(costs: Costs, tokens: Tokens, prices: Costs) -> Costs:
 
 def _may_be_bytes(codes: Codes, misread: str) -> Indices:
     """Where a space, a quote or a dash may stand for a byte of a garbled character, and so ends no word."""
-    roles, marks = _roles_in_utf8(misread), np.flatnonzero(_TIDIED.take(np.minimum(codes, 0x7F)))
+    roles, marks = _roles_in_utf8(misread), where(_TIDIED.take(np.minimum(codes, 0x7F)))
     third, second, last, after = (
         roles.take(codes.take(marks + step, mode="clip")) for step in (-3, -2, -1, 1)
     )
     in_tail = last == _TAIL
     ends = (last == 2) | in_tail & ((second == 3) | (second == _TAIL) & (third == 4))
     inside = (after == _TAIL) & ((last >= 3) | in_tail & (second == 4))
-    both = (last == 3) & np.isin(codes.take(marks + 1, mode="clip"), code_points("\"'"))
+    following = codes.take(marks + 1, mode="clip")
+    both = (last == 3) & ((following == ord('"')) | (following == ord("'")))
     found: Indices = np.concatenate((marks[ends | inside | both], marks[both] + 1))
     return found
 

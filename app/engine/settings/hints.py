@@ -27,13 +27,15 @@ class Hints:
     """The names of the only columns or keys to repair."""
     thorough: bool = True
     """Whether to gather what only a report needs: hopeless readings to show, and counts."""
+    only_text: bool = False
+    """Whether it is all the same which is named, of the encodings that give one text."""
 
     @cached_property
     def are_none(self) -> bool:
         """Whether nothing is known that bears on the text."""
         return self.settings == Settings() and not (self.content_type or self.languages or self.known_word)
 
-    @property
+    @cached_property
     def without_report(self) -> "Hints":
         return replace(self, thorough=False) if self.thorough else self
 

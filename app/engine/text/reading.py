@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from mojiscope.engine.charsets.catalogue import ENCODINGS, for_reading
+from mojiscope.engine.charsets.catalogue import ENCODINGS, bom_length, for_reading
 from mojiscope.engine.charsets.encoding import (
     UNDECODABLE_PATTERN,
     Encoding,
@@ -27,7 +27,7 @@ from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.kept_texts import texts_kept_of
 from mojiscope.engine.text.layout import LaidOut, Layout, RepairedValues
 from mojiscope.engine.text.offsets import character_offsets
-from mojiscope.engine.text.pages import Section, pages_for
+from mojiscope.engine.text.pages import PAGE, Section, pages_for
 from mojiscope.engine.text.passage import Passage
 from mojiscope.engine.text.source import BytesSource, Progress, Source, no_progress
 
@@ -177,7 +177,11 @@ class Reading:
 
     def decode(self, data: bytes) -> str:
         """The whole text, with the sure repairs made. Undecodable bytes become U+FFFD."""
-        return with_replacements("".join(chunk.text for chunk in self.chunks(BytesSource(data))))
+        section = self.sections[0]
+        if len(data) > PAGE or self.sections[1:] or self.layout or section.start:
+            return with_replacements("".join(chunk.text for chunk in self.chunks(BytesSource(data))))
+        text = section.encoding.decode(data[bom_length(data[:4], section.encoding) :])
+        return with_replacements(section.repairer.repair(text).text if section.repairer else text)
 
     def changes(self, data: bytes) -> list[Edit]:
         """Every span that this reading changes, or offers to."""

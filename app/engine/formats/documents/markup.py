@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from mojiscope.engine.charsets.catalogue import for_writing
 from mojiscope.engine.charsets.declarations import Declaration, declared_by_meta, find_xml
@@ -33,6 +34,7 @@ _MARKUP = re.compile(
     r"|(?P<opener><!--(?!\[if|-?>)|<!\[CDATA\[|<(?:script|style|textarea|xmp)(?=[\s>])(?![^<>]{0,500}/>))",
     _FLAGS,
 )
+_MAY_START_A_PAGE = re.compile(r"<(?i:head|html|!doctype)")
 
 # Where the values are. Nothing is ever fetched or expanded: an entity of the file's own stands for itself.
 _TAG_REST = r"""(?:[^<>"']++|"[^"<]*+"|'[^'<]*+'|["'])*+"""
@@ -150,7 +152,9 @@ class Html(Format):
 
 def _page_start(head: str) -> int | None:
     """Just after `<head>`, or failing that `<html>`, or the doctype."""
-    starts = [found.start() for _, found in _markup([head]) if found["page"]][:3]
+    if not _MAY_START_A_PAGE.search(head):  # a tenth of the time that it takes to parse a feed
+        return None
+    starts = [*islice((found.start() for _, found in _markup([head]) if found["page"]), 3)]
     tags = (pattern.match(head, start) for pattern in _PAGE_STARTS for start in starts)
     return next((tag.end() for tag in tags if tag), None)
 

@@ -1,0 +1,141 @@
+"""Where Unicode text may be garbled: its misfits, less those that sound text is full of."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from mojiscope.engine.charsets.catalogue import ENCODINGS
+from mojiscope.engine.charsets.encoding import Kind
+from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
+from mojiscope.engine.model import priors
+from mojiscope.engine.model.lexicon import Terms, terms_in
+from mojiscope.engine.model.pairs import suspects
+from mojiscope.engine.model.tables import (
+    LAST_CODE,
+    Costs,
+    Flags,
+    Indices,
+    code_points,
+    distinct,
+    lines_at,
+    model,
+    places_of,
+    where,
+)
+from mojiscope.engine.repair.misfits import unlisted
+from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings, misreading_prices
+
+OUT_OF_PLACE = re.compile(
+    "[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)|[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2})"
+)
+"""What pairs miss: Mac Roman's Ã© is a mark in UTF-8, and UTF-8's é a letter in GBK."""
+A_WORD = 3
+"""Some language has a word for each scrap that is shorter than that."""
+_A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL = 24, 5, 6
+_LATIN_LETTER = re.compile("[\xaa\xba\xc0-\u024f]")
+_OTHER_LATIN_PAGES = (
+    "windows-1250", "windows-1254", "windows-1257", "iso-8859-2", "iso-8859-15", "cp850", "cp852",
+    "macintosh",
+)  # fmt: skip
+
+
+def doubts(text: str, faint: tuple[Indices, Costs] | None = None) -> Indices:
+    """`faint` is what `suspects` finds at that level, if it is known already."""
+    places, strengths = faint or suspects(text, priors.FAINT)
+    found = [np.array([each.start() for each in OUT_OF_PLACE.finditer(text)], np.intp)]
+    if not len(places) and not _LATIN_LETTER.search(text):
+        return found[0]
+    terms = terms_in(text)
+    strange = unlisted(text, terms)
+    if len(suspect := where(strengths >= priors.SUSPECT)):
+        found.append(_odd_pairs(text, places.take(suspect), strengths.take(suspect), terms, strange))
+    if np.count_nonzero(strange):
+        found += _may_be_in_another_page(text, terms, strange, places)
+    return distinct(np.concatenate(found)) if found[1:] else found[0]
+
+
+def doubtful(lines: Sequence[str]) -> list[str]:
+    return [lines[at] for at in distinct(lines_at(doubts("\n".join(lines)), lines)).tolist()] if lines else []
+
+
+def are_beyond_code_pages(text: str, places: Indices) -> bool:
+    """Whether each place is at or after a character that no misreading can give, such as an Ethiopic one."""
+    fits = _in_some_page().take(code_points(f" {text}"))
+    return not np.count_nonzero(fits.take(places) & fits.take(places + 1))
+
+
+def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, strange: Flags) -> Indices:
+    tables, codes, unspaced = model(), code_points(f" {text} "), terms.unspaced
+    pairs = np.array((places, places + 1))
+    letters, owners = codes.take(pairs), terms.starts.searchsorted(pairs - 1, "right")
+    ends = np.concatenate(([-1], terms.starts + terms.lengths))
+
+    def are_in(chosen: Flags) -> Flags:
+        inside: Flags = np.maximum.accumulate(ends * np.concatenate(([True], chosen))).take(owners) >= pairs
+        return inside & (pairs > 0)
+
+    other = ~are_in(terms.listed & ((terms.lengths >= A_WORD) | unspaced)) & (letters > 0x7F)
+    latin = tables.script[ord("a")]
+    among_letters = (tables.script.take(letters[0]) == latin) & (
+        tables.script.take(codes.take(places + 2)) == latin
+    )
+    is_odd = other[1] & among_letters & (letters[1] != ord("’"))
+    by_letter = other & (are_in(strange & ~unspaced) | (strengths >= priors.BLATANT))
+    is_odd |= by_letter[0] | by_letter[1]
+    glaring = where((strengths >= priors.GLARING) & (np.minimum(*letters) < 0x3000) & ~is_odd)
+    for at, first, second in zip(glaring.tolist(), *owners[:, glaring].tolist(), strict=True):
+        # Capitals glare in many languages, but a real word is garbled only if it is UTF-8 in some page.
+        is_real = first == second > 0 and ends[first] > places[at] and terms.listed[first - 1]
+        word = text[terms.starts[first - 1] : ends[first]] if is_real else ""
+        is_odd[at] = len(word) < _A_LONG_WORD or any(step.undo(word) for step in common_misreadings())
+    return places.compress(is_odd)
+
+
+def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indices) -> list[Indices]:
+    """In Latin script, if another page makes real words. In others, if a long field is faintly odd, and has
+    hardly a long real word."""
+    latin, others = strange & terms.latin, strange & ~terms.latin
+    found = (
+        [_gain_by_another_page(text, terms.starts[latin], terms.lengths[latin])]
+        if np.count_nonzero(latin)
+        else []
+    )
+    if len(faint) and np.count_nonzero(others):
+        ends = places_of(LINE_ENDS + FIELD_ENDS, text)
+        fields, is_odd = ends.searchsorted(terms.starts), np.zeros(len(ends) + 1, np.bool_)
+        is_odd[ends.searchsorted(faint - 1)] = True
+        real = terms.listed & (terms.lengths >= _A_LONG_WORD)
+        missing, known = (np.bincount(fields, terms.lengths * each, len(is_odd)) for each in (others, real))
+        is_odd &= (missing >= _A_PHRASE) & (missing > _MISSING_FOR_EACH_REAL * known)
+        found.append(terms.starts[others & is_odd.take(fields)])
+    return found
+
+
+def _gain_by_another_page(text: str, starts: Indices, lengths: Indices) -> Indices:
+    spans = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+    words, western = "".join([f"{text[start:end]} " for start, end in spans]), ENCODINGS[WINDOWS_1252]
+    data = western.encode_what_fits(words)
+    readings = [ENCODINGS[label].decode(data) for label in _OTHER_LATIN_PAGES if not data.isascii()]
+    if b"?" in data:
+        readings += [
+            western.decode(ENCODINGS[label].encode_what_fits(words)) for label in _OTHER_LATIN_PAGES[:3]
+        ]
+    others = terms_in("".join([each for each in dict.fromkeys(readings) if each != words]))
+    if not len(real := where(others.listed)):
+        return real
+    owners = (lengths + 1).cumsum().searchsorted(others.starts.take(real) % len(data), "right")
+    found: Indices = starts.take(owners[others.lengths.take(real) == lengths.take(owners)])
+    return found
+
+
+@cache
+def _in_some_page() -> Flags:
+    """East Asian pages, and UTF-16, have nearly all from the general punctuation on."""
+    fits = np.arange(LAST_CODE + 1) >= 0x2000
+    for page in map(ENCODINGS.__getitem__, misreading_prices()):
+        if page.kind is Kind.SINGLE_BYTE:
+            fits[code_points(page.table + page.table.upper() + page.table.lower())] = True
+    fits[0x300:0x370] = True  # macOS splits accents off their letters
+    return fits
