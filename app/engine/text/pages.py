@@ -23,8 +23,8 @@ from mojiscope.engine.text.layout import LaidOut
 from mojiscope.engine.text.source import Source
 
 PAGE = 4096
-CHUNK = 64 * PAGE
-"""Pages are joined up to this size, for speed."""
+CHUNK = 32 * PAGE
+"""Pages are joined up to this size, for speed. Judging a chunk takes about 80 times its size in memory."""
 _REACH = PAGE - 256
 
 
