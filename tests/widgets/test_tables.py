@@ -87,6 +87,22 @@ def test_the_copy_for_excel_stays_on_the_banner_after_saving(user):
     assert {"Open Folder", "Fill In Lost Letters", "Save for Excel…"} <= set(user.steps)
 
 
+def test_scrolling_without_a_rest_still_shows_rows(user, monkeypatch):
+    monkeypatch.setattr("mojiscope.widgets.table.model._PATIENCE", 0)
+    user.open(people(misread, rows=300))
+    grid = user.tab.views.table.grid
+    for row in (400, 800):
+        grid.verticalScrollBar().setValue(row)
+        grid.viewport().repaint()
+        assert grid.cells.cell(grid.indexAt(QPoint(2, 2)), at_once=False).after == str(row)
+
+
+def test_a_running_number_fits_its_column_in_the_last_row(user):
+    user.open(people(misread, rows=300).replace("\n1199,", "\n1199000000,"))
+    grid = user.tab.views.table.grid
+    assert grid.columnWidth(0) > grid.fontMetrics().horizontalAdvance("1199000000")
+
+
 def test_a_switch_keeps_the_view_where_it_is(user):
     user.open(people(misread, misread, rows=50))
     grid = user.tab.views.table.grid

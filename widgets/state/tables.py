@@ -48,7 +48,9 @@ class Tabled(QObject):
 
             def task(progress: Progress) -> Table | None:
                 if table := Table.of(source, reading, document.hints.format, progress):
-                    table.rows(0, _FIRST_ROWS, reading, choices)  # so that the first frame finds them read
+                    # So that the first frame finds them read.
+                    table.rows(max(0, table.row_count - 1), 1, reading, choices)
+                    table.rows(0, _FIRST_ROWS, reading, choices)
                 return table
 
             document.work.start("table", task, self._keep, say.COUNTING())

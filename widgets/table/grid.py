@@ -51,7 +51,7 @@ class Grid(QTableView):
             self.menu_wanted.emit(event.globalPos())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.cells.document.work.give_way()
+        self.cells.start_frame()
         super().paintEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
@@ -66,7 +66,8 @@ class Grid(QTableView):
 
     def sizeHintForColumn(self, column: int) -> int:
         model, metrics = self.cells, self.fontMetrics()
-        cells = [model.cell(model.index(row, column)) for row in range(_ROWS_MEASURED)]
+        rows = [*range(_ROWS_MEASURED), model.rowCount() - 1]  # a running number is longest in the last
+        cells = [model.cell(model.index(row, column)) for row in rows]
         widths = [metrics.horizontalAdvance(with_signs(each.after[:LONGEST])) for each in cells if each]
         return min(max([self.header.width_for(column), *widths]), width_of(_WIDEST, self)) + 2 * PAD + 6
 

@@ -31,7 +31,7 @@ class CellModel(QAbstractTableModel):
         self._shown: object = None
         # Rows that would hold up one frame are left blank, and read for the next.
         self._spent, self._next_frame = 0.0, QTimer(self, singleShot=True, interval=0)
-        self._next_frame.timeout.connect(self._go_on)
+        self._next_frame.timeout.connect(self._repaint)
         tabled.reshaped.connect(self._list)
         tabled.surveyed.connect(self._list)
         self.document.changed.connect(self._follow)
@@ -39,6 +39,10 @@ class CellModel(QAbstractTableModel):
     def show_only_damaged(self, only: bool) -> None:
         self.only_damaged = only
         self._list()
+
+    def start_frame(self) -> None:
+        self._spent = 0.0
+        self.document.work.give_way()
 
     def row_of(self, index: Index) -> int:
         """In the file."""
@@ -62,8 +66,8 @@ class CellModel(QAbstractTableModel):
             return []
         block, at = divmod(self.row_of(index), _BLOCK)
         if block not in self._blocks:
-            self._next_frame.start()
             if self._spent > _PATIENCE and not at_once:
+                self._next_frame.start()
                 return []
             started, document = time.monotonic(), self.document
             document.work.give_way()
@@ -159,11 +163,6 @@ class CellModel(QAbstractTableModel):
         if shown != self._shown:
             self._shown = shown
             self._blocks.clear()
-            self._repaint()
-
-    def _go_on(self) -> None:
-        was_behind, self._spent = self._spent > _PATIENCE, 0.0
-        if was_behind:
             self._repaint()
 
     def _repaint(self) -> None:

@@ -184,18 +184,16 @@ class Inspector(QWidget):
         """Goes to the first place that matters, unless the user has already gone somewhere."""
         if self.isVisible() and self.window().focusWidget() in (None, self, *self.comparison.panes):
             self.focus_text()
-        if (
-            place
-            and self.sheet.selection == self._placed
-            and not self._placed[0] == place[0] < self._placed[1]
-        ):
+        if not place or self.sheet.selection != self._placed:
+            return
+        if not self._placed[0] == place[0] < self._placed[1]:
             first = self.sheet.character_at(self.sheet.lead, place[0]).offsets
             self._placed = (place[0], max(first[-1], place[0] + 1))
             is_near_the_top = self.sheet.row_from(place[0], -_FIRST_ROWS) == 0
             self.sheet.scroll_to(0 if is_near_the_top else self.sheet.row_from(place[0], -1))
             self.sheet.select(self._placed)
-            if (survey := self.document.findings.survey) and survey.damaged_cells:
-                self.jumps.aim_at(Landmark.DAMAGE)
+        if (survey := self.document.findings.survey) and survey.damaged_cells:
+            self.jumps.aim_at(Landmark.DAMAGE)
 
     def _refresh(self) -> None:
         document = self.document
