@@ -17,7 +17,7 @@ from mojiscope.widgets.common.parts import tooltip
 from mojiscope.widgets.common.table_model import ROOT, Index, Role
 from mojiscope.widgets.state.tables import Tabled
 
-_BLOCK, _KEPT_BLOCKS, _PATIENCE, _LONGEST = 16, 96, 0.015, 400
+_BLOCK, _KEPT_BLOCKS, _PATIENCE, _LONGEST = 16, 96, 0.01, 400
 
 
 class CellModel(QAbstractTableModel):
