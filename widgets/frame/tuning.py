@@ -44,4 +44,3 @@ def rehearse_painting() -> None:
     with QPainter(image) as painter:
         painter.fillRect(image.rect(), QColor())
         layout.draw(painter, image.rect().topLeft())
-        painter.drawText(0, 0, "中한")  # nearly every file has such rivals among its readings
