@@ -1,6 +1,7 @@
 """Labelled examples for the fitted models: real text, as it is and after accidents that really happen."""
 
 import random
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,10 @@ from mojiscope.training.usage import decorated
 Lines = Mapping[str, Sequence[str]]
 """By language. Those of no known language are under ""."""
 _LATIN_LETTERS = "āēīōūâêîôûäëïöüãẽõñŋɛɔɨʉḍḥṣṭġħƙɓɗǝǃʻ"
+_BORROWED_LETTERS = "βγδεθλχφωьъїєөүӏ"
+"""Many Latin alphabets, and phonetic spellings, take a letter or two from Greek or Cyrillic."""
 _NOT_LATIN = dict.fromkeys([*range(0x370, 0x1E00), *range(0x3000, 0xD800)])
+_UNSPACED = ("ja", "zh", "zh-Hant")
 _LINE_COUNTS = [1, 1, 1, 1, 1, 1, 2, 2, 3, 5, 8, 25]
 
 
@@ -71,7 +75,7 @@ class Examples:
             )
             own = [each for each in letters if each < "\u0250"] or _LATIN_LETTERS
             spelling = {
-                each: rng.choice(rng.choice([own, own, own, _LATIN_LETTERS, "´’‘`·"]))
+                each: rng.choice(rng.choice([own, own, own, _LATIN_LETTERS, "´’‘`·", _BORROWED_LETTERS]))
                 for each in rng.sample("aeiouncszgl", rng.randint(1, 4))
             }
             text = "".join(
@@ -158,10 +162,12 @@ class Examples:
                 f"{at};{self._name(language)} {self._name(language)}"[(count == 1) * 2 :]
                 for at in range(count)
             ]
+        elif kind > 0.88:
+            lines = [self._record(language) for _ in range(max(count, rng.randint(1, 6)))]
         else:
             lines = self._neighbours(language, count)
             if kind < 0.3:
-                lines = list(decorated(lines, language in ("ja", "zh", "zh-Hant"), rng))
+                lines = list(decorated(lines, language in _UNSPACED, rng))
             elif kind < 0.55:
                 lines = [self._part(line) for line in lines]
         text = "\n".join(lines)
@@ -191,6 +197,25 @@ class Examples:
             if self._rng.random() < 0.5
             else first[: len(first) // 2 + 1] + second[len(second) // 2 + 1 :]
         )
+
+    def _record(self, language: str) -> str:
+        """Fields of made-up names, as in a list of addresses. Few languages have a list of real ones."""
+        rng, is_unspaced = self._rng, language in _UNSPACED
+        words = [
+            word for word in re.findall(r"[^\W\d_]+", " ".join(self._neighbours(language, 12))) if word[1:]
+        ]
+        words = [word for word in words if not word.isascii() or rng.random() < 0.3] or ["x"]
+
+        def name() -> str:
+            if is_unspaced:
+                return "".join(rng.choices("".join(words), k=rng.randint(2, 4)))
+            first, second = rng.choices(words, k=2)
+            spliced = first[: rng.randint(2, 5)] + second[-rng.randint(2, 5) :]
+            return str.title(first if rng.random() < 0.3 else spliced)
+
+        number = rng.choice([str(rng.randrange(99)), rng.choice("ABCDE")])
+        street = f"{name()}{number}{name()[0]}" if is_unspaced else f"{name()} {number}"
+        return ";".join([name() if is_unspaced else f"{name()} {name()}", street, name()])
 
     def _page_for(self, language: str, text: str) -> Encoding | None:
         text = unicodedata.normalize("NFC", old_spelling(language, text))

@@ -42,9 +42,9 @@ _FOR = {
     "margin", "margin beyond", "gain by new character", "checks itself", "bytes that check", "words",
     "new letters", "new characters that check", "real words", "share of real words", "letters in real words",
     "real words after", "share of real words after", "junk before", "worst pair before", "controls before",
-    "glaring pairs before", "old letters abroad",
+    "glaring pairs before", "old letters abroad", "words made native",
 }  # fmt: skip
-_EITHER_WAY = {"changes ASCII", "in pairs", "unspaced", "unspaced after"}
+_EITHER_WAY = {"changes ASCII", "in pairs", "unspaced", "unspaced after", "share of excerpts alike"}
 """Every other measurement counts against a reading."""
 _MOST_BATCHES, _CLEAR_WINNER = 3, 0.8
 _RIGHT, _WRONG = 0.8, 0.5
@@ -155,7 +155,7 @@ def _rows(
 
 def _damage_rows(example: Example, weight: float) -> list[Row]:
     text, weight = example.data.decode(), weight * example.weight
-    typical, odd = typical_excerpts(text), Screen(len(text)).odd_excerpts(text, text)
+    typical, odd = typical_excerpts(text), Screen(len(text)).odd_excerpts(text)
     rows = {}
     for batch in in_batches(odd)[:_MOST_BATCHES]:
         excerpts = list(dict.fromkeys([*typical, *batch]))
@@ -166,7 +166,7 @@ def _damage_rows(example: Example, weight: float) -> list[Row]:
                 is_right = share >= _RIGHT
                 is_wrong = text == example.text or (share < _WRONG and finding.probability > _CLEAR_WINNER)
                 if is_right or is_wrong:
-                    features = damage_features(finding, len({*typical} - {*finding.excerpts}))
+                    features = damage_features(finding, typical)
                     note = f"{finding.story.title}: {finding.excerpts[0].text!r} → {finding.texts[0]!r}"
                     rows[finding.story] = Row(
                         features, is_right, weight * (1 if is_right else finding.probability), note

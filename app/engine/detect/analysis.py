@@ -5,6 +5,7 @@ A sample only proposes. The winner then reads the whole file, and whatever reads
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
@@ -151,13 +152,10 @@ class Analysis:
             self.best.sections[0].method,
             chunk.repaired.at_best if chunk.repaired else chunk.text,
         )
-        plain = (
-            self.ranking.base.decode(chunk.data) if self.ranking.base is not chunk.section.encoding else None
+        text = self._with_line_ends(text)
+        found = self._screen.odd_excerpts(
+            text, partial(self._in_base, chunk), self._new_letters(chunk), _is_unicode(chunk)
         )
-        plain = plain or (chunk.repaired.plain if chunk.repaired else text)
-        if self.ranking.ends_lines_with_nel:
-            text, plain = text.replace("\x85", "\n"), plain.replace("\x85", "\n")
-        found = self._screen.odd_excerpts(text, plain, self._new_letters(chunk), _is_unicode(chunk))
         odd = [each for each in found if each not in self._examined]
         if "\ufeff" in text and not self._has_boms:
             self._has_boms, self._is_joined = True, seems_joined(self.ranking.sample_text, text)
@@ -180,6 +178,14 @@ class Analysis:
         if self._changes_of_mind > _MOST_CHANGES_OF_MIND:
             self.decision = replace(self.decision, encoding_confidence=0.0)
         return True
+
+    def _in_base(self, chunk: Chunk) -> str:
+        if self.ranking.base is not chunk.section.encoding:
+            return self._with_line_ends(self.ranking.base.decode(chunk.data))
+        return self._with_line_ends(chunk.repaired.plain if chunk.repaired else chunk.text)
+
+    def _with_line_ends(self, text: str) -> str:
+        return text.replace("\x85", "\n") if self.ranking.ends_lines_with_nel else text
 
     def _new_letters(self, chunk: Chunk) -> str:
         """Code pages that agree on the whole sample may differ on a byte that it lacks."""

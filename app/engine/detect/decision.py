@@ -10,7 +10,7 @@ from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
 from mojiscope.engine.detect.deliberate import seems_deliberate
 from mojiscope.engine.detect.ranking import Candidate, Ranking
-from mojiscope.engine.detect.trust import chance_of_damage, chance_of_real_text, gains_real_words
+from mojiscope.engine.detect.trust import chance_of_damage, chance_of_real_text, gains_real_words, left_alike
 from mojiscope.engine.detect.writers import Finding
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import probability
@@ -22,7 +22,7 @@ from mojiscope.engine.text.pages import Section
 from mojiscope.engine.text.reading import Reading
 
 _MOST_RIVALS = 3
-_A_LINE_UNSEEN = 0.3
+_A_LINE_UNSEEN, _A_LINE_EITHER_WAY = 0.3, 0.25
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def _trust(finding: Finding, ranking: Ranking, typical: Sequence[Excerpt], unexp
         return chance * probability(finding.margin)
     if hints.is_known_in([text]) and not hints.is_known_in(each.text for each in finding.excerpts):
         return finding.probability
-    chance = chance_of_damage(finding, len({*typical} - {*finding.excerpts}), unexplained, hints.thorough)
+    chance = chance_of_damage(finding, typical, unexplained, hints.thorough)
     return (
         min(chance, priors.MAYBE_DELIBERATE)
         if chance > priors.MAYBE_DELIBERATE and seems_deliberate(finding)
@@ -188,15 +188,16 @@ def _chance_of_real_text(ranking: Ranking) -> float:
 
 def _writers(kept: list[tuple[Finding, float]], typical: Sequence[Excerpt], first: Story) -> list[Writer]:
     """The commonest first. Text that no kept story explains is read as it was."""
-    counts = {each.story: len({*typical} & {*each.excerpts}) for each, _ in kept}
+    counts = {each.story: float(len({*typical} & {*each.excerpts})) for each, _ in kept}
     writers = {
         each.story: Writer(
             each.story, 0.0, trust, each.language, each.lost_bytes, each.may_have_dropped_bytes
         )
         for each, trust in kept
     }
-    if rest := len({*typical}.difference(*(each.excerpts for each, _ in kept))):
-        counts[first] = counts.get(first, 0) + rest
+    if rest := {*typical}.difference(*(each.excerpts for each, _ in kept)):
+        alike = len({each for story in counts for each in left_alike(story, rest, first)})
+        counts[first] = counts.get(first, 0) + len(rest) - alike * (1 - _A_LINE_EITHER_WAY)
         writers.setdefault(first, Writer(first))
     order = sorted(counts, key=lambda story: (bool(story.pattern), -counts[story]))
     shares = np.array([counts[story] + _A_LINE_UNSEEN for story in order])

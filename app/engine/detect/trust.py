@@ -6,6 +6,7 @@ takes a few measurements, chiefly how many real words there are before and after
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import compress
 from math import log, log1p
 
@@ -21,20 +22,21 @@ from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.scorer import junk_levels, text_costs
 from mojiscope.engine.model.tables import COLUMNS, POOLED, Costs, language_of
+from mojiscope.engine.propose.excerpts import Excerpt
 from mojiscope.engine.propose.obvious import proves_itself
 from mojiscope.engine.repair.misfits import THE_USUAL_DAMAGE, is_a_list_of_letters, share_in_order
 from mojiscope.engine.repair.steps import WINDOWS_1252, Recased, Step
-from mojiscope.engine.repair.story import Story
+from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.repair.tokens import foreign_words
 
 _MOST_TEXT, _A_SENTENCE, _MOST_WORDS, _LONGEST_WORD = 12_000, 240, 60, 30
 _A_TELLING_WORD, _A_DEAR_WORD, _JUNK = 4, 40.0, 0.6
-_TELLING_WORDS, _A_WIDE_MARGIN, _A_FEW_SIGNS = 3, 50, 6
+_TELLING_WORDS, _MANY_WORDS, _A_WIDE_MARGIN, _A_FEW_SIGNS = 3, 12, 50, 6
 _ONLY_BEFORE = ("worst pair", "glaring pairs")
 _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 
 
-def chance_of_damage(finding: Finding, other_excerpts: int, unexplained: int, exactly: bool) -> float:
+def chance_of_damage(finding: Finding, typical: Sequence[Excerpt], unexplained: int, exactly: bool) -> float:
     """That the text was garbled at all, and as the finding says.
 
     Among many odd excerpts that are `unexplained`, as in a dictionary, a few fit some story by chance.
@@ -46,20 +48,17 @@ def chance_of_damage(finding: Finding, other_excerpts: int, unexplained: int, ex
     is_plain = finding.margin > _A_WIDE_MARGIN and _is_plainly_utf8(finding, before, after)
     if is_plain and not exactly:
         return priors.BEYOND_DOUBT * finding.probability
-    features = damage_features(finding, other_excerpts)
+    features = damage_features(finding, typical)
     log_odds = network("damage").log_odds(features)
-    is_served = finding.language in finding.story.origin.languages
-    are_latin = all(re.search("[a-z]{2}", word, re.I) for word in finding.words)
-    if is_served and are_latin and not finding.words_left and _makes_letters_native(features):
-        log_odds += priors.NATIVE_LETTERS * log(len(finding.words))
     if not THE_USUAL_DAMAGE.search(before):
         log_odds -= log1p(unexplained / len(finding.excerpts))
-    if finding.language and finding.story.origin.languages and not is_served:
-        log_odds -= priors.NOT_THE_WRITERS_LANGUAGE
     # Some code page makes a word of any few signs.
     is_thin = len(before) <= _A_FEW_SIGNS and not any(map(str.isalpha, before))
     is_thin &= any(unicodedata.category(each)[0] in "LC" for each in after)
-    is_thin |= not finding.story.checks_itself and all(map(is_a_list_of_letters, finding.words))
+    if not finding.story.checks_itself:
+        is_thin |= all(map(is_a_list_of_letters, finding.words))
+        # Even in a list of names, some of so many words would be real.
+        is_thin |= len(finding.words) >= _MANY_WORDS and not features["real words after"]
     if is_plain:
         return max(probability(log_odds), priors.BEYOND_DOUBT) * finding.probability
     return min(probability(log_odds), priors.MAYBE_DELIBERATE if is_thin else 1) * finding.probability
@@ -92,9 +91,17 @@ def sure_language(text: str, likeliest: str | None) -> str | None:
     return likeliest if is_clear and language_of(COLUMNS[best]) == likeliest else None
 
 
-def damage_features(finding: Finding, other_excerpts: int) -> Features:
-    """`other_excerpts` is how many of the typical ones do not follow the story."""
+def left_alike(story: Story, excerpts: Iterable[Excerpt], first: Story = AS_IS) -> list[Excerpt]:
+    """Those that say nothing of a misreading, as its two code pages agree on their letters."""
+    is_possible = story.is_damage and story.unchanged_letters
+    return [each for each in excerpts if is_possible and story.undo(each.text) == first.undo(each.text)]
+
+
+def damage_features(finding: Finding, typical: Sequence[Excerpt]) -> Features:
     story, outcomes = finding.story, list(finding.words.values())
+    others = {*typical} - {*finding.excerpts}
+    alike, count = len(left_alike(story, others)), len(others) + len(finding.texts) + 1
+    is_served = finding.language in story.origin.languages
     before, after = " ".join(finding.words), " ".join(each.guess for each in outcomes)
     new = set(after) - set(before)
     whole = {letter for each in outcomes if each.restored < 2 or not each.price for letter in each.text}
@@ -102,7 +109,7 @@ def damage_features(finding: Finding, other_excerpts: int) -> Features:
     costs = _word_costs([each.guess for each in outcomes], finding.language)
     checks, was = story.checks_itself and story.keeps_ascii, _looks(before)
     misread = ENCODINGS[story.steps[-1].misread]
-    return {
+    features = {
         "margin": min(finding.margin, _A_WIDE_MARGIN) / 10,
         "margin beyond": log1p(max(0, finding.margin) / _A_WIDE_MARGIN),
         "gain by new character": min((finding.margin + story.price) / (1 + len(new)), _A_WIDE_MARGIN) / 10,
@@ -114,7 +121,9 @@ def damage_features(finding: Finding, other_excerpts: int) -> Features:
         "recased": isinstance(story.steps[0], Recased),
         "words": log1p(len(outcomes)),
         "share left": finding.words_left / (finding.words_left + len(outcomes) + 1),
-        "share of other excerpts": other_excerpts / (other_excerpts + len(finding.texts) + 1),
+        "share of other excerpts": (len(others) - alike) / count,
+        "share of excerpts alike": alike / count,
+        "language not served": bool(finding.language and story.origin.languages and not is_served),
         "new letters": log1p(sum(map(str.isalpha, new))),
         "new characters that check": checks * log1p(len(whole)),
         "lost bytes": min(1.0, sum(each.price for each in outcomes) / (3 + 3 * len(whole))),
@@ -132,6 +141,9 @@ def damage_features(finding: Finding, other_excerpts: int) -> Features:
         **{f"{name} before": was[name] for name in _BEFORE},
         **{f"{name} after": value for name, value in _looks(after).items() if name not in _ONLY_BEFORE},
     }
+    are_latin = all(re.search("[a-z]{2}", word, re.I) for word in finding.words)
+    is_native = is_served and are_latin and not finding.words_left and _makes_letters_native(features)
+    return features | {"words made native": is_native * log(len(outcomes))}
 
 
 def decoding_features(text: str, encoding: Encoding) -> Features:
@@ -173,7 +185,12 @@ def _cost_of_a_letter(texts: list[str], language: str | None) -> float:
     """Whether the words around the repairs are in their language too."""
     text = with_replacements(" ".join(texts[:_TELLING_WORDS]))[:_A_SENTENCE]
     cost = text_costs([text])[0, COLUMNS.index(language or POOLED)]
-    return min(5.0, float(cost) / (2 + sum(1.0 if letter < "\u3000" else 2.5 for letter in text)))
+    return min(5.0, float(cost) / (2 + _in_letters(text)))
+
+
+def _in_letters(text: str) -> float:
+    """Its length, where an East Asian character says as much as several letters do."""
+    return sum(1.0 if letter < "\u3000" else 2.5 for letter in text)
 
 
 def _makes_letters_native(features: Features) -> bool:
@@ -242,7 +259,7 @@ def _looks(text: str) -> dict[str, float]:
         "worst pair": max(pairs.values(), default=0) / 10,
         "glaring pairs": log1p(sum(each >= priors.GLARING for each in pairs.values())),
         "suspect pairs": min(
-            1.0, sum(each >= priors.SUSPECT for each in pairs.values()) / (3 + len(text) / 6)
+            1.0, sum(each >= priors.SUSPECT for each in pairs.values()) / (3 + _in_letters(text) / 6)
         ),
         "controls": any("\x80" <= each <= "\x9f" for each in set(text)),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from math import prod
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ _MOST_JUDGED, _MOST_COMPARED, _LONGEST_COMPARED = 60, 60, 200
 
 
 class Judged(NamedTuple):
+    default: Repairer | None
+    """The file's, in the light of its groups."""
     own: tuple[tuple[Group, Repairer | None], ...]
     """Every group, the largest first."""
     encoding_confidence: float
@@ -61,27 +64,53 @@ def works_by_words(section: Section) -> bool:
 def judge_groups(
     samples: Samples, default: Repairer | None, encoding: Encoding, hints: Hints, progress: Progress
 ) -> Judged:
+    texts = {group: "\n".join(samples.groups[group]) + "\n" for group, _ in samples.sizes.most_common()}
+    found: dict[Group, Diagnosis] = {}
+    for rank, (group, text) in enumerate(islice(texts.items(), _MOST_JUDGED)):
+        progress(rank, len(texts))
+        if default and len(texts) > 1 and _is_open(group, text, default):
+            found[group] = diagnose_values(text, encoding, hints)
+    by_itself = {
+        group: repairer_in_utf8(each.best.sections[0]) for group, each in found.items() if each.has_text
+    }
+    default = default and _confirmed(default, [each for each in by_itself.values() if each])
     own, confidences = [], []
-    for rank, (group, _) in enumerate(samples.sizes.most_common()):
-        progress(rank, len(samples.sizes))
-        text, repairer = "\n".join(samples.groups[group]) + "\n", default
-        confidence = float(not has_undecodable(text))
-        if (
-            default
-            and samples.sizes.keys() - {group}
-            and rank < _MOST_JUDGED
-            and _is_open(group, text, default)
-        ):
-            diagnosis = diagnose_values(text, encoding, hints)
-            alone = _without_deliberate(repairer_in_utf8(diagnosis.best.sections[0]), default)
-            alone = with_rare_writers(alone, default)
-            if diagnosis.has_text and reads_better(text, alone, default, hints):
+    for group, text in texts.items():
+        repairer, confidence = default, float(not has_undecodable(text))
+        if default and group in by_itself:
+            alone = with_rare_writers(
+                _without_deliberate(_without_strays(by_itself[group], default), default), default
+            )
+            if all(reads_better(text, alone, rival, hints) for rival in {default, _taken_up(default, alone)}):
                 repairer = alone
-            if diagnosis.has_text and _repaired(text, alone) == _repaired(text, repairer):
-                confidence = diagnosis.encoding_confidence
+            if _repaired(text, alone) == _repaired(text, repairer):
+                confidence = found[group].encoding_confidence
         own.append((group, repairer))
         confidences.append(confidence)
-    return Judged(tuple(own), prod(confidences))
+    return Judged(default, tuple(own), prod(confidences))
+
+
+def _confirmed(default: Repairer, groups: Sequence[Repairer]) -> Repairer:
+    """What the whole file only suggests, one column may prove: its words are real, where names are not."""
+    proven = {each.story: each.trust for group in groups for each in group.writers if each.is_applied}
+    doubted = [each for each in default.writers if not (each.is_applied or each.story.checks_itself)]
+    raised = {each: replace(each, trust=proven[each.story]) for each in doubted if each.story in proven}
+    return (
+        replace(default, writers=tuple(raised.get(each, each) for each in default.writers))
+        if raised
+        else default
+    )
+
+
+def _taken_up(default: Repairer, alone: Repairer | None) -> Repairer:
+    """With its offers made: a column needs a story of its own only if that beats the file's doubtful one."""
+    if not alone or not alone.applied_stories:
+        return default
+    writers = (
+        each if each.is_applied or each.story.checks_itself else replace(each, trust=1.0)
+        for each in default.writers
+    )
+    return replace(default, writers=tuple(writers))
 
 
 def with_rare_writers(repairer: Repairer | None, other: Repairer | None) -> Repairer | None:
@@ -116,6 +145,19 @@ def _is_open(group: Group, text: str, default: Repairer) -> bool:
     return not all(each.checks_itself for each in default.stories) or bool(
         len(misfits(_repaired(text, default)))
     )
+
+
+def _without_strays(repairer: Repairer | None, default: Repairer) -> Repairer | None:
+    """In a file with one legacy misreading, another that fits a few names of one column does so by chance."""
+    if not repairer or all(each.checks_itself for each in default.applied_stories):
+        return repairer
+    main, *others = repairer.writers
+    own = [
+        each
+        for each in others
+        if each.story in default.stories or each.story.checks_itself or not each.story.is_damage
+    ]
+    return replace(repairer, writers=(main, *own))
 
 
 def _without_deliberate(repairer: Repairer | None, default: Repairer) -> Repairer | None:

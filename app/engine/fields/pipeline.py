@@ -162,7 +162,7 @@ class _Diagnoser:
             judged = self._of_values(samples.pooled, layout.encoding)
             default = with_rare_writers(repairer_in_utf8(judged.best.sections[0]), as_text)
         groups = judge_groups(samples, default, layout.encoding, hints, progress)
-        layout = replace(layout, default=default, own=groups.own, guess=hints.guess)
+        layout = replace(layout, default=groups.default, own=groups.own, guess=hints.guess)
         if samples.has_binary:
             layout, plain = replace(layout, keeps_bytes=True), None  # which took those bytes for text
         if hints.columns:
@@ -178,6 +178,7 @@ class _Diagnoser:
             layout.syntax.needs_fields
             or layout.kept
             or any(each is not layout.default for _, each in layout.own)
+            or (judged is plain and layout.default is not plain.best.sections[0].repairer)
         ):
             return True
         if judged is not plain:

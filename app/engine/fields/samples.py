@@ -117,7 +117,7 @@ class Samples:
         waiting, self._waiting, self._waiting_size = "".join(self._waiting), [], 0
         for start in range(0, len(waiting), 2 * BLOCK):
             self._screen, text = self._screen or Screen(), waiting[start : start + 2 * BLOCK]
-            self._pooled += (odd := [f"\n{each.text}\n" for each in self._screen.odd_excerpts(text, text)])
+            self._pooled += (odd := [f"\n{each.text}\n" for each in self._screen.odd_excerpts(text)])
             self._pooled_size += sum(map(len, odd))
             self._screen.clear()
 

@@ -55,8 +55,6 @@ JUNK_ANYWHERE, JUNK_BESIDE_DAMAGE = 30.5, 15.0
 
 # Languages.
 UNNAMED_LANGUAGE, NOT_THE_WRITERS_LANGUAGE = 14.0, 2.0
-NATIVE_LETTERS = 2.5
-"""For a repair that gives names their language's own letters, times the log of their number."""
 UNSERVED_LANGUAGE = 6.5
 """Plus the encoding's rarity once more: a rare encoding hardly ever left its own community."""
 ENGLISH_ABROAD = 4.0

@@ -34,6 +34,7 @@ OUT_OF_PLACE = re.compile(
 A_WORD = 3
 """Some language has a word for each scrap that is shorter than that."""
 _A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL = 24, 5, 6
+_A_FEW_LINES = 700
 _LATIN_LETTER = re.compile("[\xaa\xba\xc0-\u024f]")
 _OTHER_LATIN_PAGES = (
     "windows-1250", "windows-1254", "windows-1257", "iso-8859-2", "iso-8859-15", "cp850", "cp852",
@@ -41,14 +42,20 @@ _OTHER_LATIN_PAGES = (
 )  # fmt: skip
 
 
-def doubts(text: str, faint: tuple[Indices, Costs] | None = None) -> Indices:
-    """`faint` is what `suspects` finds at that level, if it is known already."""
+def doubts(text: str, faint: tuple[Indices, Costs] | None = None, only_sure: bool = False) -> Indices:
+    """`faint` is what `suspects` finds at that level, if it is known already.
+
+    `only_sure` leaves out, in a few lines, what can at most lead to an offer: beside real words, a mildly odd
+    word is repaired only if another page makes a real word of it.
+    """
     places, strengths = faint or suspects(text, priors.FAINT)
     found = [np.array([each.start() for each in OUT_OF_PLACE.finditer(text)], np.intp)]
     if not len(places) and not _LATIN_LETTER.search(text):
         return found[0]
     terms = terms_in(text)
     strange = unlisted(text, terms)
+    if only_sure and len(places) and len(text) <= _A_FEW_LINES and _is_mild(strengths, terms):
+        places, strengths = places[:0], strengths[:0]
     if len(suspect := where(strengths >= priors.SUSPECT)):
         found.append(_odd_pairs(text, places.take(suspect), strengths.take(suspect), terms, strange))
     if np.count_nonzero(strange):
@@ -64,6 +71,12 @@ def are_beyond_code_pages(text: str, places: Indices) -> bool:
     """Whether each place is at or after a character that no misreading can give, such as an Ethiopic one."""
     fits = _in_some_page().take(code_points(f" {text}"))
     return not np.count_nonzero(fits.take(places) & fits.take(places + 1))
+
+
+def _is_mild(strengths: Costs, terms: Terms) -> bool:
+    if strengths[strengths.argmax()] >= priors.BLATANT:
+        return False
+    return bool(terms.lengths @ (terms.listed & (terms.lengths >= A_WORD)) > A_WORD)
 
 
 def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, strange: Flags) -> Indices:

@@ -64,10 +64,15 @@ class Screen:
         self._shifts_seen = 0
 
     def odd_excerpts(
-        self, text: str, plain: str, new_letters: str = "", is_unicode: bool = True
+        self,
+        text: str,
+        plain: Callable[[], str] | None = None,
+        new_letters: str = "",
+        is_unicode: bool = True,
     ) -> list[Excerpt]:
-        """`text` is how the chunk reads, and `plain` what the excerpts are cut from. Any of
-        `new_letters` counts as odd. Text that was in Unicode all along gets the benefit of the doubt."""
+        """`text` is how the chunk reads, and `plain` gives what the excerpts are cut from, if that differs.
+        Any of `new_letters` counts as odd. Text that was in Unicode all along gets the benefit of the doubt.
+        """
         runs = [run for step in SHIFTS if "$" in text and "(" in text for run in step.pattern.finditer(text)]
         found = [Excerpt.of(text, *run.span()) for run in runs[: max(0, _TYPICAL - self._shifts_seen)]]
         self._shifts_seen += len(found)
@@ -77,7 +82,10 @@ class Screen:
         places = self._new_misfits(text, find) if len(self._seen) else find(text)
         if new_letters:
             places = np.union1d(places, [*map(text.index, new_letters)])
-        return found + (_excerpts_at(plain, _same_places(places, text, plain)) if len(places) else [])
+        if not len(places):
+            return found
+        other = plain() if plain else text
+        return found + _excerpts_at(other, _same_places(places, text, other))
 
     def clear(self) -> None:
         """The last chunk's excerpts have been dealt with."""

@@ -47,7 +47,7 @@ def plain_utf8(data: bytes, is_given: bool = False) -> str | None:
 
 @lru_cache(maxsize=1)  # the short cut asks, and then the detectors do
 def obvious_story(text: str) -> Story | None:
-    """`AS_IS` where nothing raises doubt, or a misreading that is beyond doubt."""
+    """`AS_IS` where nothing would be repaired, or a misreading that is beyond doubt."""
     if text.isascii():
         return AS_IS
     places, strengths = faint = suspects(text, priors.FAINT)
@@ -55,20 +55,20 @@ def obvious_story(text: str) -> Story | None:
         after = story.undo(text) or ""
         if _needs_no_lexicon(text, after) or (strengths.max() >= priors.GLARING and _has_a_real_word(after)):
             return None if _may_have_a_sound_word(text, story) else story
-    if not len(places := doubts(text, faint)):
+    if not len(places := doubts(text, faint, only_sure=True)):
         return AS_IS
     is_firm = sum(each > "\x7f" for each in set(text)) > BY_CHANCE
     return AS_IS if is_firm and are_beyond_code_pages(text, places) else None
 
 
 def obvious_misreading(text: str) -> Story | None:
-    """A common misreading of UTF-8 that fits the whole text, and leaves it reading well."""
+    """The commonest misreading of UTF-8 that fits the whole text, if it leaves it reading well."""
     for step in common_misreadings():
         undone, steps = step.undo(text), [step]
         while undone and not undone.isascii() and (deeper := step.undo(undone)) and len(doubts(undone)):
             undone, steps = deeper, [*steps, step]
-        if undone and not undone.isascii() and _reads_well(text, undone):
-            return Story(tuple(steps))
+        if undone and not undone.isascii():
+            return Story(tuple(steps)) if _reads_well(text, undone) else None
     return None
 
 

@@ -44,7 +44,7 @@ def lost_places(text: str) -> dict[str, list[int]]:
     found = {
         mark: [run.start() for run in pattern.finditer(text)]
         for mark, pattern in _MARKS.items()
-        if mark in text
+        if mark[-1] in text and mark in text  # one character is found many times faster
     }
     return {mark: places for mark, places in found.items() if places}
 
@@ -53,9 +53,13 @@ def junk_left(text: str, is_damaged: bool) -> list[int]:
     """Where each word starts that is surely garbled. Beside known damage, less is enough."""
     found = [run.start() for run in _UTF_16.finditer(text)] if "\0" in text else []
     places, strengths = suspects("" if text.isascii() else text, priors.BLATANT)
+    if not len(places):
+        return found
+    pairs = (text[max(0, at - 1) : at + 1] for at in places.tolist())
+    has_scraps = not is_damaged and _SCRAP_OF_UTF8.search(" ".join(pairs))
     # A word's other pairs are fainter, so most words cannot be junk, and need no second look.
-    least = priors.JUNK_BESIDE_DAMAGE if is_damaged or _SCRAP_OF_UTF8.search(text) else priors.JUNK_ANYWHERE
-    if (strengths - priors.BLATANT).sum() + 3 * priors.BLATANT <= least or not len(places):
+    least = priors.JUNK_BESIDE_DAMAGE if is_damaged or has_scraps else priors.JUNK_ANYWHERE
+    if (strengths - priors.BLATANT).sum() + 3 * priors.BLATANT <= least:
         return found
     tokens = tokens_of(text, (), tidied=False)
     owners = np.maximum(tokens.starts.searchsorted(places, "right") - 1, 0)

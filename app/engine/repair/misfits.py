@@ -13,11 +13,13 @@ from mojiscope.engine.model.pairs import oddness_of, suspects
 from mojiscope.engine.model.tables import Flags, Indices, code_points, distinct, lines_at, places_of
 
 THE_USUAL_DAMAGE = re.compile(
-    "[a-z](?:Ã| Ã\xa0)|(?<![A-Z])Ã.[a-z]|â[€\x80]|(?<![A-ZÀ-Þ])Â[¡-¿]|[a-z0-9.,]Â\xa0"
+    "[a-z](?:Ã| Ã\xa0)|(?<![A-Z])Ã.[a-z]|â[€\x80]|(?<![A-ZÀ-Þ])Â[¡-¿]|[a-z0-9.,]Â\xa0|¬†|┬á"
+    "|[a-z]{2}[ÄÅ]|[ÄÅ][‚ƒ„†‡ˆ‰‹•˜™›\x80-\x9f¡-¬¯±¸º¼-¿][a-z]"
 )
 """No sound text that is also valid UTF-8 has these."""
 LOOK_ALIKE = re.compile(
-    "[Â-ß][’‘“”…–—®™©»«\xa0°²³½¼¾£](?![^\0-\x7f])(?:(?<=[A-Z0-9][Â-Þ].)|(?<=[a-z]ß.)|(?<=[ÅØ].)(?<![^ -@]..))"
+    "[Â-ß][’‘“”…–—®™©»«\xa0°²³½¼¾£](?![^\0-\x7f])(?<![ÃÄÅ][®™©»«½¼¾£](?=[a-z]))"
+    "(?:(?<=[A-Z0-9][Â-Þ].)|(?<=[a-z]ß.)|(?<=[ÅØ].)(?<![^ -@]..))"
 )
 """Sound text that is valid UTF-8 by chance: a sign after a capital or an ß, as in `CAFÉ®` and `Spaß…`."""
 _UNSPACED = 3
