@@ -33,6 +33,9 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
     data = path.read_bytes()
     text = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
     pathlib.Path(sys.argv[2], path.name).write_bytes(text.encode())"""
+ONLY_DETECT = """import chardet, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    print(path, chardet.detect(path.read_bytes()))"""
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
@@ -176,7 +179,7 @@ def words(folder):
 def batch(folder):
     pairs = [("fr", "cp1252"), ("ru", "cp1251"), ("ja", "cp932"), ("pl", "cp1250"), ("de", "utf-8")]
     texts = {language: rows([language]) for language, _ in pairs}
-    for count in (1000, 10_000):
+    for count in (1000, 5000):
         source, ours, theirs = (folder / f"{name}-{count}" for name in ("in", "ours", "theirs"))
         source.mkdir()
         theirs.mkdir()
@@ -187,6 +190,11 @@ def batch(folder):
             )
         seconds, peak = timed(*MOJISCOPE, "fix", source, "-o", ours)
         chardet = timed(sys.executable, "-c", CHARDET, source, theirs)[0]
+        detecting = (
+            timed(*MOJISCOPE, "detect", source)[0],
+            timed(sys.executable, "-c", ONLY_DETECT, source)[0],
+        )
+        print(f"detect of {count}: {detecting[0]:.1f} s; a chardet loop {detecting[1]:.1f} s")
         print(
             f"batch of {count}: {seconds:.1f} s, {peak:.0f} MiB, {len(list(ours.iterdir()))} written; "
             f"a chardet loop {chardet:.1f} s"

@@ -44,6 +44,9 @@ def tree(name):
 
 def test_detect_ranks_explains_and_speaks_json():
     assert "windows-1251" in run("detect in/ru.srt").stdout.splitlines()[1]
+    in_a_folder = run("detect in").stdout
+    assert "koi8-r" in in_a_folder  # the file that is in doubt
+    assert [line for line in in_a_folder.splitlines() if "junk" in line and "Вчера" in line] == []
     assert "statistics (statistical)" in run("detect in/ru.srt --explain").stdout
     found = [json.loads(line) for line in run("detect in missing --json").stdout.splitlines()]
     assert [each.get("verdict") for each in found] == [

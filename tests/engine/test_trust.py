@@ -174,3 +174,15 @@ def test_valid_utf8_is_not_overruled_without_real_words(text):
 def test_names_that_the_lexicon_lacks_get_their_own_letters_back():
     text = table("Goran Kovačić", "Ljubica Čubrić", "Ana Mesić", "Zvonarnička 3", "Ivo Toić")
     assert recover(misread(text, "cp1250").encode()) == text
+
+
+def test_a_latin_spelling_with_a_greek_letter_stays():
+    stems = ["ma", "ku", "mbe", "nda", "wa", "ki", "ji", "sha", "ngo", "pi", "lu", "zi"]
+    text = "".join(f"{one}{two}li\t/{one}θ{two}li/\n" for one in stems for two in stems)
+    assert recover(text.encode()) == text
+
+
+def test_chinese_names_and_addresses_come_back_in_every_column():
+    rows = ["樊飞;梧州街D座;辽阳县", "黎娟;赵街k座;辉市", "陶桂花;符路g座;大冶市", "金淑兰;包路A座;云县"]
+    text = "name;street;city\r\n" + "".join(f"{row}\r\n" for row in rows)
+    assert recover(misread(text, "gbk").encode()) == text

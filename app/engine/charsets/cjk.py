@@ -107,7 +107,7 @@ class MultiByte:
         for end in (error.start + 1, error.start + 2):
             if character := self._characters.get(error.object[error.start : end]):
                 return character, end
-        raise error
+        raise UnicodeError  # `error` itself would make a cycle, and keep every caller's texts in memory
 
     def _step_over(self, error: UnicodeError) -> tuple[str, int]:
         assert isinstance(error, UnicodeDecodeError)

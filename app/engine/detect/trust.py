@@ -17,11 +17,11 @@ from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, wi
 from mojiscope.engine.detect.writers import Finding
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import Features, network, probability
-from mojiscope.engine.model.gaps import letter_costs
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.scorer import junk_levels, text_costs
 from mojiscope.engine.model.tables import COLUMNS, POOLED, Costs, language_of
+from mojiscope.engine.model.words import letter_costs
 from mojiscope.engine.propose.excerpts import Excerpt
 from mojiscope.engine.propose.obvious import proves_itself
 from mojiscope.engine.repair.misfits import THE_USUAL_DAMAGE, is_a_list_of_letters, share_in_order

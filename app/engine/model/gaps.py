@@ -27,7 +27,6 @@ from mojiscope.engine.model.tables import (
     Costs,
     Flags,
     Indices,
-    code_points,
     hashed,
     model,
 )
@@ -81,11 +80,6 @@ def fill(patterns: Sequence[Pattern], column: int) -> list[Filling]:
             batch, _Search([patterns[at] for at in batch], _language(column)).fillings(), strict=True
         )
     return [found[at] for at in range(len(patterns))]
-
-
-def letter_costs(letters: str, column: int) -> Costs:
-    """Of each by itself, in one language."""
-    return _language(column).alone(code_points(letters))
 
 
 class _Table(NamedTuple):

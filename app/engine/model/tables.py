@@ -99,7 +99,8 @@ class Model(Characters):
 
     @cached_property
     def gram_ends(self) -> NDArray[np.int32]:
-        return np.cumsum(self.gram_sizes, dtype=np.int32)
+        ends = self.gram_sizes.astype(np.int32)
+        return np.cumsum(ends, out=ends)
 
 
 @cache

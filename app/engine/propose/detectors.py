@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from math import inf
 from operator import itemgetter
+from random import Random
 
 from mojiscope.engine.charsets import declarations
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8, encoding_of_bom, for_reading
@@ -24,7 +25,7 @@ from mojiscope.engine.text.reading import Proposal, ProposalKind
 ESCAPES = re.compile(rb"\x1b(?:\$[@AB]|\$\([CDOPQ]|\([IJ]|\$\)C|\.[AF])|~\{[!-~]{2,}?~\}")
 _UTF7_RUN = re.compile(rb"\+[A-Za-z0-9+/]{3,}-")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
-_SOME, _PAGES_LISTED = 1 << 16, 6
+_SOME, _SOME_LINES, _PAGES_LISTED = 1 << 16, 1000, 6
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -61,11 +62,10 @@ class Case:
     @cached_property
     def is_mostly_utf8(self) -> bool:
         """Whether most lines are valid UTF-8, beyond chance. The others are then another writer's."""
-        lines = (
-            []
-            if self.is_utf8 or self.in_step
-            else [line for line in self.sample.splitlines() if not line.isascii()]
-        )
+        if self.is_utf8 or self.in_step:
+            return False
+        lines = [line for line in self.sample.splitlines() if not line.isascii()]
+        lines = Random(0).sample(lines, min(len(lines), _SOME_LINES))  # writers may take turns
         valid = [line for line in lines if UTF_8.decode_strictly(line)]
         return (
             2 * len(valid) > len(lines)

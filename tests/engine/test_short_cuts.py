@@ -1,0 +1,91 @@
+"""What is done for speed must give what the long way gives."""
+
+import gc
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from texts import FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, TEXTS, misread
+
+from mojiscope import diagnose, recover
+from mojiscope.engine.detect.analysis import Analysis
+from mojiscope.engine.model.lexicon import terms_in
+from mojiscope.engine.repair.story import Story
+
+LINES = {
+    "cp1252": [FRENCH, "Nous avons déjà réservé une chambre à côté.", "Ça coûte très cher, hélas.", GERMAN],
+    "cp1250": [POLISH, "Proszę wysłać fakturę do piątku.", "Dziękuję za szybką odpowiedź.", "Miłego dnia!"],
+    "cp1251": [RUSSIAN, "Спасибо за ваше письмо.", "Заказ отправлен со склада.", "Мы ответим завтра."],
+    "cp932": [
+        JAPANESE,
+        "お問い合わせありがとうございます。",
+        "明日までに返信します。",
+        "注文を発送しました。",
+    ],
+}
+
+
+@given(st.sampled_from(list(LINES)), st.permutations("ssllgg"), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_lines_of_three_writers_come_back_either_way(codec, writers, line_end):
+    lines = [f"{at}: {LINES[codec][at % 4]}{line_end}" for at in range(len(writers))]
+    forms = {"s": str.encode, "l": lambda line: line.encode(codec), "g": lambda line: misread(line).encode()}
+    data = b"".join(forms[writer](line) for writer, line in zip(writers, lines, strict=True))
+    assert recover(data) == diagnose(data).best.decode(data) == "".join(lines)
+
+
+def test_lines_that_were_cut_are_not_taken_for_a_legacy_writer():
+    cut = b"".join(each.encode()[:-1] + b"\n" for each in ("Привет", "Москва"))
+    assert recover(f"{FRENCH}\n{GERMAN}\n".encode() + cut).endswith("Приве\ufffd\nМоскв\ufffd\n")
+
+
+@given(
+    st.sampled_from(["cp1252", "latin1", "cp1251", "macintosh", "utf-8"]),
+    st.sampled_from(["utf-8", "cp1251", "cp932", "cp1258"]),
+    st.lists(st.lists(st.sampled_from([*"a?\n\ufeff\ufffd\udcc3\udca9éж\u0301", "Ã©", "â€™"])).map("".join)),
+)
+def test_undoing_many_texts_at_once_is_undoing_each(misread_as, written, texts):
+    story = Story.misreading(written, misread_as)
+    assert story.undo_each(texts) == [story.undo(each) for each in texts]
+
+
+def test_a_long_text_has_the_terms_of_its_lines():
+    line = " ".join(TEXTS) + "\n"
+    one, many = terms_in(line), terms_in(line * 200)
+    assert many.keys.tolist() == one.keys.tolist() * 200
+    assert many.starts[-len(one.starts) :].tolist() == (one.starts + 199 * len(line)).tolist()
+
+
+def test_a_story_sent_to_another_process_leaves_its_hash_behind():
+    story = Story.misreading("utf-8", "cp1252")
+    assert {story: 1}[copy := pickle.loads(pickle.dumps(story))] == 1
+    assert pickle.dumps(copy) == pickle.dumps(Story.misreading("utf-8", "cp1252"))
+
+
+@pytest.mark.parametrize("name", ["Dagmara Ďaďová", "Inga Dębniak", "Ivka Žugec", "pani Eliza Młocek"])
+def test_a_name_is_undone_by_the_commonest_misreading_that_fits(name):
+    assert recover(misread(name).encode()) == name
+
+
+def test_garbled_capitals_get_no_small_letters():
+    assert "é" not in recover(misread("José Pérez").upper().encode())
+
+
+@pytest.mark.parametrize(
+    "text", ["5 kÅ² of film", "12В\xa0DC", "HYVÄ…se on", "ДОЎГАЧАКАНЫМ ДНЁМ", "ሰላም ለዓለም፡፡"]
+)
+def test_sound_text_near_a_short_cut_stays(text):
+    assert recover(text.encode()) == text
+
+
+def test_a_diagnosis_frees_its_evidence_at_once():
+    data = (
+        "".join(f"{misread(each)}\n{each[:9]}\n" for each in (GREEK, JAPANESE, RUSSIAN)).encode() + b"\x81\n"
+    )
+    gc.collect()
+    gc.disable()
+    try:
+        diagnose(data)
+        assert not [each for each in gc.get_objects() if isinstance(each, Analysis)]
+    finally:
+        gc.enable()
