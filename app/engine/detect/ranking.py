@@ -305,9 +305,10 @@ def _shortlist(
 
 def _is_close(candidate: Candidate, best: Candidate, gap: float, case: Case) -> bool:
     """A rough cost errs only where two texts differ."""
-    if gap > case.tolerance or len(candidate.text) != len(best.text):
-        return gap <= case.tolerance
-    return gap <= rough_tolerance(sum(map(ne, candidate.text, best.text)))
+    encoding = candidate.section.encoding
+    if gap > case.tolerance(encoding) or len(candidate.text) != len(best.text):
+        return gap <= case.tolerance(encoding)
+    return gap <= rough_tolerance(sum(map(ne, candidate.text, best.text)), encoding.kind is Kind.SINGLE_BYTE)
 
 
 def _with_wide_accidents(

@@ -39,9 +39,12 @@ def rough_costs(texts: Sequence[str]) -> Costs:
     return costs
 
 
-def rough_tolerance(letters: int) -> float:
-    """How far off a rough cost may be, where so many letters are in question: it knows no language."""
-    return 12 + min(2.5 * letters, 50 + 0.4 * letters)
+def rough_tolerance(letters: int, in_a_code_page: bool = False) -> float:
+    """How far off a rough cost may be, where so many letters are in question: it knows no language.
+
+    It knows the few letters of a code page far better than East Asian characters, or misread ones.
+    """
+    return 12 + min((1 if in_a_code_page else 2.5) * letters, 50 + 0.4 * letters)
 
 
 def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:

@@ -80,9 +80,12 @@ class Case:
     def encodings(self) -> dict[Kind, tuple[Encoding, ...]]:
         return _by_kind(self.hints.encodings, self.in_step)
 
-    @cached_property
-    def tolerance(self) -> float:
-        return rough_tolerance(foreign_count(self.evidence.data))
+    def tolerance(self, encoding: Encoding) -> float:
+        return self._tolerances[encoding.kind is Kind.SINGLE_BYTE]
+
+    def has_hope(self, encoding: Encoding, slack: float = 0.0) -> bool:
+        """Whether its rough cost is near enough to the least for the scorer to be asked."""
+        return self.rough_costs[encoding] < self._least_rough_cost + self.tolerance(encoding) + slack
 
     @cached_property
     def nearly_valid(self) -> dict[Encoding, str]:
@@ -105,14 +108,17 @@ class Case:
         return dict(sorted(priced.items(), key=itemgetter(1)))
 
     @cached_property
-    def dearest_hope(self) -> float:
-        """The rough cost above which the scorer would not be asked."""
+    def _tolerances(self) -> list[float]:
+        return [rough_tolerance(foreign_count(self.evidence.data), each) for each in (False, True)]
+
+    @cached_property
+    def _least_rough_cost(self) -> float:
         rivals = (each for each in self.rough_costs if self.hints.are_none or each.kind is Kind.SINGLE_BYTE)
         best = next(rivals, None)
         least = self.rough_costs[best] if best else inf
         if self.is_utf8 and self._wants_only_the_best:
             least = min(least, rough_costs([UTF_8.decode(self.evidence.data)])[0] - AGAINST_VALID_UTF8)
-        return least + self.tolerance
+        return least
 
     @property
     def _wants_only_the_best(self) -> bool:
@@ -203,7 +209,7 @@ def _multi_byte(case: Case) -> Found:
     for encoding, text in () if case.needs_no_rivals else case.nearly_valid.items():
         is_valid = "\ufffd" not in text
         is_listed = (is_valid and case.hints.thorough) or not case.hints.are_none
-        if is_listed or case.rough_costs[encoding] < case.dearest_hope + CUT_CHARACTER * (not is_valid):
+        if is_listed or case.has_hope(encoding, CUT_CHARACTER * (not is_valid)):
             yield encoding.label, say.VALID() if is_valid else say.NEARLY_VALID()
 
 
@@ -212,7 +218,7 @@ def _statistics(case: Case) -> Found:
         pages = (each for each in case.rough_costs if each.kind is Kind.SINGLE_BYTE)
         reason, least = say.PAIRS(), _PAGES_LISTED if case.hints.thorough else 1
         for count, page in enumerate(pages):
-            if count >= least and case.rough_costs[page] >= case.dearest_hope:
+            if count >= least and not case.has_hope(page):
                 break
             yield page.label, reason
 
