@@ -260,11 +260,20 @@ class Analysis:
         if ranking.is_open and not is_tired:
             return news
         known = [each.story for each in self.findings if each.story in self.best.stories]
-        found = promising(
-            [each.text for each in news], ranking.first_story, ranking.other_encodings, known, is_tired
-        )
+        so_far = self._as_read([each.text for each in news])
+        found = promising(so_far, ranking.first_story, ranking.other_encodings, known, is_tired)
         self._unexplained += 0 if known else len(news) - len(found)
         return [each for each in news if each.text in found]
+
+    def _as_read(self, texts: list[str]) -> dict[str, str]:
+        """What the best reading makes of each excerpt, with its offers taken."""
+        encoding, repairer = self.best.sections[0].encoding, self.best.sections[0].repairer
+        is_decoded = encoding is self.ranking.base
+        read = [
+            each if is_decoded else encoding.decode(each.encode(errors="surrogateescape")) for each in texts
+        ]
+        repaired = repairer.repair("\n".join(read)).at_best.split("\n") if repairer else read
+        return dict(zip(texts, repaired if len(repaired) == len(texts) else read, strict=True))
 
     def _decide(self) -> None:
         marks = (

@@ -47,7 +47,7 @@ def repaired_together(values: Sequence[str], hints: Hints) -> list[str]:
 
 def _are_still_damaged(values: list[str]) -> list[bool]:
     junk = set(lines_at(np.array(junk_left("\n".join(values), False), np.intp), values).tolist())
-    hopeful = promising(values, AS_IS, (), (), strictly=True)
+    hopeful = promising({value: value for value in values}, strictly=True)
     return [at in junk or value in hopeful for at, value in enumerate(values)]
 
 

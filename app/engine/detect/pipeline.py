@@ -90,7 +90,9 @@ def _line_by_line(data: bytes, hints: Hints) -> Reading | None:
     if min(len(valid), len(lines) - len(valid)) < _A_WRITER or not plain_utf8("\n".join(valid).encode()):
         return None
     misread, doubtful = sorted_out(valid)
-    if any(map(may_be_deliberate, misread)) or promising(doubtful, AS_IS, (), [*{*misread.values()}], False):
+    known = [*dict.fromkeys(misread.values())]
+    so_far = {text: next(filter(None, (each.undo(text) for each in known)), text) for text in doubtful}
+    if any(map(may_be_deliberate, misread)) or promising(so_far, known=known):
         return None
     legacy = best_reading(others, replace(hints, only_text=False))
     section, story = legacy.sections[0], Story((Step(legacy.encoding, "utf-8"),))

@@ -11,6 +11,7 @@ from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.propose.excerpts import Screen
 from mojiscope.engine.repair.leftovers import lost_places
+from mojiscope.engine.repair.tokens import foreign_words
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.source import BLOCK, Progress, Source
@@ -34,6 +35,9 @@ class Samples:
     has_serialized: bool = False
     _pooled: list[str] = field(default_factory=list)
     _pooled_size: int = 0
+    _hidden: list[str] = field(default_factory=list)
+    """Of each value, the words that its escapes hid."""
+    _hidden_size: int = 0
     _waiting: list[str] = field(default_factory=list)
     _waiting_size: int = 0
     _screen: Screen | None = None
@@ -50,6 +54,7 @@ class Samples:
             if contradiction and "\\" in page.text and contradiction.search(page.text):
                 raise NotParsedError(say.BAD_ESCAPES(), is_text=not _SOUND_ESCAPE.search(page.text))
             texts = [each for each in layout.values(page) if samples._add(each, is_wanted)]
+            samples._note_escaped(page, texts)
             if texts:
                 samples._pool(_in_context(page, texts) if layout.syntax.has_context else _as_lines(texts))
         samples._screen_waiting()
@@ -62,9 +67,10 @@ class Samples:
 
     @property
     def read_well(self) -> bool:
-        """By a quick test, which saves a second diagnosis of a sound file with escapes."""
+        """By a quick test of what escapes hid, which saves a second diagnosis of a file that seemed sound."""
         text = self.pooled
-        return not (self.has_binary or has_undecodable(text) or lost_places(text) or len(doubts(text)))
+        hidden = text if self._hidden_size > _TAKEN_WHOLE else "\n".join(self._hidden)
+        return not (self.has_binary or has_undecodable(text) or lost_places(text) or len(doubts(hidden)))
 
     @classmethod
     def of_groups(
@@ -97,6 +103,16 @@ class Samples:
                 self.sizes[group] += len(text) * (text not in known)
                 known[text] = None
         return group.role is Role.TEXT
+
+    def _note_escaped(self, page: Page, values: list[Value]) -> None:
+        for value in values if self._hidden_size <= _TAKEN_WHOLE else ():
+            raw = page.text[value.start : value.end]
+            if value.text != raw and not value.text.isascii():
+                seen = set(foreign_words(raw))
+                self._hidden.append(
+                    " ".join([each for each in foreign_words(value.text) if each not in seen])
+                )
+                self._hidden_size += len(self._hidden[-1]) + 1
 
     def _pool(self, text: str) -> None:
         if self._pooled_size < _TAKEN_WHOLE:

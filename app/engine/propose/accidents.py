@@ -154,7 +154,9 @@ def _less_obvious_damage(texts: Sequence[str], depth: int) -> list[Story]:
         stories += [Story((step,)), *[Story((step, step))] * may_be_twice]
         if depth == 1 and step.misread in (WINDOWS_1252, LATIN_1) and _TWICE_WITH_A_LOSS.search(text):
             stories.append(Story((Step("utf-8", WINDOWS_1252), step)))
-        if depth < _DEEPEST and len(suspects("\n".join(results))[0]):
+        # In pairs, a few of any words are UTF-8 by chance, and then they are junk.
+        is_chance = ENCODINGS[step.misread].kind is Kind.MULTI_BYTE and 4 * len(results) < len(words)
+        if depth < _DEEPEST and not is_chance and len(suspects("\n".join(results))[0]):
             stories += [Story((*deeper.steps, step)) for deeper in damage_to(results, depth + 1)]
     stories += [Story((step,)) for step in recasings(texts)] if depth == 1 else []
     if _C1_CONTROL.search(text):

@@ -1,13 +1,13 @@
 """Which odd phrases are worth the scorer's time. Most are merely odd."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
-from mojiscope.engine.model.pairs import oddness_of, rough_costs
+from mojiscope.engine.model.pairs import oddness_of
 from mojiscope.engine.model.priors import BLATANT, GLARING
 from mojiscope.engine.propose.accidents import damage_to, in_utf8, stories_for
 from mojiscope.engine.propose.code_pages import legacy_misreadings, reads_better
@@ -20,40 +20,37 @@ _MOSTLY_WORDS = 0.6
 
 
 def promising(
-    texts: Sequence[str], first: Story, encodings: Sequence[Encoding], known: Sequence[Story], strictly: bool
+    so_far: Mapping[str, str],
+    first: Story = AS_IS,
+    encodings: Sequence[Encoding] = (),
+    known: Sequence[Story] = (),
+    strictly: bool = False,
 ) -> set[str]:
-    """`first` and the `known` stories are how they are read so far. `strictly` asks for plain signs."""
-    if strictly and not first.steps and not any(map(has_undecodable, texts)):
-        return _plainly_damaged(texts, known)
-    texts = _plainly_foreign(texts, first) if strictly else texts
-    so_far = _as_read(texts, first, known) if texts else []
-    if not texts or (not strictly and any(map(has_undecodable, so_far))):
+    """Of some texts, each with how it is read so far: by `first` and the `known` stories.
+
+    `strictly` asks for plain signs.
+    """
+    if strictly and not first.steps and not any(map(has_undecodable, so_far)):
+        return _plainly_damaged(so_far, known)
+    texts = _plainly_foreign([*so_far], first) if strictly else [*so_far]
+    read = [so_far[text] for text in texts]
+    if not texts or (not strictly and any(map(has_undecodable, read))):
         return set(texts)
     if first.origin.kind is Kind.MULTI_BYTE:
         # No other decoding would leave so many words, and a rare sign among them is no reason to look.
         valid = in_utf8(texts, first)
-        is_open = ~surely_words(so_far, _MOSTLY_WORDS) | [each in valid for each in texts]
-        texts, so_far = [*compress(texts, is_open)], [*compress(so_far, is_open)]
+        is_open = ~surely_words(read, _MOSTLY_WORDS) | [each in valid for each in texts]
+        texts, read = [*compress(texts, is_open)], [*compress(read, is_open)]
     stories = [each for each in stories_for(texts, first, encodings) if each not in known] if texts else []
     if not stories:
-        return {text for text, own in zip(texts, so_far, strict=True) if has_undecodable(own)}
+        return {text for text, own in zip(texts, read, strict=True) if has_undecodable(own)}
     if any(story.pattern for story in stories):
         return set(texts)
-    hope = reads_better(stories, so_far, texts, strictly)
+    hope = reads_better(stories, read, texts, strictly)
     # A misreading of UTF-8 may fit only some of the words, or have lost bytes.
     if not strictly and any(story.checks_itself for story in stories):
-        hope |= np.array(oddness_of(so_far, GLARING)) > 0
+        hope |= np.array(oddness_of(read, GLARING)) > 0
     return {*compress(texts, hope), *(in_utf8(texts, first) if AS_IS in stories else ())}
-
-
-def _as_read(texts: Sequence[str], first: Story, known: Sequence[Story]) -> list[str]:
-    """Each by the known story that suits it best."""
-    so_far = [*map(first.undo_roughly, texts)]
-    if not (rows := [each.undo_each(texts) for each in known if each != first]):
-        return so_far
-    options = [[own, *(row[at] or own for row in rows)] for at, own in enumerate(so_far)]
-    costs = rough_costs([f" {each} " for own in options for each in own]).reshape(len(texts), -1)
-    return [own[at] for own, at in zip(options, costs.argmin(axis=1).tolist(), strict=True)]
 
 
 def _plainly_foreign(texts: Sequence[str], first: Story) -> list[str]:
@@ -66,17 +63,20 @@ def _plainly_foreign(texts: Sequence[str], first: Story) -> list[str]:
     ]
 
 
-def _plainly_damaged(texts: Sequence[str], known: Sequence[Story]) -> set[str]:
+def _plainly_damaged(so_far: Mapping[str, str], known: Sequence[Story]) -> set[str]:
     """By a common misreading of UTF-8, or by a Western one that hides real words."""
-    explained, page = sorted_out(texts)[0], ENCODINGS[WINDOWS_1252]
-    found = {text for text, story in explained.items() if story not in known}
-    found |= {text for text in texts if any(step.pattern.search(text) for step in SHIFTS)}
+    explained, page = sorted_out([*so_far])[0], ENCODINGS[WINDOWS_1252]
+    found = {
+        text for text, story in explained.items() if story not in known and story.undo(text) != so_far[text]
+    }
+    found |= {text for text in so_far if any(step.pattern.search(text) for step in SHIFTS)}
     western = [
-        text for text in texts if text not in explained and page.decode(page.encode_what_fits(text)) == text
+        text for text in so_far if text not in explained and page.decode(page.encode_what_fits(text)) == text
     ]
-    blatant = [*compress(western, oddness_of(western, GLARING))]
+    read = [so_far[text] for text in western]
+    blatant = [*compress(western, oddness_of(read, GLARING))]
     stories = damage_to(blatant) if blatant else []
     stories += [Story((step,)) for step in legacy_misreadings(western, 1)] if western else []
     if stories := [each for each in dict.fromkeys(stories) if each not in known]:
-        found.update(compress(western, reads_better(stories, western, western, True)))
+        found.update(compress(western, reads_better(stories, read, western, True)))
     return found
