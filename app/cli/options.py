@@ -182,6 +182,6 @@ outputs = _all_of(
     ),
     click.option("-c", "omit", is_flag=True, help="The same as --on-loss omit."),
     click.option("--binary", is_flag=True, help="Convert files that are not text too."),
-    click.option("-q", "--quiet", is_flag=True, help="Tell only of files that fail or are held."),
+    click.option("-q", "-s", "--quiet", is_flag=True, help="Tell only of files that fail or are held."),
     as_json,
 )

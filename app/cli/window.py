@@ -26,9 +26,11 @@ def window(context: click.Context, paths: list[Path], settings: Path | None) -> 
     """Open files or folders in the window. This is the default."""
     if paths and not os.path.lexists(given := str(paths[0])):
         for command in difflib.get_close_matches(given.lower(), [*OTHER_COMMANDS, "window"], 1):
-            raise click.UsageError(say.MISSPELT_COMMAND(given=given, command=command))
+            raise click.UsageError(say.MISSPELT_COMMAND(given=given, command=command), context.parent)
         if given.isalpha():
-            raise click.UsageError(say.UNKNOWN_COMMAND(given=given, commands=", ".join(OTHER_COMMANDS)))
+            raise click.UsageError(
+                say.UNKNOWN_COMMAND(given=given, commands=", ".join(OTHER_COMMANDS)), context.parent
+            )
     if sys.platform == "linux" and not any(
         map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])
     ):

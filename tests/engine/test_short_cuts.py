@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from texts import FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, TEXTS, misread
 
-from mojiscope import diagnose, recover
+from mojiscope import diagnose, fix_column, recover
 from mojiscope.engine.detect.analysis import Analysis
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.repair.story import Story
@@ -89,3 +89,56 @@ def test_a_diagnosis_frees_its_evidence_at_once():
         assert not [each for each in gc.get_objects() if isinstance(each, Analysis)]
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("word", ["POSPÍŠIL", "BAVÍŠ", "TÉŽ", "LŮŽKA", "CAFÉ•BAR", "café\xa0»"])
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_a_sound_word_that_is_utf8_by_chance_stays_beside_garbled_ones(word, between):
+    text = f"{word}{between}{misread('Stanislava Štěpánková, Weißenfels')}"
+    assert word in recover(text.encode())
+    assert word in fix_column([text, *(misread(f"Jörg Müller {at}") for at in range(9))])[0]
+
+
+def test_values_with_line_breaks_are_repaired_in_a_column():
+    values = [*(f"José {at}" for at in range(8)), "Jörg\nKöln", "Zoë\r\nGenève"]
+    assert fix_column([misread(each) for each in values]) == values
+
+
+def test_a_column_takes_the_page_that_suits_it_and_not_the_first_that_fits():
+    values = [
+        "más tarde",
+        "tamaño",
+        "año próximo",
+        "está aquí",
+        "después",
+        "según él",
+        "España",
+        "además",
+    ] * 2
+    values = [f"{each} {at}" for at, each in enumerate(values)]
+    assert fix_column([misread(each, as_if="iso8859_2") for each in values]) == values
+
+
+def test_a_second_legacy_encoding_among_short_lines():
+    lines = [("с. Новороссийск\n", "cp1251"), ("pani Urszula Ułanowicz\n", "cp1250")]
+    lines += [("д. Усть-Кут, бул. Володарского, д. 445\n", "utf-8"), ("Большаков Изяслав\n", "utf-8")]
+    data = b"".join(line.encode(codec) for line, codec in lines)
+    assert recover(data) == diagnose(data).best.decode(data)
+    assert "\ufffd" not in recover(data)
+
+
+def test_a_legacy_word_beside_a_utf8_one_in_the_same_phrase():
+    data = "Plaza Mayor 5, Cáceres, 06312 - ".encode() + "Castellón\n".encode("cp1252")
+    assert recover(data + "Calle Cándida 3, Almería\n".encode()).count("ó") == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["952 Sillaste Wall, Kärnerside, IA", "JAAN KÄSPER", "\x1b[31mLapinjärvi\x1b[0m"]
+)
+def test_the_usual_damage_needs_no_known_word(text):
+    assert recover(misread(text).encode()) == text
+
+
+def test_a_few_utf8_words_in_a_line_of_legacy_ones():
+    data = "Le café était fermé, ".encode() + "мы долго гуляли по набережной\n".encode("cp1251")
+    assert recover(data) == "Le café était fermé, мы долго гуляли по набережной\n"

@@ -6,6 +6,7 @@ from itertools import accumulate, compress, islice, pairwise
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.detect.deliberate import may_be_deliberate
 from mojiscope.engine.detect.pipeline import best_reading
 from mojiscope.engine.model import priors
@@ -46,9 +47,10 @@ def repaired_together(values: Sequence[str], hints: Hints) -> list[str]:
 
 
 def _are_still_damaged(values: list[str]) -> list[bool]:
+    values = [LINE_END.sub(" ", value) for value in values]
     junk = set(lines_at(np.array(junk_left("\n".join(values), False), np.intp), values).tolist())
     hopeful = promising({value: value for value in values}, strictly=True)
-    return [at in junk or value in hopeful for at, value in enumerate(values)]
+    return [at in junk or value in hopeful or "\ufffd" in value for at, value in enumerate(values)]
 
 
 def _repairer_of(values: Sequence[str], hints: Hints) -> Repairer | None:

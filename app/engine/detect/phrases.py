@@ -7,21 +7,20 @@ from operator import add
 
 import numpy as np
 
-from mojiscope.engine.charsets.encoding import foreign_count
+from mojiscope.engine.charsets.encoding import foreign_count, has_undecodable
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs
-from mojiscope.engine.model.tables import Costs, lines_at
+from mojiscope.engine.model.tables import Costs, lines_at, where
 from mojiscope.engine.propose.excerpts import Excerpt
-from mojiscope.engine.repair.misfits import surely_words
-from mojiscope.engine.repair.noise import Outcome, outcomes_of
+from mojiscope.engine.repair.misfits import are_real_words, surely_words
+from mojiscope.engine.repair.noise import Outcome, outcomes_of, undone_words
 from mojiscope.engine.repair.steps import Recased, Step
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.repair.tokens import tokens_of
 from mojiscope.engine.settings.hints import Hints
 
-_FEW_WORDS, _USUAL_STORY, _A_TELLING_WORD, _A_PROBE = 3, 5.0, 4, 12
+_FEW_WORDS, _USUAL_STORY, _A_PROBE = 3, 5.0, 12
 
 Outcomes = Mapping[str, Outcome | None]
 
@@ -117,7 +116,11 @@ def worth_trying(texts: Sequence[str], stories: Sequence[Story]) -> dict[Story, 
     )
     limits = [
         min(
-            [costs[each] + story.price for story, each in zip(undone, column, strict=True) if each],
+            [
+                costs[each] + story.price
+                for story, each in zip(undone, column, strict=True)
+                if each and not has_undecodable(each)
+            ],
             default=inf,
         )
         + rough_tolerance(foreign_count(text))
@@ -135,10 +138,18 @@ def outcomes_by_story(
     stories: Sequence[Story], words: list[str], context: str, hints: Hints
 ) -> dict[Story, dict[str, Outcome | None]]:
     """The first story is how the words are read so far. What it cannot decode, it still reads somehow."""
-    exact = {story: story.undo_each(words) for story in stories}
+    exact = {story: undone_words(story, words) for story in stories}
+    if decodings := [story for story in stories[1:] if story.steps and not story.is_damage]:
+        # A real word in UTF-8 is in no other encoding, even if its neighbour is.
+        for at in where(are_real_words(words)).tolist():
+            for story in decodings:
+                exact[story][at] = None
     so_far = [
         text or stories[0].undo_roughly(word) for word, text in zip(words, exact[stories[0]], strict=True)
     ]
+    if AS_IS in stories[1:]:  # nor does a real word in the file's encoding follow its neighbour into UTF-8
+        for at in where(are_real_words(so_far)).tolist():
+            exact[AS_IS][at] = None if has_undecodable(words[at]) else words[at]
     may_lose = [story for story in stories if story.may_lose_bytes]
     broken = _broken(words, so_far, exact) if may_lose else []
     outcomes = {
@@ -149,7 +160,8 @@ def outcomes_by_story(
     }
     for story in may_lose:
         own = outcomes[story]
-        left = [word for word in (words if _may_be_recased(story, words) else broken) if not own[word]]
+        tried = words if _may_be_recased(story, words) else broken
+        left = [word for word in tried if not own[word]]
         if story.steps[1:] and story.decoding.steps and not _is_promising(story, left, stories[0]):
             continue
         # Among so few words, one letter that is guessed without its language would spoil the story.
@@ -180,12 +192,7 @@ def _broken(words: list[str], so_far: list[str], exact: Mapping[Story, list[str 
     fitting = [own for story, own in changed.items() if not story.checks_itself and 2 * len(own) > len(words)]
     if fitting:
         whole.update(*compress(fitting, surely_words([" ".join(own.values()) for own in fitting], 0.5)))
-    terms = terms_in("\n".join(so_far))
-    real = np.bincount(
-        lines_at(terms.starts, so_far), np.where(terms.listed, terms.lengths, -np.inf), len(words)
-    )
-    is_real = (real >= _A_TELLING_WORD) & (np.array(oddness_of(so_far)) == 0)
-    whole.update(compress(words, is_real))
+    whole.update(compress(words, are_real_words(so_far)))
     return [
         word
         for word, odd in zip(words, oddness_of(words, priors.FAINT), strict=True)

@@ -1,38 +1,23 @@
 """From bytes to a diagnosis, or only to the best reading."""
 
 import os
-from collections import Counter
-from dataclasses import replace
-from math import log
 
 from mojiscope.engine.charsets.catalogue import UTF_8, encoding_of_bom, for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.detect.analysis import JUNK, Analysis
 from mojiscope.engine.detect.at_once import obvious_reading
-from mojiscope.engine.detect.deliberate import may_be_deliberate
+from mojiscope.engine.detect.by_lines import line_by_line
 from mojiscope.engine.detect.diagnosis import Diagnosis
-from mojiscope.engine.detect.trust import gains_real_words
 from mojiscope.engine.formats.signatures import file_kind, has_binary_structure, looks_binary
 from mojiscope.engine.messages import verdicts as say
-from mojiscope.engine.model import priors
 from mojiscope.engine.model.scorer import junk_score
-from mojiscope.engine.propose.accidents import in_utf8
 from mojiscope.engine.propose.evidence import WHOLE_FILE
-from mojiscope.engine.propose.obvious import SHORT, plain_utf8, sorted_out
-from mojiscope.engine.propose.promising import promising
-from mojiscope.engine.repair.outcomes import Writer
-from mojiscope.engine.repair.repairer import Repairer
-from mojiscope.engine.repair.steps import Step
-from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.navigation import Landmark, next_landmark
-from mojiscope.engine.text.pages import Section
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import BytesSource, Progress, Source, no_progress
 
 HEAD = 4096
-_A_WRITER = 2
-"""So many lines. One alone may be a field that was cut."""
 
 
 class StrictDecodingError(ValueError):
@@ -71,45 +56,13 @@ def best_reading(data: bytes, hints: Hints, encoding: Encoding | None = None) ->
     """The reading that `diagnose_source` would lead with, without the report."""
     hints = hints.without_report
     if reading := obvious_reading(data, hints, encoding) or (
-        None if encoding else _line_by_line(data, hints)
+        None if encoding else line_by_line(data, hints, best_reading)
     ):
         return reading
     analysis = Analysis(BytesSource(data), hints, encoding)
     if not analysis.is_one_sound_line:
         analysis.verify()
     return analysis.best
-
-
-def _line_by_line(data: bytes, hints: Hints) -> Reading | None:
-    """Of a short file whose every line is sound UTF-8, plainly misread, or in one legacy encoding."""
-    if len(data) > SHORT or not hints.are_none or hints.guess or b"\n" not in data:
-        return None
-    lines = {line: UTF_8.decode_strictly(line) for line in data.splitlines() if not line.isascii()}
-    valid = [text for text in lines.values() if text]
-    others = b"".join([line + b"\n" for line, text in lines.items() if not text])
-    if min(len(valid), len(lines) - len(valid)) < _A_WRITER or not plain_utf8("\n".join(valid).encode()):
-        return None
-    misread, doubtful = sorted_out(valid)
-    known = [*dict.fromkeys(misread.values())]
-    so_far = {text: next(filter(None, (each.undo(text) for each in known)), text) for text in doubtful}
-    if any(map(may_be_deliberate, misread)) or promising(so_far, known=known):
-        return None
-    legacy = best_reading(others, replace(hints, only_text=False))
-    section, story = legacy.sections[0], Story((Step(legacy.encoding, "utf-8"),))
-    if section.repairer or not section.encoding.ascii_compatible or section.encoding is UTF_8:
-        return None
-    as_utf8 = UTF_8.decode(others)
-    if in_utf8(as_utf8.splitlines(), story) or not gains_real_words(as_utf8, section.encoding.decode(others)):
-        return None
-    counts = Counter([misread.get(text, AS_IS) if text else story for text in lines.values()])
-    writers = [
-        Writer(
-            each, -log(count / len(lines)), priors.BEYOND_DOUBT, legacy.language if each == story else None
-        )
-        for each, count in counts.most_common()
-    ]
-    writers += [Writer(price=priors.RAREST_WRITER)] * (AS_IS not in counts)
-    return Reading((Section(UTF_8, Repairer(tuple(writers))),), legacy.confidence * priors.BEYOND_DOUBT)
 
 
 def is_binary(head: bytes, reading: Reading) -> bool:

@@ -23,8 +23,8 @@ from mojiscope.engine.model.scorer import junk_levels, text_costs
 from mojiscope.engine.model.tables import COLUMNS, POOLED, Costs, language_of
 from mojiscope.engine.model.words import letter_costs
 from mojiscope.engine.propose.excerpts import Excerpt
-from mojiscope.engine.propose.obvious import proves_itself
-from mojiscope.engine.repair.misfits import THE_USUAL_DAMAGE, is_a_list_of_letters, share_in_order
+from mojiscope.engine.repair.chance import THE_USUAL_DAMAGE, may_be_sound, proves_itself
+from mojiscope.engine.repair.misfits import is_a_list_of_letters, share_in_order
 from mojiscope.engine.repair.steps import WINDOWS_1252, Recased, Step
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.repair.tokens import foreign_words
@@ -45,7 +45,7 @@ def chance_of_damage(finding: Finding, typical: Sequence[Excerpt], unexplained: 
     if not finding.words:
         return 0.0
     before, after = "".join(finding.words), "".join(each.text for each in finding.words.values())
-    is_plain = finding.margin > _A_WIDE_MARGIN and _is_plainly_utf8(finding, before, after)
+    is_plain = _is_plainly_utf8(finding, before, after)
     if is_plain and not exactly:
         return priors.BEYOND_DOUBT * finding.probability
     features = damage_features(finding, typical)
@@ -204,13 +204,18 @@ def _makes_letters_native(features: Features) -> bool:
 
 
 def _is_plainly_utf8(finding: Finding, before: str, after: str) -> bool:
-    """Whether a usual misreading fits every word exactly, and too many bytes for chance."""
+    """Whether the usual misreading fits every word exactly, with many bytes or with familiar ones."""
     story = finding.story
-    is_usual = story.checks_itself and story.steps[0] == Step("utf-8", WINDOWS_1252)
-    fits = not (
-        finding.lost_bytes or finding.words_left or suspects(" ".join(finding.texts), priors.GLARING)[0].size
-    )
-    return is_usual and fits and proves_itself(before, after)
+    if story.steps[0] != Step("utf-8", WINDOWS_1252) or finding.lost_bytes or finding.words_left:
+        return False
+    text = " ".join(finding.texts)
+    pairs = (text[max(0, at - 1) : at + 1] for at in suspects(text, priors.GLARING)[0].tolist())
+    if any(max(pair) < "\u3000" for pair in pairs):  # in East Asian names, rare characters glare too
+        return False
+    has_many_bytes = finding.margin > _A_WIDE_MARGIN and proves_itself(before, after)
+    words = ((word, each.text) for word, each in finding.words.items())
+    is_familiar = all(THE_USUAL_DAMAGE.search(word) and not may_be_sound(word, text) for word, text in words)
+    return has_many_bytes or (is_familiar and bool(re.search("[A-Za-z]{2}", before)))
 
 
 def _price_of_damage(story: Story) -> float:

@@ -4,7 +4,7 @@ A term is a word or, in a script that is written without spaces, a few letters i
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -42,7 +42,7 @@ class Terms:
     keys: Codes
     scripts: Bytes
     """Of each one's first letter."""
-    tables: Characters
+    tables: Characters = field(repr=False)
 
     @cached_property
     def listed(self) -> Flags:

@@ -15,6 +15,7 @@ from mojiscope.engine.model.tables import Costs
 from mojiscope.engine.propose.code_pages import decodings_of, legacy_misreadings, reads_better
 from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, recasings, utf8_misreadings
 from mojiscope.engine.propose.obvious import obvious_misreading, sorted_out
+from mojiscope.engine.repair.misfits import are_real_words
 from mojiscope.engine.repair.steps import (
     CESU_8,
     LATIN_1,
@@ -62,13 +63,18 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
 
 
 def in_utf8(texts: Sequence[str], first: Story) -> list[str]:
-    """Those that may be. Legacy words are often valid UTF-8 by chance, but seldom most of a phrase."""
+    """Those that may be, at least in part. Chance makes valid UTF-8, but seldom much of it, or real words."""
     valid = [
         text for text in texts if 3 * _real_characters(text) > foreign_count(text) - text.count("\ufffd")
     ]
-    if valid and first.steps:
-        return [*compress(valid, _gains(valid, map(first.undo_roughly, valid)) > -priors.CLEAR_GAIN)]
-    return valid
+    if not first.steps:
+        return valid
+    if valid:
+        valid = [*compress(valid, _gains(valid, map(first.undo_roughly, valid)) > -priors.CLEAR_GAIN)]
+    others = [text for text in texts if text not in valid and _real_characters(text)]
+    words = [(text, word) for text in others for word in foreign_words(text) if not has_undecodable(word)]
+    are_real = are_real_words([word for _, word in words]) if words else ()
+    return [*valid, *dict.fromkeys(text for text, _ in compress(words, are_real))]
 
 
 def _real_characters(text: str) -> int:

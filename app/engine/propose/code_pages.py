@@ -89,7 +89,7 @@ def reads_better(
     if not len(close):
         return better
     places = np.take(owners, close)
-    real = _real_letters([*so_far, *(afters[at] for at in close.tolist())])
+    real = real_letters([*so_far, *(afters[at] for at in close.tolist())])
     words = real[len(so_far) :] - real.take(places)
     # Text that its file's encoding can read is in another only if that makes some word of it.
     may_be = np.take(is_damage, close) | (words >= _A_SHORT_WORD) & (real[len(so_far) :] > 0)
@@ -98,7 +98,7 @@ def reads_better(
     return better
 
 
-def _real_letters(texts: Sequence[str]) -> Costs:
+def real_letters(texts: Sequence[str]) -> Costs:
     """Those in real words, less those in others."""
     terms = terms_in(" ".join(texts))
     weights = np.where(terms.listed, terms.weights, -terms.weights * ~terms.unspaced)

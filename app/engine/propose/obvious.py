@@ -9,10 +9,10 @@ import numpy as np
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
-from mojiscope.engine.model.pairs import oddness_of, suspects
+from mojiscope.engine.model.pairs import oddness_of, rough_costs, suspects
 from mojiscope.engine.propose.doubts import A_WORD, OUT_OF_PLACE, are_beyond_code_pages, doubtful, doubts
-from mojiscope.engine.repair.misfits import LOOK_ALIKE, THE_USUAL_DAMAGE
-from mojiscope.engine.repair.steps import common_misreadings
+from mojiscope.engine.repair.chance import THE_USUAL_DAMAGE, may_be_sound, proves_itself
+from mojiscope.engine.repair.steps import Step, common_misreadings
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.repair.tokens import foreign_words
 
@@ -29,8 +29,7 @@ _PUNCTUATION = re.compile("[\u2010-\u2026]")
 """Two of the three bytes of each are fixed."""
 _SMALL_AMONG_CAPITALS = re.compile("[à-ÿ](?:(?<=[A-Z]{2}.)|(?<=[A-Z].)[A-Z])")
 """The garbled text may have been put in capitals."""
-_COMMONEST = 4
-_BYTES_THAT_PROVE, _CHARACTERS_THAT_PROVE = 6, 3
+_COMMONEST, _A_CLEAR_LEAD = 4, 3.0
 
 
 def plain_utf8(data: bytes, is_given: bool = False) -> str | None:
@@ -54,7 +53,7 @@ def obvious_story(text: str) -> Story | None:
     if np.count_nonzero(strengths >= priors.BLATANT) and (story := obvious_misreading(text)):
         after = story.undo(text) or ""
         if _needs_no_lexicon(text, after) or (strengths.max() >= priors.GLARING and _has_a_real_word(after)):
-            return None if _may_have_a_sound_word(text, story) else story
+            return None if _may_have_a_sound_word(text, after, story) else story
     if not len(places := doubts(text, faint, only_sure=True)):
         return AS_IS
     is_firm = sum(each > "\x7f" for each in set(text)) > BY_CHANCE
@@ -68,7 +67,8 @@ def obvious_misreading(text: str) -> Story | None:
         while undone and not undone.isascii() and (deeper := step.undo(undone)) and len(doubts(undone)):
             undone, steps = deeper, [*steps, step]
         if undone and not undone.isascii():
-            return Story(tuple(steps)) if _reads_well(text, undone) else None
+            is_clear = _reads_well(text, undone) and not _is_contested(step, [text], [step.undo(text) or ""])
+            return Story(tuple(steps)) if is_clear else None
     return None
 
 
@@ -81,7 +81,7 @@ def sorted_out(lines: Sequence[str]) -> tuple[dict[str, Story], list[str]]:
         undone = {
             line: after
             for line, after in zip(left, step.undo_each(left), strict=True)
-            if after and _needs_no_lexicon(line, after) and not LOOK_ALIKE.search(line)
+            if after and _needs_no_lexicon(line, after) and not may_be_sound(line, after)
         }
         oddness = oddness_of([*undone.values()], priors.GLARING)
         calm = [
@@ -89,6 +89,8 @@ def sorted_out(lines: Sequence[str]) -> tuple[dict[str, Story], list[str]]:
             for line, odd in zip(undone, oddness, strict=True)
             if not (odd or OUT_OF_PLACE.search(undone[line]))
         ]
+        if calm and _is_contested(step, calm, [undone[line] for line in calm]):
+            break
         explained |= dict.fromkeys(calm, Story((step,)))
         left = [line for line in left if line not in explained]
     return explained, left
@@ -104,12 +106,25 @@ def _has_a_real_word(text: str) -> bool:
     return bool(np.count_nonzero(terms.listed & (terms.lengths >= A_WORD)))
 
 
-def _may_have_a_sound_word(text: str, story: Story) -> bool:
+def _may_have_a_sound_word(text: str, after: str, story: Story) -> bool:
     """Beside the garbled ones. Hardly a word ends in Â, and hardly a look-alike undoes into a real word."""
-    if not any(each[0][0] != "Â" for each in LOOK_ALIKE.finditer(text)) or not text.split()[1:]:
+    if not may_be_sound(text.replace("Â", ""), after) or not text.split()[1:]:
         return False
-    words = [word for word in foreign_words(text) if LOOK_ALIKE.search(word.replace("Â", ""))]
-    return not all(_has_a_real_word(story.undo(word) or "") for word in words)
+    undone = ((word, story.undo(word) or "") for word in foreign_words(text))
+    return not all(
+        _has_a_real_word(each) for word, each in undone if may_be_sound(word.replace("Â", ""), each)
+    )
+
+
+def _is_contested(step: Step, texts: list[str], undone: list[str]) -> bool:
+    """Whether a relative of its page makes likelier letters of them: `mĂĄs` is `mås` or `más`."""
+    for rival in common_misreadings():
+        pairs = zip(undone, rival.undo_each(texts) if rival != step else undone, strict=True)
+        if differing := [f" {each} " for pair in pairs if pair[1] not in (None, pair[0]) for each in pair]:
+            ours, theirs = rough_costs(differing).reshape(-1, 2).sum(axis=0)
+            if theirs < ours + _A_CLEAR_LEAD + step.price - rival.price:
+                return True
+    return False
 
 
 def _reads_well(before: str, after: str) -> bool:
@@ -123,9 +138,3 @@ def _reads_well(before: str, after: str) -> bool:
     if is_telling and worst < priors.SUSPECT:
         return True
     return not len(doubts(after, faint)) and bool(is_telling or terms_in(after).listed.all())
-
-
-def proves_itself(before: str, after: str) -> bool:
-    return len(before) - len(after) >= _BYTES_THAT_PROVE and (
-        len(set(after) - set(before)) >= _CHARACTERS_THAT_PROVE
-    )

@@ -1,6 +1,5 @@
 """Finds the places in a text that do not read well, quickly enough for a whole file."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,21 +11,9 @@ from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import oddness_of, suspects
 from mojiscope.engine.model.tables import Flags, Indices, code_points, distinct, lines_at, places_of
 
-THE_USUAL_DAMAGE = re.compile(
-    "[a-z](?:Ã| Ã\xa0)|(?<![A-Z])Ã.[a-z]|â[€\x80]|(?<![A-ZÀ-Þ])Â[¡-¿]|[a-z0-9.,]Â\xa0|¬†|┬á"
-    "|[a-z]{2}[ÄÅ]|[ÄÅ][‚ƒ„†‡ˆ‰‹•˜™›\x80-\x9f¡-¬¯±¸º¼-¿][a-z]"
-)
-"""No sound text that is also valid UTF-8 has these."""
-LOOK_ALIKE = re.compile(
-    "[Â-ß][’‘“”…–—®™©»«\xa0°²³½¼¾£](?![^\0-\x7f])(?<![ÃÄÅ][®™©»«½¼¾£](?=[a-z]))"
-    "(?:(?<=[A-Z0-9][Â-Þ].)|(?<=[a-z]ß.)|(?<=[ÅØ].)(?<![^ -@]..))"
-)
-"""Sound text that is valid UTF-8 by chance: a sign after a capital or an ß, as in `CAFÉ®` and `Spaß…`."""
 _UNSPACED = 3
 """Where a term may straddle two words, fewer are listed, and each counts this many times."""
-_TELLING_LETTERS = 10
-BEYOND_CHANCE = 3
-"""So many bytes that continue a character in UTF-8."""
+_A_TELLING_WORD, _TELLING_LETTERS = 4, 10
 _FEW_LETTERS = 3
 """In a line. So few can be valid UTF-8 by chance."""
 
@@ -54,15 +41,6 @@ def unlisted(text: str, terms: Terms) -> Flags:
     return (np.bincount(fields, weights).take(fields) <= 0) & missing
 
 
-def is_beyond_chance(before: str, after: str) -> bool:
-    """Of undoing UTF-8 in a file that is known to hold such damage."""
-    if LOOK_ALIKE.search(before):
-        return False
-    return len(before) - len(after) >= BEYOND_CHANCE or (
-        after != before and bool(THE_USUAL_DAMAGE.search(before))
-    )
-
-
 def is_a_list_of_letters(word: str) -> bool:
     """Such as `àéèìòù`: each comes once, in the order of the alphabet."""
     letters = "".join(filter(str.isalpha, word)).lower()
@@ -74,6 +52,15 @@ def share_in_order(text: str) -> float:
     """Of neighbours that follow each other in the code table, as in a chart, or repeat, as in `ÅÅÅÅ`."""
     steps = [(second - first) % 32 for first, second in pairwise(map(ord, text)) if min(first, second) > 0x7F]
     return sum(each < 2 for each in steps) / (1 + len(steps))
+
+
+def are_real_words(texts: Sequence[str]) -> Flags:
+    """Which have only listed words outside ASCII, with enough letters to tell, and no suspect pair."""
+    terms = terms_in("\n".join(texts))
+    letters = np.where(terms.listed, terms.lengths, -np.inf)
+    is_real = np.bincount(lines_at(terms.starts, texts), letters, len(texts)) >= _A_TELLING_WORD
+    are_real: Flags = is_real & (np.array(oddness_of(texts)) == 0)
+    return are_real
 
 
 def surely_words(lines: Sequence[str], share: float = 0.95) -> Flags:

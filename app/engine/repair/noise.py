@@ -17,6 +17,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.gaps import Gap, Pattern, fill
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, UNKNOWN, Costs
+from mojiscope.engine.repair.chance import is_sound_by_its_looks
 from mojiscope.engine.repair.channels import ANY_BYTE, Parsed, channel_of
 from mojiscope.engine.repair.steps import Recased, Step, WrittenBack
 from mojiscope.engine.repair.story import SAVED_ON_A_MAC, Story
@@ -40,13 +41,14 @@ class Outcome(NamedTuple):
 
 def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | None) -> list[Outcome | None]:
     """Without `language_prices`, each gap is guessed by itself. That is quick, and will do for ranking."""
-    outcomes = [None if each is None else Outcome(each, each) for each in story.undo_each(words)]
+    outcomes = [None if each is None else Outcome(each, each) for each in undone_words(story, words)]
     if story.steps and not story.may_lose_bytes:
         return outcomes
     gapped = {
         at: parsed
         for at, word in enumerate(words)
         if not outcomes[at] and (parsed := _with_gaps(story, word)) and _changes(parsed, word)
+        if story.undo(word) is None
     }
     patterns = [each.items for each in gapped.values()]
     if language_prices is None:
@@ -58,6 +60,15 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
     for (at, parsed), letters in zip(gapped.items(), found, strict=True):
         outcomes[at] = _recased(story, outcome_from(parsed.items, letters, parsed.price))
     return outcomes
+
+
+def undone_words(story: Story, words: Sequence[str]) -> list[str | None]:
+    """None where the story does not fit, or fits a sound word by chance."""
+    undone = story.undo_each(words)
+    if not (story.checks_itself and story.is_damage):
+        return undone
+    pairs = zip(words, undone, strict=True)
+    return [None if after and is_sound_by_its_looks(word, after) else after for word, after in pairs]
 
 
 def outcome_from(pattern: Pattern, letters: Sequence[Letters], price: float) -> Outcome:

@@ -12,7 +12,7 @@ from mojiscope.engine.model.pairs import rough_costs, rough_tolerance
 from mojiscope.engine.model.recent import Recent, rows_of
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import Costs, Indices, where
-from mojiscope.engine.repair.misfits import is_beyond_chance
+from mojiscope.engine.repair.chance import is_beyond_chance
 from mojiscope.engine.repair.noise import Outcome, outcomes_of
 from mojiscope.engine.repair.story import AS_IS, Story
 

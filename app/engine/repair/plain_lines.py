@@ -1,5 +1,6 @@
 """Finds, among sound lines, those that a misreading of UTF-8 plainly garbled. They need no weighing."""
 
+import re
 from itertools import compress
 
 import numpy as np
@@ -7,13 +8,11 @@ import numpy as np
 from mojiscope.engine.charsets.separators import LINE_ENDS
 from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.tables import Flags, Indices, distinct, lines_at, places_of, where
-from mojiscope.engine.repair.misfits import BEYOND_CHANCE, LOOK_ALIKE, THE_USUAL_DAMAGE
+from mojiscope.engine.repair.chance import BEYOND_CHANCE, LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
+from mojiscope.engine.repair.misfits import are_real_words
 from mojiscope.engine.repair.story import Story
-
-_A_TELLING_WORD = 4
 
 Line = tuple[int, int, str]
 """Its start, its end, and what becomes of it."""
@@ -54,17 +53,13 @@ def _are_plain(befores: list[str], afters: list[str]) -> Flags:
     is_plain: Flags = saved >= BEYOND_CHANCE
     few = where((saved > 0) & ~is_plain)
     is_plain[few] = [bool(THE_USUAL_DAMAGE.search(befores[at])) for at in few.tolist()]
-    look_alikes = np.array([each.start() for each in LOOK_ALIKE.finditer("\n".join(befores))], np.intp)
-    is_plain[lines_at(look_alikes, befores)] = False
+    is_plain[_lines_with(LOOK_ALIKE, befores)] = False
     if len(unsure := where((saved > 0) & ~is_plain)):
-        is_plain[unsure] = _are_real_words([afters[at] for at in unsure.tolist()])
+        is_plain[unsure] = are_real_words([afters[at] for at in unsure.tolist()])
+    is_plain[_lines_with(MADE_BY_CHANCE, afters)] = False
     is_plain[lines_at(suspects("\n".join(afters), priors.GLARING)[0], afters)] = False
     return is_plain
 
 
-def _are_real_words(lines: list[str]) -> Flags:
-    terms = terms_in("\n".join(lines))
-    owners, is_real = lines_at(terms.starts, lines), terms.listed & (terms.lengths >= _A_TELLING_WORD)
-    real, others = (np.bincount(owners, each, len(lines)) for each in (is_real, ~is_real))
-    are_real: Flags = (real > 0) & (others == 0)
-    return are_real
+def _lines_with(sign: re.Pattern[str], lines: list[str]) -> Indices:
+    return lines_at(np.array([each.start() for each in sign.finditer("\n".join(lines))], np.intp), lines)
