@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import eq
 
 import numpy as np
 
-from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, suspects
@@ -118,13 +119,27 @@ def _may_have_a_sound_word(text: str, after: str, story: Story) -> bool:
 
 def _is_contested(step: Step, texts: list[str], undone: list[str]) -> bool:
     """Whether a relative of its page makes likelier letters of them: `mĂĄs` is `mås` or `más`."""
-    for rival in common_misreadings():
-        pairs = zip(undone, rival.undo_each(texts) if rival != step else undone, strict=True)
+    characters = set("".join(texts))
+    for rival in (rival for rival, moved in _relatives(step) if not characters.isdisjoint(moved)):
+        pairs = zip(undone, rival.undo_each(texts), strict=True)
         if differing := [f" {each} " for pair in pairs if pair[1] not in (None, pair[0]) for each in pair]:
             ours, theirs = rough_costs(differing).reshape(-1, 2).sum(axis=0)
             if theirs < ours + _A_CLEAR_LEAD + step.price - rival.price:
                 return True
     return False
+
+
+@cache
+def _relatives(step: Step) -> list[tuple[Step, frozenset[str]]]:
+    """Misreadings that garble some first byte alike, each with the characters that it has at other bytes."""
+    ours, found = ENCODINGS[step.misread].table, []
+    for rival in common_misreadings():
+        theirs = ENCODINGS[rival.misread].table
+        if any(map(eq, ours[0xC2:0xF5], theirs[0xC2:0xF5])):
+            found.append(
+                (rival, frozenset(each for at, each in enumerate(ours) if theirs.find(each) not in (-1, at)))
+            )
+    return found
 
 
 def _reads_well(before: str, after: str) -> bool:
