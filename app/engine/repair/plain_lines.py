@@ -1,6 +1,5 @@
 """Finds, among sound lines, those that a misreading of UTF-8 plainly garbled. They need no weighing."""
 
-import re
 from itertools import compress
 
 import numpy as np
@@ -10,7 +9,7 @@ from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.tables import Flags, Indices, distinct, lines_at, places_of, where
-from mojiscope.engine.repair.chance import BEYOND_CHANCE, LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
+from mojiscope.engine.repair.chance import BEYOND_CHANCE, LOOK_ALIKE, THE_USUAL_DAMAGE, made_by_chance
 from mojiscope.engine.repair.misfits import are_real_words
 from mojiscope.engine.repair.story import Story
 
@@ -53,13 +52,11 @@ def _are_plain(befores: list[str], afters: list[str]) -> Flags:
     is_plain: Flags = saved >= BEYOND_CHANCE
     few = where((saved > 0) & ~is_plain)
     is_plain[few] = [bool(THE_USUAL_DAMAGE.search(befores[at])) for at in few.tolist()]
-    is_plain[_lines_with(LOOK_ALIKE, befores)] = False
+    look_alikes = [each.start() for each in LOOK_ALIKE.finditer("\n".join(befores))]
+    is_plain[lines_at(np.array(look_alikes, np.intp), befores)] = False
     if len(unsure := where((saved > 0) & ~is_plain)):
         is_plain[unsure] = are_real_words([afters[at] for at in unsure.tolist()])
-    is_plain[_lines_with(MADE_BY_CHANCE, afters)] = False
-    is_plain[lines_at(suspects("\n".join(afters), priors.GLARING)[0], afters)] = False
+    joined = "\n".join(afters)
+    for places in (made_by_chance(joined), suspects(joined, priors.GLARING)[0]):
+        is_plain[lines_at(places, afters)] = False
     return is_plain
-
-
-def _lines_with(sign: re.Pattern[str], lines: list[str]) -> Indices:
-    return lines_at(np.array([each.start() for each in sign.finditer("\n".join(lines))], np.intp), lines)

@@ -21,7 +21,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import has_rare_characters, rough_costs, suspects
 from mojiscope.engine.model.tables import Indices, places_of
 from mojiscope.engine.repair.blanks import Blanks, marked_words
-from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE
+from mojiscope.engine.repair.chance import LOOK_ALIKE, made_by_chance
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.misfits import misfits
 from mojiscope.engine.repair.outcomes import Outcomes, Writer, word_table
@@ -137,8 +137,7 @@ class Repairer:
             undone = "".join(parts)
         edited = [*edited, *(each.start() for each in LOOK_ALIKE.finditer(text) if story.checks_itself)]
         odd = misfits(undone, only_thin_lines=self._is_only_utf8)
-        if story.checks_itself and (places := [each.start() for each in MADE_BY_CHANCE.finditer(undone)]):
-            odd = np.concatenate((odd, places))
+        odd = np.concatenate((odd, made_by_chance(undone))) if story.checks_itself else odd
         if not len(odd) and not edited:
             return undone, []
         ends = _line_ends(text)
