@@ -1,7 +1,7 @@
 """What each story makes of each excerpt, word by word."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 from math import inf
 from operator import add
 
@@ -108,30 +108,16 @@ def untouched_phrases(excerpts: Sequence[Excerpt], stories: Sequence[Story]) -> 
 def worth_trying(texts: Sequence[str], stories: Sequence[Story]) -> dict[Story, list[bool]]:
     """On which texts. By pairs of characters, a story may read a whole text far worse than another does."""
     undone = {story: story.undo_each(texts) for story in stories if story.keeps_ascii}
-    distinct = [*dict.fromkeys(each for row in undone.values() for each in row if each)]
-    costs = (
-        dict(zip(distinct, rough_costs([f" {each} " for each in distinct]).tolist(), strict=True))
-        if distinct
-        else {}
-    )
-    limits = [
-        min(
-            [
-                costs[each] + story.price
-                for story, each in zip(undone, column, strict=True)
-                if each and not has_undecodable(each)
-            ],
-            default=inf,
-        )
-        + rough_tolerance(foreign_count(text))
-        for text, *column in zip(texts, *undone.values(), strict=True)
-    ]
-    return {
-        story: [not each or costs[each] <= limit for each, limit in zip(undone[story], limits, strict=True)]
-        if story in undone and not story.checks_itself
-        else [True] * len(texts)
-        for story in stories
-    }
+    results = [*dict.fromkeys(each for row in undone.values() for each in row if each)]
+    costs = dict(zip(results, rough_costs([f" {each} " for each in results]) if results else (), strict=True))
+    worth = {story: [True] * len(texts) for story in stories}
+    for at, text in enumerate(texts):
+        own = {story: each for story, row in undone.items() if (each := row[at])}
+        prices = (costs[each] + story.price for story, each in own.items() if not has_undecodable(each))
+        limit = min(prices, default=inf) + rough_tolerance(foreign_count(text))
+        for story, each in own.items():
+            worth[story][at] = story.checks_itself or bool(costs[each] <= limit)
+    return worth
 
 
 def outcomes_by_story(
@@ -139,17 +125,15 @@ def outcomes_by_story(
 ) -> dict[Story, dict[str, Outcome | None]]:
     """The first story is how the words are read so far. What it cannot decode, it still reads somehow."""
     exact = {story: undone_words(story, words) for story in stories}
-    if decodings := [story for story in stories[1:] if story.steps and not story.is_damage]:
-        # A real word in UTF-8 is in no other encoding, even if its neighbour is.
-        for at in where(are_real_words(words)).tolist():
-            for story in decodings:
-                exact[story][at] = None
     so_far = [
         text or stories[0].undo_roughly(word) for word, text in zip(words, exact[stories[0]], strict=True)
     ]
-    if AS_IS in stories[1:]:  # nor does a real word in the file's encoding follow its neighbour into UTF-8
-        for at in where(are_real_words(so_far)).tolist():
-            exact[AS_IS][at] = None if has_undecodable(words[at]) else words[at]
+    # A real word in one encoding is in no other, even if its neighbour is.
+    if decodings := [story for story in stories[1:] if story.steps and not story.is_damage]:
+        for at, story in product(where(are_real_words(words)).tolist(), decodings):
+            exact[story][at] = None
+    for at in where(are_real_words(so_far)).tolist() if AS_IS in stories[1:] else ():
+        exact[AS_IS][at] = None if has_undecodable(words[at]) else words[at]
     may_lose = [story for story in stories if story.may_lose_bytes]
     broken = _broken(words, so_far, exact) if may_lose else []
     outcomes = {

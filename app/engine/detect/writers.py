@@ -252,17 +252,9 @@ class _Search:
             and self._margins[each] > 0
             and any(each in phrase.stories for phrase in self._phrases)
         ]
-        rivals = [
-            story,
-            *(
-                each
-                for each in self._stories
-                if each not in (story, AS_IS, *others) and each.is_damage == story.is_damage
-            ),
-        ]
-        rivals[1:] = [
-            each for each in rivals[1:] if story != AS_IS and any(self._worth[each][at] for at in own)
-        ]
+        of_a_kind = (each for each in self._stories if each.is_damage == story.is_damage and story != AS_IS)
+        rivals = [each for each in of_a_kind if each not in (story, AS_IS, *others)]
+        rivals = [story, *(each for each in rivals if any(self._worth[each][at] for at in own))]
         options = [[self._with_story(self._untouched[at], rival) for at in own] for rival in rivals]
         texts = [self._untouched[at].text for at in own]
         if rivals[1:] and not story.checks_itself:

@@ -136,9 +136,8 @@ def _relatives(step: Step) -> list[tuple[Step, frozenset[str]]]:
     for rival in common_misreadings():
         theirs = ENCODINGS[rival.misread].table
         if any(map(eq, ours[0xC2:0xF5], theirs[0xC2:0xF5])):
-            found.append(
-                (rival, frozenset(each for at, each in enumerate(ours) if theirs.find(each) not in (-1, at)))
-            )
+            moved = (each for at, each in enumerate(ours) if theirs.find(each) not in (-1, at))
+            found.append((rival, frozenset(moved)))
     return found
 
 
