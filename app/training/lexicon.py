@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mojiscope.engine.charsets.languages import LANGUAGES
 from mojiscope.engine.model.lexicon import terms_in
-from mojiscope.engine.model.tables import COLUMNS, POOLED, VISUAL_HEBREW, Codes
+from mojiscope.engine.model.tables import COLUMNS, POOLED, VISUAL_HEBREW, Codes, lines_at
 from mojiscope.training.characters import characters
 from mojiscope.training.ngrams import Floats
 from mojiscope.training.shapes import steps
@@ -66,7 +66,7 @@ def _budget(column: str) -> int:
 
 def _commonest(words: Weights, budget: int) -> tuple[Codes, Floats]:
     terms = terms_in("\n".join(words), characters())
-    owners = np.cumsum([len(word) + 1 for word in words]).searchsorted(terms.starts, "right")
+    owners = lines_at(terms.starts, list(words))
     keys, first, where = np.unique(terms.keys, return_index=True, return_inverse=True)
     shares = np.bincount(where, np.array(list(words.values()))[owners])
     for length, rarest in _RAREST_OF_LENGTH.items():

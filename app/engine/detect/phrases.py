@@ -14,7 +14,7 @@ from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import Costs, lines_at, where
 from mojiscope.engine.propose.excerpts import Excerpt
 from mojiscope.engine.repair.misfits import are_real_words, surely_words
-from mojiscope.engine.repair.noise import Outcome, outcomes_of, undone_words
+from mojiscope.engine.repair.noise import Outcome, outcomes_of, unless_sound
 from mojiscope.engine.repair.steps import Recased, Step
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.repair.tokens import tokens_of
@@ -124,7 +124,7 @@ def outcomes_by_story(
     stories: Sequence[Story], words: list[str], context: str, hints: Hints
 ) -> dict[Story, dict[str, Outcome | None]]:
     """The first story is how the words are read so far. What it cannot decode, it still reads somehow."""
-    exact = {story: undone_words(story, words) for story in stories}
+    exact = {story: unless_sound(story, words, story.undo_each(words)) for story in stories}
     so_far = [
         text or stories[0].undo_roughly(word) for word, text in zip(words, exact[stories[0]], strict=True)
     ]

@@ -64,7 +64,10 @@ class Trace:
         lines += [say.PROPOSED()] * bool(groups)
         for (detector, kind, reason), names in groups.items():
             told = say.PROPOSAL(
-                detector=detector, kind=say.KINDS[kind](), reason=reason, encodings=_some_of(names)
+                detector=detector,
+                kind=say.KINDS[kind](),
+                reason=reason,
+                encodings=some_of(names, _MOST_NAMES),
             )
             lines.append(f"  {told}")
         lines += [say.DISLIKED()] * bool(self.disliked)
@@ -73,9 +76,9 @@ class Trace:
         return lines
 
 
-def _some_of(names: list[str]) -> str:
-    first = ", ".join(names[:_MOST_NAMES])
-    return say.AND_MORE(len(names) - _MOST_NAMES, names=first) if names[_MOST_NAMES:] else first
+def some_of(names: list[str], most: int) -> str:
+    first = ", ".join(names[:most])
+    return say.AND_MORE(len(names) - most, names=first) if names[most:] else first
 
 
 def _why_false(declaration: Proposal, best: Reading, data: bytes) -> str | None:

@@ -1,6 +1,6 @@
 """Judges each column or key by itself, and keeps that judgement where it reads better than the file's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import prod
@@ -73,7 +73,11 @@ def judge_groups(
     by_itself = {
         group: repairer_in_utf8(each.best.sections[0]) for group, each in found.items() if each.has_text
     }
-    default = default and _confirmed(default, [each for each in by_itself.values() if each])
+    # What the whole file only suggests, one column may prove: its words are real, where names are not.
+    writers = (writer for each in by_itself.values() if each for writer in each.writers)
+    default = default and _with_trust(
+        default, {each.story: each.trust for each in writers if each.is_applied}
+    )
     own, confidences = [], []
     for group, text in texts.items():
         repairer, confidence = default, float(not has_undecodable(text))
@@ -81,7 +85,10 @@ def judge_groups(
             alone = with_rare_writers(
                 _without_deliberate(_without_strays(by_itself[group], default), default), default
             )
-            if all(reads_better(text, alone, rival, hints) for rival in {default, _taken_up(default, alone)}):
+            rivals = {default}
+            if alone and alone.applied_stories:  # a story of its own must beat the file's doubtful one too
+                rivals.add(_with_trust(default, dict.fromkeys(default.stories, 1.0)))
+            if all(reads_better(text, alone, rival, hints) for rival in rivals):
                 repairer = alone
             if _repaired(text, alone) == _repaired(text, repairer):
                 confidence = found[group].encoding_confidence
@@ -90,27 +97,15 @@ def judge_groups(
     return Judged(default, tuple(own), prod(confidences))
 
 
-def _confirmed(default: Repairer, groups: Sequence[Repairer]) -> Repairer:
-    """What the whole file only suggests, one column may prove: its words are real, where names are not."""
-    proven = {each.story: each.trust for group in groups for each in group.writers if each.is_applied}
-    doubted = [each for each in default.writers if not (each.is_applied or each.story.checks_itself)]
-    raised = {each: replace(each, trust=proven[each.story]) for each in doubted if each.story in proven}
-    return (
-        replace(default, writers=tuple(raised.get(each, each) for each in default.writers))
-        if raised
-        else default
-    )
-
-
-def _taken_up(default: Repairer, alone: Repairer | None) -> Repairer:
-    """With its offers made: a column needs a story of its own only if that beats the file's doubtful one."""
-    if not alone or not alone.applied_stories:
-        return default
-    writers = (
-        each if each.is_applied or each.story.checks_itself else replace(each, trust=1.0)
+def _with_trust(default: Repairer, trusts: Mapping[Story, float]) -> Repairer:
+    """For those of its legacy misreadings that it only offers. If none changes, it is the same object."""
+    writers = tuple(
+        each
+        if each.is_applied or each.story.checks_itself
+        else replace(each, trust=trusts.get(each.story, each.trust))
         for each in default.writers
     )
-    return replace(default, writers=tuple(writers))
+    return default if writers == default.writers else replace(default, writers=writers)
 
 
 def with_rare_writers(repairer: Repairer | None, other: Repairer | None) -> Repairer | None:

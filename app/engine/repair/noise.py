@@ -41,14 +41,14 @@ class Outcome(NamedTuple):
 
 def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | None) -> list[Outcome | None]:
     """Without `language_prices`, each gap is guessed by itself. That is quick, and will do for ranking."""
-    outcomes = [None if each is None else Outcome(each, each) for each in undone_words(story, words)]
+    undone = story.undo_each(words)
+    outcomes = [None if each is None else Outcome(each, each) for each in unless_sound(story, words, undone)]
     if story.steps and not story.may_lose_bytes:
         return outcomes
     gapped = {
         at: parsed
         for at, word in enumerate(words)
-        if not outcomes[at] and (parsed := _with_gaps(story, word)) and _changes(parsed, word)
-        if story.undo(word) is None
+        if undone[at] is None and (parsed := _with_gaps(story, word)) and _changes(parsed, word)
     }
     patterns = [each.items for each in gapped.values()]
     if language_prices is None:
@@ -62,9 +62,8 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
     return outcomes
 
 
-def undone_words(story: Story, words: Sequence[str]) -> list[str | None]:
-    """None where the story does not fit, or fits a sound word by chance."""
-    undone = story.undo_each(words)
+def unless_sound(story: Story, words: Sequence[str], undone: list[str | None]) -> list[str | None]:
+    """What the story has `undone`, with None where it fits a sound word by chance."""
     if not (story.checks_itself and story.is_damage):
         return undone
     pairs = zip(words, undone, strict=True)

@@ -2,7 +2,7 @@
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
-from mojiscope.engine.detect.trace import Trace
+from mojiscope.engine.detect.trace import Trace, some_of
 from mojiscope.engine.messages import reasons as say
 from mojiscope.engine.review.rows import leftovers
 
@@ -39,9 +39,4 @@ def _clues(trace: Trace) -> list[str]:
     for each in trace.proposals:
         if each.encoding:
             pointed_to.setdefault(each.reason, []).append(ENCODINGS[each.encoding].short_name)
-    return [f"{_first_of(names)}: {reason}" for reason, names in pointed_to.items()]
-
-
-def _first_of(names: list[str]) -> str:
-    first = ", ".join(names[:_MOST_NAMES])
-    return say.AND_MORE(len(names) - _MOST_NAMES, names=first) if names[_MOST_NAMES:] else first
+    return [f"{some_of(names, _MOST_NAMES)}: {reason}" for reason, names in pointed_to.items()]
