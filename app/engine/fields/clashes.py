@@ -10,8 +10,8 @@ import numpy as np
 from mojiscope.engine.formats.syntax import Group, Page
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
+from mojiscope.engine.text.lifting import with_edits
 from mojiscope.engine.text.source import Progress, Source
-from mojiscope.engine.text.values import with_edits
 
 _BATCH = 5000
 _Compared = tuple[Hashable, Hashable]

@@ -10,9 +10,9 @@ from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.syntax import Group, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.text.layout import LaidOut, Layout
+from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.pages import Section
 from mojiscope.engine.text.reading import Reading
-from mojiscope.engine.text.values import made, with_edits
 
 _MOST_LISTED = 20
 

@@ -36,10 +36,10 @@ from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.checkpoints import head_of, pages_of
 from mojiscope.engine.text.layout import Layout, RepairedValues
+from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import BytesSource, Progress, Source, blocks_of, no_progress, suffix_of
 from mojiscope.engine.text.survey import Survey
-from mojiscope.engine.text.values import made, with_edits
 
 _ENOUGH_OF_A_TABLE = 2 << 20
 _MOST_EXAMPLES = 3

@@ -15,11 +15,11 @@ from mojiscope.engine.formats.syntax import NotParsedError
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.text.checkpoints import checkpoints_of, pages_of
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
+from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.offsets import character_offsets
 from mojiscope.engine.text.passage import Passage
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress, Source, Span, no_progress
-from mojiscope.engine.text.values import made, with_edits
 
 _KEPT_PAGES = 4
 

@@ -19,9 +19,9 @@ from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import AS_IS
 from mojiscope.engine.text.checkpoints import checkpoints_of
 from mojiscope.engine.text.layout import Layout
+from mojiscope.engine.text.lifting import with_edits
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source, no_progress
-from mojiscope.engine.text.values import with_edits
 
 _FOREIGN = re.compile("[A-Za-z<=>]?[^\x00-\x7f]+")
 

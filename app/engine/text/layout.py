@@ -19,7 +19,9 @@ from mojiscope.engine.repair.outcomes import Writer
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
-from mojiscope.engine.text.values import Counting, Value, made, with_edits
+from mojiscope.engine.text.counted import Counting
+from mojiscope.engine.text.lifting import made, with_edits
+from mojiscope.engine.text.values import Value
 
 RELABELLED = Story(told_as=say.RELABELLED)
 _LONE_MARK = re.compile(r"\ufffd(?<![\w\ufffd].)(?![\w\ufffd])")

@@ -8,30 +8,21 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
-from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.formats.data.json_files import STARTS_AS_JSON
 from mojiscope.engine.formats.escapes import BACKSLASHES, Entities, Escaping, LooseUnicode, Percent
-from mojiscope.engine.formats.serialized import Counted, counted_strings, has_counted_strings
+from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.formats.syntax import Group
-from mojiscope.engine.messages import formats as say
-from mojiscope.engine.messages.message import Message
-from mojiscope.engine.repair.edits import Edit, replaced
-from mojiscope.engine.repair.story import STRAY_BOM, Story
+from mojiscope.engine.repair.edits import Edit
+from mojiscope.engine.repair.story import STRAY_BOM
+from mojiscope.engine.text.counted import Counting, SerializedStrings
+from mojiscope.engine.text.lifting import as_one, made, shifted, with_edits
 
 GARBLED_ADDRESS = re.compile(r"%(?:C3|c3)%[89ABab][0-9A-Fa-f]%(?:C[256B]|c[256b]|[Ee]2)%")
 _MAY_NEST = re.compile(r'\\|&#?\w+;|%[cC]3|:"')
 _ENTITIES, _PERCENT = Entities(has_names=True, required={}), Percent()
 # In a program or a log, an escape that looks garbled may well be meant.
 _UNICODE = {is_sure: LooseUnicode(is_sure) for is_sure in (False, True)}
-
-
-class Counting(NamedTuple):
-    """The encodings in which serialized strings are counted, before and after."""
-
-    old: Encoding
-    new: Encoding
 
 
 class Value:
@@ -47,7 +38,7 @@ class Value:
         nest: bool = True,
     ) -> None:
         self.start, self.end, self.group, self.text = start, start + len(raw), group, raw
-        self._layers: list[_Escaped | _Serialized] = []
+        self._layers: list[_Escaped | SerializedStrings] = []
         for escaping in escapings:
             self._open(escaping)
         if not _MAY_NEST.search(self.text):
@@ -56,7 +47,7 @@ class Value:
         if is_json:
             self._open(BACKSLASHES)
         if is_serialized := has_counted_strings(self.text):
-            self._layers.append(_Serialized(self.text, counting))
+            self._layers.append(SerializedStrings(self.text, counting))
         if nest and "\\u" in self.text:
             self._open(_UNICODE[is_serialized or (bool(escapings) and bool(STARTS_AS_JSON.match(self.text)))])
         if nest and "&" in self.text:
@@ -66,7 +57,7 @@ class Value:
 
     @property
     def is_serialized(self) -> bool:
-        return any(isinstance(each, _Serialized) for each in self._layers)
+        return any(isinstance(each, SerializedStrings) for each in self._layers)
 
     def lifted(self, edits: list[Edit]) -> list[Edit]:
         """Edits of `text`, as edits of the text that the value stands in."""
@@ -77,18 +68,6 @@ class Value:
     def _open(self, escaping: Escaping) -> None:
         self._layers.append(layer := _Escaped(self.text, escaping))
         self.text = layer.text
-
-
-def shifted(edits: list[Edit], by: int) -> list[Edit]:
-    return [Edit(each[0] + by, each[1] + by, *each[2:]) for each in edits]
-
-
-def with_edits(text: str, edits: Sequence[Edit]) -> str:
-    return replaced(text, [(each.start, each.end, each.after) for each in edits])
-
-
-def made(edits: list[Edit]) -> list[Edit]:
-    return [each for each in edits if each.applied]
 
 
 class _Escaped:
@@ -139,57 +118,5 @@ class _Escaped:
         after = escaping.rewrite(raw, with_edits(self.text, taken)) if taken or flaw else None
         if after is None:
             return edits
-        whole = _as_one(taken, 0, raw, after, flaw)
+        whole = as_one(taken, 0, raw, after, flaw)
         return [whole if escaping.is_sure else whole._replace(applied=False)]
-
-
-class _Serialized:
-    """A string and its length are one edit, so that no choice of the user's can part them."""
-
-    def __init__(self, text: str, counting: Counting) -> None:
-        self._text, self._counting = text, counting
-
-    def lifted(self, edits: list[Edit]) -> list[Edit]:
-        old, new = self._counting
-        if not edits and (old is new or self._text.isascii()):
-            return edits
-        lifted, done = [], 0
-        starts = [each.start for each in edits]
-        for string in counted_strings(self._text, old):
-            first, last = bisect_left(starts, string.start), bisect_left(starts, string.end)
-            lifted += [each for each in edits[done:first] if each.end <= string.digits[0]]
-            inside = [each for each in edits[first:last] if each.end <= string.end]
-            lifted += self._recounted(string, shifted(inside, -string.start))
-            done = last
-        return lifted + edits[done:]
-
-    def _recounted(self, string: Counted, edits: list[Edit]) -> list[Edit]:
-        text, (start, digits_end) = self._text[string.start : string.end], string.digits
-        if has_counted_strings(text):
-            edits = _Serialized(text, self._counting).lifted(edits)
-        digits = self._text[start:digits_end]
-        is_stale = string.is_true and string.length(text, self._counting.new) != int(digits)
-        taken = made(edits) if is_stale else made(edits) or edits
-        if not taken and not is_stale:
-            return []
-        length = string.length(with_edits(text, taken), self._counting.new)
-        end = taken[-1].end if taken else 0
-        after = f"{length}{self._text[digits_end : string.start]}{with_edits(text[:end], taken)}"
-        return [_as_one(taken, start, self._text[start : string.start + end], after, say.RECOUNTED)]
-
-
-def _as_one(edits: list[Edit], start: int, before: str, after: str, otherwise: Message | None) -> Edit:
-    """With no `edits`, it is the format's own."""
-    if not edits:
-        return Edit(start, start + len(before), before, after, Story(told_as=otherwise), 1.0, True)
-    return Edit(
-        start,
-        start + len(before),
-        before,
-        after,
-        edits[0].story,
-        min(each.confidence for each in edits),
-        edits[0].applied,
-        restored=sum(each.restored for each in edits),
-        lost=sum(each.lost for each in edits),
-    )

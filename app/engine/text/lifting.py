@@ -1,0 +1,36 @@
+"""What the layers of a value share, as they hand its edits outwards."""
+
+from collections.abc import Sequence
+
+from mojiscope.engine.messages.message import Message
+from mojiscope.engine.repair.edits import Edit, replaced
+from mojiscope.engine.repair.story import Story
+
+
+def shifted(edits: list[Edit], by: int) -> list[Edit]:
+    return [Edit(each[0] + by, each[1] + by, *each[2:]) for each in edits]
+
+
+def with_edits(text: str, edits: Sequence[Edit]) -> str:
+    return replaced(text, [(each.start, each.end, each.after) for each in edits])
+
+
+def made(edits: list[Edit]) -> list[Edit]:
+    return [each for each in edits if each.applied]
+
+
+def as_one(edits: list[Edit], start: int, before: str, after: str, otherwise: Message | None) -> Edit:
+    """With no `edits`, it is the format's own."""
+    if not edits:
+        return Edit(start, start + len(before), before, after, Story(told_as=otherwise), 1.0, True)
+    return Edit(
+        start,
+        start + len(before),
+        before,
+        after,
+        edits[0].story,
+        min(each.confidence for each in edits),
+        edits[0].applied,
+        restored=sum(each.restored for each in edits),
+        lost=sum(each.lost for each in edits),
+    )
