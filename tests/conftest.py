@@ -21,6 +21,12 @@ def back_to_english():
 
 
 @pytest.fixture
+def no_read_back(monkeypatch):
+    """So that a writer's fault shows as a wrong copy, and not as a held file."""
+    monkeypatch.setattr("mojiscope.engine.output.read_back.IS_ON", False)
+
+
+@pytest.fixture
 def symlink():
     """Windows makes them only for some users, and Wine says that it has and makes none."""
 

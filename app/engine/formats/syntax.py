@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
@@ -101,6 +101,9 @@ class Syntax:
     contradiction: ClassVar[re.Pattern[str] | None] = None
     """Shows that the file breaks the format's rules for escapes, so that it is better taken as text."""
 
+    skips_plain: bool = field(default=True, kw_only=True)
+    """Whether `fields` leaves out the values that can hold no damage."""
+
     @classmethod
     def recognised(cls, head: str, suffix: str) -> "Syntax | None":
         """`suffix` is the file name's, in lower case, and is empty for a pipe."""
@@ -129,8 +132,12 @@ class Syntax:
         """Whether they hold escapes that only this syntax knows."""
         return False
 
+    def skips(self, raw: str) -> bool:
+        """Whether `fields` may leave out any value in this text."""
+        return self.skips_plain and is_plain(raw)
+
     def fields(self, page: Page) -> Iterable[Field]:
-        """In order. It may leave out those that are `is_plain`. Text between them is repaired as it is."""
+        """In order, less those that it `skips`. Text between them is repaired as it is."""
         return ()
 
     def is_ascii_outside(self, page: Page, groups: frozenset[Group]) -> bool:

@@ -28,6 +28,8 @@ SUBSTITUTED = Message(
     "{count:,} characters are written as their nearest: {pairs}.",
 )
 
+NOT_READ_BACK = Message("No copy is saved, because it would not read back rightly. At {place}, {reason}.")
+
 HAS_NO_BOM = Message("{encoding} has no byte order mark")
 KEEP_BYTES_NEEDS_UTF8_COPY = Message("undecodable bytes can be kept only in a UTF-8 copy")
 KEEP_BYTES_NEEDS_UTF8_FILE = Message("undecodable bytes can be kept only from a UTF-8 file")

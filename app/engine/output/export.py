@@ -30,6 +30,7 @@ from mojiscope.engine.output.losses import (
 )
 from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions, OnLoss
+from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.rewriting import layout_to_respect, rewritten
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.layout import Layout
@@ -50,6 +51,8 @@ class Export:
     choices: Choices = NO_CHOICES
     format_name: str | None = None
     """As in `Hints`."""
+    checked: Checked = field(default_factory=Checked, init=False, compare=False)
+    """Filled in by `blocks`, and whole once it has given the last."""
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
         """The copy's bytes. Raises `LossError` part of the way through, so write them somewhere safe."""

@@ -12,7 +12,7 @@ from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.formats.continued import Continued
 from mojiscope.engine.formats.escapes import BACKSLASHES
 from mojiscope.engine.formats.format import Copy, Format, UnreadableError
-from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _START = re.compile(r'(?:\s++|#[^\n]*+)*+msg(?:id|ctxt) "')
@@ -51,7 +51,7 @@ class Catalogue(Syntax):
 
     def fields(self, page: Page) -> Iterator[Field]:
         for group, string in _strings(page):
-            if not is_plain(string[2]):
+            if not self.skips(string[2]):
                 yield Field(*string.span(2), group, (_CONTINUED, BACKSLASHES))
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:

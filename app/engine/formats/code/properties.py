@@ -9,7 +9,7 @@ from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.separators import LINE
 from mojiscope.engine.formats.escapes import UNICODE_ESCAPE, Backslashes
 from mojiscope.engine.formats.format import Copy, Format
-from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _ENTRY = re.compile(
@@ -52,7 +52,7 @@ class Properties(Syntax):
     def fields(self, page: Page) -> Iterator[Field]:
         for entry in _ENTRY.finditer(page.text):
             for part, group in ((1, KEYS), (2, LOOSE)):
-                if entry[part] and not is_plain(entry[part]):
+                if entry[part] and not self.skips(entry[part]):
                     yield Field(*entry.span(part), group, (_ESCAPES,))
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:

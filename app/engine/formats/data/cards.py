@@ -10,7 +10,7 @@ from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.formats import escapes
 from mojiscope.engine.formats.continued import Broken
 from mojiscope.engine.formats.format import Copy, Correction, Format
-from mojiscope.engine.formats.syntax import LOOSE, Field, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import LOOSE, Field, Page, Syntax
 from mojiscope.engine.messages import exports
 from mojiscope.engine.messages import formats as say
 
@@ -101,7 +101,7 @@ class Cards(Syntax):
         for line in _LINE.finditer(page.text):
             if line["quoted"]:
                 yield Field(*line.span(), LOOSE, _QUOTED)
-            elif not self.is_old and not is_plain(line[0]):
+            elif not self.is_old and not self.skips(line[0]):
                 yield Field(*line.span(), LOOSE, _FOLDED)
 
 

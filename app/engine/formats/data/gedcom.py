@@ -50,7 +50,7 @@ class GedcomLines(Syntax):
         return self.says_utf8 and _CONCATENATED.parts_a_letter(blocks)
 
     def fields(self, page: Page) -> Iterator[Field]:
-        lines = (each for each in _LINE.finditer(page.text) if not each[0].isascii())
+        lines = (each for each in _LINE.finditer(page.text) if not self.skips(each[0]))
         return (Field(*each.span(), LOOSE, (_CONCATENATED,)) for each in lines)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Self
 
 from mojiscope.engine.formats.escapes import BACKSLASHES
-from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".geojson", ".har", ".ipynb")
@@ -48,7 +48,7 @@ class Json(Syntax):
         key, value_at = "", -1
         for string in _STRING.finditer(page.text):
             raw, colon = string.groups()
-            if not is_plain(raw):
+            if not self.skips(raw):
                 group = KEYS if colon else _group(key) if string.start() == value_at else LOOSE
                 yield Field(*string.span(1), group, (BACKSLASHES,))
             if colon:
@@ -64,7 +64,7 @@ class Json(Syntax):
                     objects.append(count := count + 1)
                 elif token[0] == "}" and objects[1:]:
                     objects.pop()
-                elif token[2] and not is_plain(token[1]):
+                elif token[2] and not self.skips(token[1]):
                     yield objects[-1], ((KEYS, BACKSLASHES.unescape(token[1])),)
 
     def may_be_key(self, group: Group) -> bool:

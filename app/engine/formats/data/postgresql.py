@@ -7,7 +7,7 @@ from typing import Self
 
 from mojiscope.engine.formats import escapes
 from mojiscope.engine.formats.data.sql import FLAGS, NAME, Sql, State, is_sql
-from mojiscope.engine.formats.syntax import PAGE, Field, Group, Label, is_plain
+from mojiscope.engine.formats.syntax import PAGE, Field, Group, Label
 from mojiscope.engine.messages import formats as say
 
 _COPY = re.compile(rf"COPY\s+({NAME}(?:\.{NAME})*)\s*(?:\(([^\n]*)\))?\s*FROM stdin;\r?\n", FLAGS)
@@ -62,7 +62,7 @@ class PostgreSql(Sql):
             return
         columns, column = state.columns or (), 0
         for cell in _CELL.finditer(text, start, end):
-            if not is_plain(cell[1]):
+            if not self.skips(cell[1]):
                 unknown = Group(column=column, labels=(Label(state.connection, True),))
                 yield Field(*cell.span(1), columns[column] if column < len(columns) else unknown, (_IN_COPY,))
             column = column + 1 if cell[2] == "\t" else 0

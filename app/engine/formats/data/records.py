@@ -12,7 +12,7 @@ from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.separators import LINE
 from mojiscope.engine.formats.escapes import Escaping
 from mojiscope.engine.formats.serialized import byte_length
-from mojiscope.engine.formats.syntax import Field, Group, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import Field, Group, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _FEWEST, _LINES_TRIED, _SHORTEST, _REGULAR = 3, 200, 10, 0.9
@@ -70,13 +70,13 @@ class Records(Syntax):
 
     def fields(self, page: Page) -> Iterator[Field]:
         for line in LINE.finditer(page.text):
-            if is_plain(line[0]) or _length(line[0], self.in_bytes) != self.length:
+            if self.skips(line[0]) or _length(line[0], self.in_bytes) != self.length:
                 continue
             for column, (start, end) in enumerate(pairwise([0, *self._starts_in(line[0]), len(line[0])])):
                 # Padding inside it belongs to a column that too few of the first lines showed.
                 inner = [each.end() for each in _PADDING.finditer(line[0], start, end) if each.end() < end]
                 for first, last in pairwise([start, *inner, end]):
-                    if not is_plain(line[0][first:last]):
+                    if not self.skips(line[0][first:last]):
                         span = line.start() + first, line.start() + last
                         yield Field(*span, Group(column=column), _PADDED[self.in_bytes])
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from mojiscope.engine.charsets.catalogue import for_writing
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.formats import escapes
-from mojiscope.engine.formats.syntax import PAGE, Field, Group, Key, Label, Page, Role, Syntax, is_plain
+from mojiscope.engine.formats.syntax import PAGE, Field, Group, Key, Label, Page, Role, Syntax
 from mojiscope.engine.messages import formats as say
 
 FLAGS = re.IGNORECASE | re.DOTALL | re.ASCII
@@ -153,7 +153,7 @@ class Sql(Syntax):
         for start, end, state, _ in self._all_pieces(page):
             if state.columns is None:
                 yield from self._statement_fields(page.text, start, end, state)
-            elif not is_plain(page.text[start:end]):
+            elif not self.skips(page.text[start:end]):
                 yield from self.row_fields(page.text, start, end, state)
 
     def row_fields(self, text: str, start: int, end: int, state: State) -> Iterator[Field]:
@@ -164,7 +164,7 @@ class Sql(Syntax):
             if raw is None:
                 depth += (token[0] == "(") - (token[0] == ")")
                 column *= depth > 0
-            elif not is_plain(raw):
+            elif not self.skips(raw):
                 group = columns[column] if column < len(columns) else self._unknown(raw, column, state)
                 if _is_raw(text, token.start()):
                     group = group._replace(role=Role.BINARY)
@@ -229,12 +229,12 @@ class Sql(Syntax):
         statement = text[start:end]
         kind = re.match(r"\s*(?:/\*M?!\d*\s*)?(?:(SET)|CREATE|ALTER)\s", statement, FLAGS)
         labels = list(self.label_pattern.finditer(statement)) if kind else []
-        if not labels and is_plain(statement):
+        if not labels and self.skips(statement):
             return
         loose, found = Group(labels=(Label(state.connection, True),)), []
         tokens = list(self._token.finditer(statement))
         for token in tokens:
-            if token[1] and not is_plain(token[1]):
+            if token[1] and not self.skips(token[1]):
                 group = Group(role=Role.BINARY) if _is_raw(statement, token.start()) else loose
                 found.append(Field(start + token.start(1), start + token.end(1), group, (self.escaping,)))
             elif not token[0].isascii() and token[1] is None and not token[0].startswith(("--", "#", "/*")):

@@ -12,7 +12,7 @@ from typing import Self
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.formats import escapes
 from mojiscope.engine.formats.serialized import OPENER
-from mojiscope.engine.formats.syntax import Field, Group, Key, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import Field, Group, Key, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 SHEET = ".sheet"
@@ -90,7 +90,7 @@ class Delimited(Syntax):
     def fields(self, page: Page) -> Iterator[Field]:
         column, bare, escaping = 0, (_unquoted(self.separator),), (self._escaping,)
         for cell in self._cell.finditer(page.text):
-            if not is_plain(cell[0]):
+            if not self.skips(cell[0]):
                 if cell[1]:
                     yield Field(*cell.span(1), self.group(column), escaping)
                 if cell[2]:

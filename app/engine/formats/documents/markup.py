@@ -10,7 +10,7 @@ from mojiscope.engine.charsets.declarations import Declaration, declared_by_meta
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.formats.escapes import Entities
 from mojiscope.engine.formats.format import Copy, Format
-from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Page, Syntax, is_plain
+from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -79,14 +79,14 @@ class Markup(Syntax):
         is_html, name = isinstance(self, HtmlMarkup), "/"
         for token in _TOKEN.finditer(page.text):
             kind, name = token.lastgroup, token["name"] or name
-            if not kind or is_plain(token[0]):
+            if not kind or self.skips(token[0]):
                 continue
             group = LOOSE if is_html or name[0] in "/?!" else Group(name)
             if kind != "rest":
                 yield Field(*token.span(kind), group, _ESCAPINGS[is_html, False] if kind == "text" else ())
                 continue
             for value in _ATTRIBUTE.finditer(page.text, *token.span(kind)):
-                if not is_plain(value[0]):
+                if not self.skips(value[0]):
                     yield Field(*value.span(value.lastindex or 1), LOOSE, _ESCAPINGS[is_html, True])
 
     def name_of(self, group: Group) -> str:
