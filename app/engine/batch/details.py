@@ -63,7 +63,8 @@ def of_container(
         tally.add(treated.part.name, last := _of_part(treated, job, plan, progress))
     if last and container.is_transparent:
         title = container.title()
-        return replace(last, format=say.PACKED(inner=last.format, outer=title) if last.format else title)
+        described = say.PACKED(inner=last.format, outer=title) if last.format else title
+        return replace(last, format=described, notes=(*last.notes, *container.remarks))
     return tally.outcome(container, job, plan)
 
 

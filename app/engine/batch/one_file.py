@@ -19,7 +19,7 @@ from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Container
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.known import container_of, is_archive
-from mojiscope.engine.detect.pipeline import is_binary
+from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.fields.pipeline import diagnose_text, has_own_rules, suffix_for
 from mojiscope.engine.messages import containers
 from mojiscope.engine.messages import files as say

@@ -1,18 +1,19 @@
 """A gzip file, whose one part is what it holds."""
 
-import gzip
 import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import PurePath
 
 from mojiscope.engine.containers.container import Container, Copies, Kind, Part
-from mojiscope.engine.containers.spool import Spool, as_file
+from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import BLOCK, FileSource, Progress, Source, blocks_of
 
 SIGNATURE = b"\x1f\x8b\x08"
 _HAS_EXTRA, _HAS_NAME = 4, 8
+_GZIP_STREAM = 16 + zlib.MAX_WBITS
+_PIECE = 1 << 14
 
 
 class Gzip(Container):
@@ -23,8 +24,13 @@ class Gzip(Container):
         """`suffix` is that of its content, where its own name does not tell."""
         super().__init__(source)
         name = PurePath(source.path.stem if isinstance(source, FileSource) else "")
+        self._end = 0
+        """Of its last member."""
         content = Spool().add(self._unpacked(progress), suffix or name.suffix)
         self.parts = [Part(say.CONTENT(), lambda: content, Kind.FILE)]
+        self._has_tail = any(block.strip(b"\0\t\n\r \x1a") for block in self._tail())
+        if self._has_tail:
+            self.remarks.append(say.AFTER_THE_END(source.size - self._end))
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
         (copy,) = copies.values()
@@ -34,17 +40,34 @@ class Gzip(Container):
             checksum = zlib.crc32(block, checksum)
             yield packer.compress(block)
         yield packer.flush() + struct.pack("<II", checksum, copy.size % (1 << 32))
+        if self._has_tail:
+            yield from self._tail()
 
     def _unpacked(self, progress: Progress) -> Iterator[bytes]:
-        packed = as_file(self.source)
-        try:
-            with gzip.GzipFile(fileobj=packed) as file:
-                while block := file.read(BLOCK):
-                    progress(packed.tell(), self.source.size)
-                    self.check_expansion(packed.tell(), file.tell())
-                    yield block
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise self.damaged(error) from error
+        """As gzip does, and Python's reader does not, this stops at bytes that start no member."""
+        size = 0
+        while self.source.read(self._end, self._end + 2) == SIGNATURE[:2]:
+            for block in self._member():
+                progress(self._end, self.source.size)
+                self.check_expansion(self._end, size := size + len(block))
+                yield block
+
+    def _member(self) -> Iterator[bytes]:
+        unpacker = zlib.decompressobj(_GZIP_STREAM)
+        while not unpacker.eof:
+            packed = self.source.read(self._end, self._end + _PIECE)
+            try:
+                block = unpacker.decompress(packed, BLOCK)
+            except zlib.error as error:
+                raise self.damaged(error) from error
+            if not packed and not block:
+                raise self.damaged(say.ENDS_TOO_SOON())
+            self._end += len(packed) - len(unpacker.unused_data or unpacker.unconsumed_tail)
+            yield block
+
+    def _tail(self) -> Iterator[bytes]:
+        """What follows the last member. Mere padding is not copied, since strict readers refuse it."""
+        return (self.source.read(start, start + BLOCK) for start in range(self._end, self.source.size, BLOCK))
 
     def _header(self) -> bytes:
         """With the original's time, system and name. An extra field may index the old bytes."""

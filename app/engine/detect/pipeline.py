@@ -4,13 +4,13 @@ import os
 
 from mojiscope.engine.charsets.catalogue import UTF_8, encoding_of_bom, for_reading
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.detect.analysis import JUNK, Analysis
+from mojiscope.engine.detect.analysis import Analysis
 from mojiscope.engine.detect.at_once import obvious_reading
+from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.detect.by_lines import line_by_line
 from mojiscope.engine.detect.diagnosis import Diagnosis
-from mojiscope.engine.formats.signatures import file_kind, has_binary_structure, looks_binary
+from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import verdicts as say
-from mojiscope.engine.model.scorer import junk_score
 from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.navigation import Landmark, next_landmark
@@ -63,20 +63,3 @@ def best_reading(data: bytes, hints: Hints, encoding: Encoding | None = None) ->
     if not analysis.is_one_sound_line:
         analysis.verify()
     return analysis.best
-
-
-def is_binary(head: bytes, reading: Reading) -> bool:
-    if file_kind(head):
-        return True
-    section, raw = reading.sections[0], head.decode("latin-1")
-    encoding, text = (
-        section.encoding,
-        (reading if section.is_garbled_by_pattern else reading.unrepaired).decode(head),
-    )
-    if reading.sections[1:] or section.is_garbled_by_pattern:
-        return has_binary_structure(text)
-    # Any bytes are UTF-16 without controls, but then they are junk. TCVN3 has letters in place of controls.
-    is_guess = (encoding.unit > 1 or encoding.decode(b"\x02").isalpha()) and junk_score(text) > JUNK
-    return looks_binary(raw if is_guess else text) or (
-        encoding.ascii_compatible and has_binary_structure(raw)
-    )

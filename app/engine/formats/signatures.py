@@ -20,7 +20,7 @@ _SIGNATURES = {
     "a TIFF image": rb"II\*\x00|MM\x00\*",
     "a BMP image": rb"BM.{4}\x00{4}",
     "a picture, sound or video file": rb"RIFF.{4}(?:WEBP|WAVE|AVI )|\x00{3}.ftyp|ID3[\x02-\x04]|OggS\x00"
-    rb"|fLaC\x00|\x1a\x45\xdf\xa3",
+    rb"|fLaC\x00|\x1a\x45\xdf\xa3|\xff[\xe3\xf3\xfb][\x10-\xef].\x00",
     "an old Office document (xls, doc)": rb"\xd0\xcf\x11\xe0\xa1\xb1",
     "an SQLite database": rb"SQLite format 3\x00",
     "a Parquet table": rb"PAR1\x15",

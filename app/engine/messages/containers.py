@@ -30,6 +30,11 @@ DAMAGED = Message("this {format} is damaged or cut short, and cannot be read ({c
 EXPANDS_TOO_FAR = Message(
     "this {format} expands past the limit of {times} times its size; unpack it first, if you trust it"
 )
+ENDS_TOO_SOON = Message("it ends in the middle of its data")
+AFTER_THE_END = Message(
+    "{count:,} byte after the packed data is not examined, and stays only in a packed copy.",
+    "{count:,} bytes after the packed data are not examined, and stay only in a packed copy.",
+)
 MEMBERS_OVERLAP = Message("its members overlap")
 POINTS_OUTSIDE = Message("it points to a place before its start")
 NO_SUCH_MEMBER = Message("it lacks {name}")
