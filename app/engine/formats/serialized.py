@@ -55,11 +55,16 @@ def _counted(text: str, opener: re.Match[str], encoding: Encoding) -> Counted | 
     digits, start = opener.span(1 if opener[1] else 3), opener.end()
     length, closers = int(opener[1] or opener[3]), (f"{opener[2]};", f"{opener[2]}:") if opener[1] else ("}",)
     # Text that was garbled after it was counted has a character for each of those bytes.
-    for each in (encoding, UTF_8, None):
-        end = start + (_characters_in(text[start : start + length], length, each) if each else length)
-        if text.startswith(closers, end):
-            return Counted(digits, start, end, byte_length(text[start:end], encoding) == length)
-    end = _end_by_its_looks(text, start) if opener[1] else text.rfind("}")
+    most = text[start : start + length]
+    sizes = dict.fromkeys(
+        [_characters_in(most, length, encoding), _characters_in(most, length, UTF_8), length]
+    )
+    if ends := [start + size for size in sizes if text.startswith(closers, start + size)]:
+        # One way of counting may stop by chance at the end of another string.
+        likely = _end_by_its_looks(text, start, max(ends)) if len(ends) > 1 else None
+        end = likely if likely in ends else ends[0]
+        return Counted(digits, start, end, byte_length(text[start:end], encoding) == length)
+    end = _end_by_its_looks(text, start, len(text)) if opener[1] else text.rfind("}")
     if end < start:
         return None
     escaped = Counted(digits, start, end, False, True)
@@ -75,11 +80,13 @@ def _characters_in(text: str, length: int, encoding: Encoding) -> int:
     return len(encoding.decode(data[:length]))
 
 
-def _end_by_its_looks(text: str, start: int) -> int:
-    """For a string whose length is false. Each string inside it has an end of its own."""
+def _end_by_its_looks(text: str, start: int, last: int) -> int:
+    """Whatever its length says. Each string inside it has an end of its own."""
     depth, place = 1, start
     for end in _LIKELY_END.finditer(text, start):
-        depth += sum(bool(each[1]) for each in OPENER.finditer(text, place, end.start())) - 1
+        if end.start() > last:
+            break
+        depth += sum(bool(opener[1]) for opener in OPENER.finditer(text, place, end.start())) - 1
         place = end.end()
         if not depth:
             return end.start()

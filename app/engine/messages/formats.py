@@ -43,6 +43,7 @@ KEYS_KEPT = Message(
 )
 
 VALUE_TOO_LONG = Message("a row or value runs on for over {mebibytes} MiB")
+NESTED_TOO_DEEP = Message("its PHP-serialized strings lie too deep inside each other")
 BAD_ESCAPES = Message("its backslashes are not as the format has them")
 BINARY_NOT_KEPT = Message(
     "This dump has binary values that cannot be told from its text in {encoding}. "
