@@ -6,6 +6,10 @@ from hypothesis import strategies as st
 from texts import CHINESE, FRENCH, GERMAN, JAPANESE, KOREAN, POLISH, RUSSIAN, TRADITIONAL, misread, table
 
 from mojiscope import Reading, Verdict, diagnose, recover
+from mojiscope.engine.model.priors import language_prices
+from mojiscope.engine.repair.noise import outcomes_of
+from mojiscope.engine.repair.steps import Recased
+from mojiscope.engine.repair.story import Story
 from mojiscope.training.losses import LOSSES, read_in_pairs
 
 
@@ -176,3 +180,19 @@ def test_a_lost_byte_is_no_ground_for_a_second_story():
     data = text.encode().decode("cp1252", "replace").encode()
     assert [story.title for story in diagnose(data).best.stories] == ["UTF-8 misread as Windows-1252"]
     assert recover(data, guess=True) == text
+
+
+@pytest.mark.parametrize(
+    ("case", "word", "written"),
+    [
+        ("lower", "mã¼ller", "müller"),
+        ("lower", "MÃ¼ller", None),
+        ("upper", "JOSÃ©", "JOSÉ"),
+        ("upper", "JosÃ©", None),
+        ("title", "MÃ¼ller", None),
+    ],
+)
+def test_a_word_was_put_only_in_the_letter_case_that_it_has(case, word, written):
+    story = Story((Recased("utf-8", "windows-1252", case),))
+    (outcome,) = outcomes_of(story, [word], language_prices(()))
+    assert (outcome and outcome.guess) == written

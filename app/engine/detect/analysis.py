@@ -168,7 +168,12 @@ class Analysis:
         wants_blanks = not self._blanks and (self._hints.thorough or self._hints.guess)
         if wants_blanks and self.best.sections[0].method == before:
             own = chunk.repaired.plain if chunk.repaired else text
-            if blanks := find_blanks(text, own, self.ranking, self._hints):
+            if "\ufffd" in text and text != own:
+                given = {*own.replace("ï¿½", "\ufffd").split()}
+                text = " ".join(
+                    word for word in text.split(" ") if "\ufffd" not in word or {*word.split()} & given
+                )
+            if blanks := find_blanks(text, self._hints):
                 self._blanks = blanks
                 self._decide()
         if self.best.sections[0].method == before:

@@ -3,50 +3,46 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
-from mojiscope.engine.detect.ranking import Ranking
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, POOLED, language_of
 from mojiscope.engine.repair.blanks import LATIN_PAGES, Blanks, marked_words, words_outside_ascii
 from mojiscope.engine.settings.hints import Hints
 
-_HEAD, _MOST_WORDS, _MOST_OWN_WORDS = 1 << 16, 40, 20_000
+_MOST_PLACES, _MOST_WORDS, _MOST_OWN_WORDS = 2000, 40, 20_000
 _LANGUAGES_TRIED, _WORDS_TRIED, _IN_REACH = 4, 10, 8.0
-_BEFORE_A_LETTER = re.compile(r"\?[a-zA-Z]|\?\?[;,]|\? [a-z]")
 _INSIDE_A_WORD = re.compile(r"[^\W\d_]\?+[a-z]|[A-Z]\?+[A-Z]{2}|^\?[a-z]{3}")
 _SEVERAL = 4
 _CONTRACTION = re.compile("[A-Za-z]+(?:n’t|’(?:s|ll|re|ve))")
-_NO_QUESTION = re.compile(r"[^\W\d_]\?+ ?[a-z]|[A-Z]\?+[A-Z]{2}|^\?[a-z]{3}")
+_NO_QUESTION = (
+    r"\?(?<=[^\W\d_]\?)\?* ?[a-z](?!\w*=)"  # before a small letter, but not as in a web address
+    r"|\?(?<=[A-Z]\?)\?*[A-Z]{2}"
+    r"|\?(?<![\w?]\?)[a-z]{3}(?!\w*=)"
+)
 
 
-def find_blanks(text: str, plain: str, ranking: Ranking, hints: Hints) -> Blanks | None:
-    """`text` is `plain` after its repairs, whose own U+FFFD do not count."""
-    marks = "\ufffd" * ("\ufffd" in plain or "ï¿½" in plain)
-    marks += "?" * bool("?" in text and _BEFORE_A_LETTER.search(text))
-    found = (
-        each[0]
-        for each in (marked_words(text, marks, True) if marks else ())
-        if len(each[0]) > 1 and re.search("[A-Za-z]", each[0])
-        if "?" not in each[0] or _NO_QUESTION.search(text[each.start() : each.end() + 2])
-    )
-    words = [
-        word
-        for word in [*dict.fromkeys(found)][: 4 * _MOST_WORDS]
-        if word in plain or word.replace("\ufffd", "ï¿½") in plain
-    ][:_MOST_WORDS]
+def find_blanks(text: str, hints: Hints) -> Blanks | None:
+    """`text` is repaired, but holds no U+FFFD that a repair made."""
+    replaced = "\ufffd" in text or "ï¿½" in text
+    patterns = [_NO_QUESTION] * ("?" in text) + ["\ufffd|ï¿½"] * replaced
+    found = (word[0] for marks in patterns for word in islice(marked_words(text, marks, True), _MOST_PLACES))
+    words = [word for word in dict.fromkeys(found) if len(word) > 1 and re.search("[A-Za-z]", word)]
     if not words:
         return None
+    words = words[:: 1 + len(words) // _MOST_WORDS]
+    marks = "\ufffd" * replaced + "?" * any("?" in word for word in words)
     runs = [run for word in words for run in re.findall("[?\ufffd]+(?=[^?\ufffd])", word)]
     by_byte = bool(runs) and min(map(len, runs)) > 1 and (len(runs) > 2 or max(map(len, runs)) == 3)
     start = max(0, text.index(words[0]) - 200)
-    own = words_outside_ascii(ranking.encoding.decode(ranking.sample.words) + "\n" + text[:_HEAD])
+    own = words_outside_ascii(text)
     language = _language(
         text[start : start + 1500], words[:_WORDS_TRIED], Blanks(marks, None, (), by_byte), hints
     )
-    blanks = Blanks(marks, language, tuple(own[:_MOST_OWN_WORDS]), by_byte)
+    blanks = Blanks(marks, language, tuple(own[:: 1 + len(own) // _MOST_OWN_WORDS]), by_byte)
     if "?" not in marks or _are_no_questions([word for word in words if "?" in word], blanks):
         return blanks
     return replace(blanks, marks="\ufffd") if "\ufffd" in marks else None

@@ -3,17 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
+from mojiscope.engine.charsets.separators import LINE_ENDS
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.gaps import Filling, Gap, fill
 from mojiscope.engine.model.tables import COLUMNS, POOLED, code_points
+from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.noise import Letters, Outcome, outcome_from
+from mojiscope.engine.repair.story import LOST_LETTERS
 
 _MARK = "[?\ufffd]|ï¿½"
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏ]"
@@ -21,6 +24,8 @@ _WORD = re.compile(f"(?:{_MARK}|{_LETTER})+")
 _ADDRESS_OR_CODE = re.compile(r"://|www\.|[=&\\{}|^$*+]|[(<]\?|\?[:(\[.]\w|\.\w+\?\w|\w/\w*\?")
 _OPERATOR = re.compile(r"&&|\|\||=>|[=!]==|\)\{|\bvoid 0|\bfunction\(")
 _AROUND = re.compile(r"[^\s,;\"<>]*<?")
+_LINE_END = re.compile(f"[{LINE_ENDS}]")
+_SENTENCE_END = re.compile(rf"""[{LINE_ENDS}"')\]]|\Z|[,;\t]\S| +[^a-z]""")
 _SIGNS = "’‘“”„«»–—…€£°´·¿¡\xa0\xadºª"
 _LONE_SIGNS = "«»–—…€£°·\xa0"
 _LATIN = "".join(filter(str.isalpha, map(chr, [*range(0xC0, 0x180), *range(0x218, 0x21C)])))
@@ -33,10 +38,10 @@ _MOST_MARKS, _KEPT_WORDS = 6, 100_000
 _FROM_THE_FILE = 0.95
 
 
-def marked_words(text: str, marks: str, by_byte: bool) -> list[re.Match[str]]:
-    """The words in which any of `marks` may stand for a letter."""
-    found, end = [], 0
-    for mark in re.finditer("|".join(["ï¿½"] * ("\ufffd" in marks) + [f"[{marks}]"]), text):
+def marked_words(text: str, marks: str, by_byte: bool) -> Iterator[re.Match[str]]:
+    """The words in which a match of the pattern `marks` may stand for a letter."""
+    end = 0
+    for mark in re.finditer(marks, text):
         if mark.start() < end:
             continue
         reach = max(end, mark.start() - 40)
@@ -47,8 +52,7 @@ def marked_words(text: str, marks: str, by_byte: bool) -> list[re.Match[str]]:
         count = len(re.findall(_marks(by_byte), word[0]))
         letters = len(re.findall(_LETTER, word[0].replace("ï¿½", "")))
         if count <= min(_MOST_MARKS, 2 * letters + 2) and ("?" not in word[0] or not _is_in_code(text, word)):
-            found.append(word)
-    return found
+            yield word
 
 
 def _marks(by_byte: bool) -> str:
@@ -57,13 +61,11 @@ def _marks(by_byte: bool) -> str:
 
 
 def _is_in_code(text: str, word: re.Match[str]) -> bool:
-    if (
-        _OPERATOR.search(text, max(0, word.start() - 100), word.end() + 100)
-        and ":" in text[word.end() : word.end() + 100]
-    ):
+    left = _LINE_END.split(text[max(0, word.start() - 100) : word.start()])[-1]
+    right = _LINE_END.split(text[word.end() : word.end() + 100])[0]
+    if ":" in right and _OPERATOR.search(left + word[0] + right):
         return True
-    before = _AROUND.match(text[max(0, word.start() - 80) : word.start()][::-1])
-    after = _AROUND.match(text, word.end(), word.end() + 80)
+    before, after = _AROUND.match(left[::-1]), _AROUND.match(right)
     return bool(before and after and _ADDRESS_OR_CODE.search(before[0][::-1] + word[0] + after[0]))
 
 
@@ -77,6 +79,20 @@ class Blanks:
     """The file's words outside ASCII, as often as they came."""
     by_byte: bool = False
     """Whether each byte of UTF-8 got a mark, as in `M??ller`."""
+
+    def edits(self, text: str, guess: bool) -> list[Edit]:
+        """They are only offered, unless the user asked to `guess`. Each line is judged by itself."""
+        marks = "|".join([*map(re.escape, self.marks), *["ï¿½"] * ("\ufffd" in self.marks)])
+        words = list(marked_words(text, marks, self.by_byte))
+        outcomes = self.guesses([(word[0], bool(_SENTENCE_END.match(text, word.end()))) for word in words])
+        edits = []
+        for word, outcome in zip(words, outcomes, strict=True):
+            if outcome.alternatives and outcome.guess != word[0]:
+                (after, chance), *others = outcome.alternatives
+                edits.append(
+                    Edit(*word.span(), word[0], after, LOST_LETTERS, chance, guess, (*others,), outcome.lost)
+                )
+        return edits
 
     def outcomes(self, words: Sequence[tuple[str, bool]]) -> list[Outcome]:
         """Each word comes with whether a sentence may end after it."""
@@ -168,7 +184,8 @@ class Blanks:
 
 
 def words_outside_ascii(text: str) -> list[str]:
-    words = _WORD.findall(unicodedata.normalize("NFC", text))
+    lines = (line for line in text.splitlines() if not line.isascii())
+    words = _WORD.findall(unicodedata.normalize("NFC", "\n".join(lines)))
     return [word for word in words if not word.isascii() and not re.search(_MARK, word)]
 
 

@@ -321,7 +321,8 @@ class RecasedChannel(Channel):
 
     def items(self, word: str) -> Parsed | None:
         self._pieces = _RECASED_PIECES
-        return super().items(word)
+        is_in_case = isinstance(self._step, Recased) and self._step.may_have_given(word)
+        return super().items(word) if is_in_case else None
 
 
 _RECASED_PIECES = re.compile(rb"""([\x00-\x7f]+)|[\x80-\xff][\x80-\xbf?\xfe "'-]*""")

@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | None) -> list[Outcome | None]:
     """Without `language_prices`, each gap is guessed by itself. That is quick, and will do for ranking."""
     undone = story.undo_each(words)
-    outcomes = [None if each is None else Outcome(each, each) for each in unless_sound(story, words, undone)]
+    outcomes = [None if each is None else Outcome(each, each) for each in undone]
     if story.steps and not story.may_lose_bytes:
         return outcomes
     gapped = {

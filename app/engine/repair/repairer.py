@@ -20,17 +20,16 @@ from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import has_rare_characters, rough_costs, suspects
 from mojiscope.engine.model.tables import Indices, places_of
-from mojiscope.engine.repair.blanks import Blanks, marked_words
+from mojiscope.engine.repair.blanks import Blanks
 from mojiscope.engine.repair.chance import LOOK_ALIKE, made_by_chance
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.misfits import misfits
 from mojiscope.engine.repair.outcomes import Outcomes, Writer, word_table
 from mojiscope.engine.repair.plain_lines import sorted_lines
 from mojiscope.engine.repair.repaired import Repaired, Span, within
-from mojiscope.engine.repair.story import AS_IS, LOST_LETTERS, STRAY_BOM, Story
+from mojiscope.engine.repair.story import AS_IS, STRAY_BOM, Story
 from mojiscope.engine.repair.tokens import Tokens, tokens_within, weigh
 
-_SENTENCE_END = re.compile(r"""[\r\n"')\]]|\Z|[,;\t]\S| +[^a-z]""")
 _MARK = re.compile("[?\ufffd・]")
 _BETWEEN_LINES = re.compile(f"([{LINE_ENDS}]+)")
 _BOMS = re.compile("\ufeff+")
@@ -78,7 +77,7 @@ class Repairer:
     def repair(self, text: str) -> Repaired:
         edits = [*self._pattern_edits(text), *self._bom_edits(text)]
         main, undone, weighed = self._by_words[0], None, [(0, len(text))]
-        blanks, lines, suspect = self._blank_edits(text), None, None
+        blanks, lines, suspect = self.blanks.edits(text, self.guess) if self.blanks else [], None, None
         if not text.isascii() and not self.writers[0].story.pattern:
             edited = [each.start for each in [*edits, *blanks]]
             if main.story.steps and main.story.keeps_ascii:
@@ -241,27 +240,6 @@ class Repairer:
             for found in writer.story.pattern.finditer(text)
             if (after := writer.story.undo(found[0])) is not None
         ])  # fmt: skip
-
-    def _blank_edits(self, text: str) -> list[Edit]:
-        words = marked_words(text, self.blanks.marks, self.blanks.by_byte) if self.blanks else []
-        asked = [(each[0], bool(_SENTENCE_END.match(text, each.end()))) for each in words]
-        edits = []
-        for word, outcome in zip(words, self.blanks.guesses(asked) if self.blanks else (), strict=True):
-            if outcome.alternatives and outcome.guess != word[0]:
-                (after, chance), *others = outcome.alternatives
-                edits.append(
-                    Edit(
-                        *word.span(),
-                        word[0],
-                        after,
-                        LOST_LETTERS,
-                        chance,
-                        self.guess,
-                        tuple(others),
-                        outcome.lost,
-                    )
-                )
-        return edits
 
     def _bom_edits(self, text: str) -> list[Edit]:
         edits = []

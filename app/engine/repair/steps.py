@@ -133,6 +133,10 @@ class Recased(Step):
     def undo(self, text: str) -> str | None:
         return text if text.isascii() else None
 
+    def may_have_given(self, text: str) -> bool:
+        """Some programs put only ASCII in capitals."""
+        return CASES[self.case](text) == text or (self.case == "upper" and not re.search("[a-z]", text))
+
     def recase(self, text: str) -> str:
         """As it would have been, had it not been garbled. ĸ has no capital, so it holds the place of ß."""
         cased = CASES[self.case](text.replace("ß", "ĸ")).replace("ĸ", "ß").replace("i\u0307", "i")
