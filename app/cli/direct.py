@@ -11,6 +11,7 @@ from mojiscope.cli import options, pipes
 from mojiscope.cli.progress import progress_bar
 from mojiscope.engine.batch.direct import direct_blocks
 from mojiscope.engine.batch.stopping import on_stop
+from mojiscope.engine.batch.suffixes import packing_for
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.saving import save_copy
@@ -36,6 +37,7 @@ def convert_directly(export: ExportOptions, arguments: Mapping[str, Any]) -> boo
             )
             encoding, progress = for_reading(label, source.read(0, 4)), stack.enter_context(progress_bar("B"))
             blocks = direct_blocks(source, encoding, export.target, has_bom, progress)
+            blocks = packing_for(source, Path(output)).packed(blocks)
             if output == "-":
                 pipes.write_out(blocks)
             else:

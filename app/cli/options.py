@@ -161,7 +161,7 @@ outputs = _all_of(
     click.option("--in-place", is_flag=True, help="Write over the originals, and keep each as NAME.bak."),
     click.option("--backup/--no-backup", default=True, help="Whether --in-place keeps NAME.bak."),
     click.option("--complete", is_flag=True, help="Copy binary and held files too, as they are."),
-    click.option("--force", is_flag=True, help="Replace copies that exist already."),
+    click.option("--force", is_flag=True, help="Replace copies that exist; with --in-place, links too."),
     click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing."),
     click.option(
         "--quarantine",
@@ -181,7 +181,7 @@ outputs = _all_of(
         help="For characters that the target lacks, and undecodable bytes.",
     ),
     click.option("-c", "omit", is_flag=True, help="The same as --on-loss omit."),
-    click.option("--binary", is_flag=True, help="Convert files that are not text too."),
+    click.option("--binary", is_flag=True, help="Convert files that only look binary; never a known kind."),
     click.option("-q", "-s", "--quiet", is_flag=True, help="Tell only of files that fail or are held."),
     as_json,
 )

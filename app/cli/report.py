@@ -47,7 +47,8 @@ def detection(name: str, outcome: Outcome, explain: bool) -> str:
         lines += _ranking(diagnosis, 12 if explain else 4)
         lines += diagnosis.trace.lines() if explain else []
     parts = [detection(*each, explain) for each in outcome.parts]
-    return _paragraph(f"{click.style(escaped(name), bold=True)}: {escaped(diagnosis.summary)}", lines, parts)
+    summary = outcome.reason or diagnosis.summary
+    return _paragraph(f"{click.style(escaped(name), bold=True)}: {escaped(summary)}", lines, parts)
 
 
 def finding(name: str, found: Finding) -> str:
@@ -66,9 +67,11 @@ def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
         lines += map(str, outcome.losses[:_MOST_LISTED])
         if outcome.losses:
             lines.append(say.PAST_LACKING() if outcome.losses[-1].character else say.PAST_UNDECODABLE())
-    elif status is Status.SKIPPED:
-        detail = diagnosis.summary if diagnosis else say.NOT_TEXT()
-        detail = detail if outcome.notes or outcome.format else say.TRY_BINARY(summary=detail)
+    elif outcome.reason:
+        detail = outcome.reason
+        lines += [say.TRY_A_COPY()] * outcome.is_linked
+    elif diagnosis and status is Status.SKIPPED:
+        detail = diagnosis.summary
     elif diagnosis and status is Status.HELD and (diagnosis.obstacle or outcome.has_parts):
         detail = diagnosis.summary
         lines += diagnosis.remarks if outcome.has_parts else [say.TRY_AS_TEXT()]
@@ -109,7 +112,7 @@ def record(name: str, outcome: Outcome) -> dict[str, Any]:
             "format": outcome.format,
             "places": [asdict(each) for each in outcome.places],
             "parts": [record(*each) for each in outcome.parts],
-            "summary": diagnosis.summary,
+            "summary": outcome.reason or diagnosis.summary,
             "notes": [*diagnosis.notes, *outcome.notes, *diagnosis.variants],
             "encoding": diagnosis.best.encoding if diagnosis.has_text else None,
             "confidence": round(diagnosis.encoding_confidence, 4),
@@ -140,6 +143,7 @@ def conversion_record(name: str, outcome: Outcome) -> dict[str, Any]:
     whole, target = record(name, outcome), outcome.job.target
     return {
         **{key: whole.get(key) for key in _IN_A_CONVERSION},
+        "summary": outcome.reason or whole.get("summary"),
         "status": outcome.status.name.lower(),
         "output": str(target) if target and outcome.status in (Status.CONVERTED, Status.UNCHANGED) else None,
         "notes": whole.get("notes", list(outcome.notes)),

@@ -82,8 +82,10 @@ class Check(Reporter):
     def __init__(self, as_json: bool, strict: bool) -> None:
         super().__init__(as_json)
         self._strict, self._counted, self._passed_over = strict, 0, 0
+        self._unchecked = 0
 
     def show(self, name: str, outcome: Outcome) -> None:
+        self._show_unchecked(name, outcome)
         for finding in outcome.findings:
             self._show_finding(name, finding)
         for inner, failed in [(name, outcome), *((f"{name}:{part}", each) for part, each in outcome.parts)]:
@@ -98,11 +100,26 @@ class Check(Reporter):
             self._show_finding(str(each.path), finding)
 
     def show_total(self) -> None:
-        total = say.CHECKED(self.statuses.total(), findings=say.FINDINGS(self._counted))
+        total = say.CHECKED(self.statuses.total() - self._unchecked, findings=say.FINDINGS(self._counted))
+        total = say.NOT_ALL_CHECKED(self._unchecked, total=total) if self._unchecked else total
         click.echo(say.NOT_COUNTED(self._passed_over, total=total) if self._passed_over else total, err=True)
 
     def finish(self, many: bool) -> int:
         return FAILED if super().finish(many or bool(self._passed_over)) or self._counted else 0
+
+    def _show_unchecked(self, name: str, outcome: Outcome) -> None:
+        """It is no finding, since a hook is given every file of a commit. A folder's are only counted."""
+        diagnosis = outcome.diagnosis
+        self._unchecked += outcome.is_binary
+        if not diagnosis or not outcome.job.entry.is_named:
+            return
+        if outcome.is_binary:
+            click.echo(
+                escaped(say.NOT_CHECKED(name=name, detail=outcome.reason or diagnosis.summary)), err=True
+            )
+        elif outcome.has_parts and diagnosis.verdict is Verdict.SOUND:
+            for remark in diagnosis.remarks:  # of members and messages that are locked
+                click.echo(escaped(files.ABOUT_FILE(path=name, remark=remark)), err=True)
 
     def _show_finding(self, name: str, finding: Finding) -> None:
         if not (finding.is_sure or self._strict):

@@ -15,7 +15,7 @@ from mojiscope.cli import pipes
 from mojiscope.cli.progress import progress_bar
 from mojiscope.cli.reporters import Reporter
 from mojiscope.engine.batch.folders import Entry, is_backup, list_files
-from mojiscope.engine.batch.names import propose_names, rename_all, with_names
+from mojiscope.engine.batch.names import propose_names, rename_all, sparing_links, with_names
 from mojiscope.engine.batch.one_file import treat_file
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan
 from mojiscope.engine.batch.stopping import on_stop
@@ -76,10 +76,13 @@ def _with_names(entries: list[Entry], plan: Plan, reporter: Reporter, repair: bo
     """Originals are renamed first, so that their backups have the new names too."""
     renamings = propose_names([each for each in entries if os.path.lexists(each.path)], plan.hints)
     sure, problems = [each for each in renamings if each.is_sure and repair], list[str]()
-    if sure and plan.in_place and not plan.dry_run:
-        entries, problems = rename_all(entries, sure)
-    elif sure:
-        entries, problems = with_names(entries, sure)
+    if sure and plan.in_place:
+        allowed, problems = sparing_links(entries, sure)
+        renamings = [each for each in renamings if not each.is_sure] + allowed
+        sure = allowed
+    if sure:
+        entries, failures = (rename_all if plan.in_place and not plan.dry_run else with_names)(entries, sure)
+        problems += failures
     reporter.add_names(renamings, repair, problems)
     return entries
 

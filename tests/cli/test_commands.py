@@ -198,7 +198,9 @@ def test_binary_files_are_converted_only_when_asked():
         1,
         "",
     )
-    assert run("convert in/picture.png --from latin1 --binary").stdout.startswith("‰PNG")
+    Path("controls").write_bytes(data := bytes(range(2, 26)) + b"\xe9")
+    assert run("convert controls --from latin1").stdout == ""
+    assert run("convert controls --from latin1 --binary").stdout == data.decode("latin-1")
 
 
 @pytest.mark.parametrize(

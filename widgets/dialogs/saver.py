@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mojiscope.engine.doors.deciding import Recipe, RecipeFile, decisions_in
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import UTF_8, Source, Verdict, with_replacements
-from mojiscope.engine.doors.writing import ExportOptions, LossError, report_blocks
+from mojiscope.engine.doors.writing import ExportOptions, LossError, not_text, packing_for, report_blocks
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.engine.messages.window import notices
@@ -146,6 +146,9 @@ class Saver(QObject):
 
         def confirm() -> None:
             diagnosis = None if self._package else self._document.diagnosis
+            if diagnosis and diagnosis.file_kind:
+                ask(self._window, not_text(diagnosis.file_kind), detail=say.NOTHING_SAVED())
+                return
             warning = (
                 diagnosis.summary
                 if diagnosis and (diagnosis.verdict is Verdict.NOT_TEXT or diagnosis.obstacle)
@@ -215,7 +218,14 @@ class Saver(QObject):
         target = choose_target(self._window, say.SAVE_A_COPY, self._source, suggestion, True)
         if not target or not document.ready:
             return
-        export = package.export(options) if package else document.export(options)
+        try:
+            packing = packing_for(self._source, None if target.is_original else target.path)
+        except OSError as error:
+            tell_failure(self._window, error)
+            return
+        export = (
+            replace(package.export(options), unpack=packing.unpack) if package else document.export(options)
+        )
         recipes = {each: each.recipe for each in self._documents}
 
         def done(backup: Path | None) -> None:
@@ -235,7 +245,11 @@ class Saver(QObject):
                 tell_failure(self._window, error)
 
         document.work.start(
-            "save", lambda progress: target.write(export.blocks(progress)), done, notices.SAVING(), failed
+            "save",
+            lambda progress: target.write(packing.packed(export.blocks(progress))),
+            done,
+            notices.SAVING(),
+            failed,
         )
 
 

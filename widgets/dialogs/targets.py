@@ -11,6 +11,7 @@ from mojiscope.engine.doors.writing import (
     TargetExistsError,
     TargetIsOriginalError,
     check_target,
+    link_warning,
     save_copy,
     save_over_original,
 )
@@ -49,7 +50,10 @@ def choose_target(
         return Target(source, path, True) if ask(parent, say.EXISTS(name=path.name), say.REPLACE) else None
     except OSError as error:
         if may_be_original and isinstance(error, TargetIsOriginalError):
-            agreed = ask(parent, say.IS_ORIGINAL(name=path.name), say.REPLACE_WITH_BACKUP)
+            warning = link_warning(source) if isinstance(source, FileSource) else None
+            agreed = ask(
+                parent, say.IS_ORIGINAL(name=path.name), say.REPLACE_WITH_BACKUP, detail=warning or ""
+            )
             return Target(source, path, is_original=True) if agreed else None
         tell_failure(parent, error)
         return None

@@ -32,6 +32,7 @@ from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
 
 Kept = TypeVar("Kept")
+_SAVED = (Status.CONVERTED, Status.UNCHANGED)
 
 
 @dataclass(eq=False)
@@ -210,10 +211,11 @@ class Batch(QObject):
         def done(results: list[tuple[BatchRow, Outcome]]) -> None:
             for row, outcome in results:
                 status = say.FAILED(cause=outcome.error) if outcome.error else str(outcome.status)
-                row.result = " · ".join([status, *map(str, outcome.losses[:5]), *outcome.notes])
+                reasons = [outcome.reason] if outcome.reason else map(str, outcome.losses[:5])
+                row.result = " · ".join([status, *reasons, *outcome.notes])
                 if not folder and outcome.status is Status.CONVERTED:  # the choices were about other bytes
                     row.recipe, row.reading, row.parts = None, None, None
-            unwritten = {*self.rows} - {row for row, outcome in results if not outcome.error}
+            unwritten = {*self.rows} - {row for row, outcome in results if outcome.status in _SAVED}
             self.has_unsaved_choices = self.has_unsaved_choices and any(row.is_decided for row in unwritten)
             in_the_way = [row for row, outcome in results if isinstance(outcome.error, TargetExistsError)]
             then(Written(Counter(outcome.status for _, outcome in results), in_the_way))

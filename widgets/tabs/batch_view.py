@@ -165,8 +165,9 @@ class BatchView(QWidget):
                 else say.REPLACED(tally=tally(statuses))
             )
             notes = [say.SEE_WHY()] * bool(statuses[Status.FAILED])
+            notes += [say.SEE_WHY_HELD()] * bool(statuses[Status.HELD])
             steps: list[Step] = [(say.OPEN_FOLDER, partial(show_folder, folder))] if folder else []
-            self._report(Notice("warning" if statuses[Status.FAILED] else "good", told, notes, None, steps))
+            self._report(Notice("warning" if notes else "good", told, notes, None, steps))
             if (taken := written.in_the_way) and ask(self, say.NAMES_TAKEN(len(taken)), say.REPLACE):
                 self._write(taken, folder, True, statuses - Counter({Status.FAILED: len(taken)}))
 

@@ -13,6 +13,10 @@ from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.findings import Finding, findings_in
 from mojiscope.engine.fields.places import damaged_places, format_of, is_a_sheet, syntax_in
 from mojiscope.engine.messages import containers as say
+from mojiscope.engine.messages import files as say_of_files
+from mojiscope.engine.messages import verdicts
+from mojiscope.engine.messages.binary import advice_for
+from mojiscope.engine.messages.message import translated
 from mojiscope.engine.output.diffs import only_to_read, unified_diff
 from mojiscope.engine.output.losses import LossError
 from mojiscope.engine.text.source import Progress, Source, blocks_of
@@ -28,7 +32,17 @@ _COUNTS = ("repairs", "offers", "undecodable")
 def failure(job: Job, error: Exception) -> Outcome:
     if isinstance(error, LossError):  # which cannot be sent from another process
         return Outcome(job, Status.FAILED, error=ValueError(str(error)), losses=tuple(error.losses))
+    if not isinstance(error, OSError | ValueError):
+        plain = {RecursionError: say_of_files.NESTED_TOO_DEEPLY, MemoryError: say_of_files.OUT_OF_MEMORY}
+        message = plain.get(type(error), say_of_files.OWN_FAULT)
+        error = ValueError(message(kind=type(error).__name__, cause=error))
     return Outcome(job, Status.FAILED, error=error)
+
+
+def not_text(kind: str | None) -> str:
+    """What it is, and a way to its text."""
+    what = verdicts.NOT_TEXT(kind=translated(kind)) if kind else verdicts.BINARY()
+    return f"{what} {advice_for(kind)}"
 
 
 def with_details(outcome: Outcome, source: Source, plan: Plan, progress: Progress) -> Outcome:

@@ -58,7 +58,7 @@ def evaluate(
                         score.confusions[
                             truth.encoding, " + ".join(answer.encodings) if answer else say.NO_ANSWER()
                         ] += 1
-        except (OSError, LookupError, ValueError) as error:
+        except (OSError, LookupError, ValueError, RecursionError, MemoryError) as error:
             left_out.append(say.ABOUT_FILE(path=entry.name, remark=error))
     return scores, left_out
 

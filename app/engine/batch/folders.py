@@ -9,10 +9,13 @@ from pathlib import Path
 from unicodedata import normalize
 
 from mojiscope.engine.batch.ignored import ignored_in
+from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.saving import DRAFT_PREFIX, DRAFT_SUFFIX
 from mojiscope.engine.settings.patterns import path_matches
 
 _NOT_DATA = {".git", ".hg", ".svn"}
+DEEPEST = 400
+"""Python walks folders by recursion."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,10 @@ def _walk(
 
     for folder, folders, files in os.walk(root, onerror=errors.append):
         here = Path(os.path.realpath(folder))
+        if len(Path(folder).relative_to(root).parts) > DEEPEST:
+            errors.append(OSError(0, say.TOO_MANY_FOLDERS(DEEPEST), folder))
+            folders.clear()
+            continue
         if obey_git and (Path(folder) == root or ".git" in (*folders, *files)):
             ignored |= ignored_in(Path(folder))
         folders[:] = sorted(

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from mojiscope.engine.batch.folders import Entry, loosest
+from mojiscope.engine.batch.links import linked_to, place_of
 from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.detect.diagnosis import Verdict
 from mojiscope.engine.detect.pipeline import diagnose_source
 from mojiscope.engine.fields.short_names import doubted_if_short
+from mojiscope.engine.messages import files as say_of_files
 from mojiscope.engine.messages import findings as say
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import Settings
@@ -76,10 +78,23 @@ def with_names(entries: Sequence[Entry], renamings: Iterable[Renaming]) -> tuple
     return [replace(entry, name=_renamed(entry, entry.name, wanted)) for entry in entries], kept
 
 
+def sparing_links(
+    entries: Sequence[Entry], renamings: Iterable[Renaming]
+) -> tuple[list[Renaming], list[str]]:
+    """Those that would leave no link dangling, and why the others are left out."""
+    links, allowed, kept = linked_to(entries), [], []
+    for renaming in renamings:
+        if link := links.get(place_of(renaming.path)):
+            kept.append(say_of_files.NAME_HAS_A_LINK(path=renaming.path, link=link))
+        else:
+            allowed.append(renaming)
+    return allowed, kept
+
+
 def rename_all(entries: Sequence[Entry], renamings: Iterable[Renaming]) -> tuple[list[Entry], list[str]]:
     """Renames the originals, and gives their entries as they are now, and what went wrong."""
-    done, failures = {}, []
-    for each in sorted(renamings, key=lambda each: -len(each.path.absolute().parts)):
+    done, (allowed, failures) = {}, sparing_links(entries, renamings)
+    for each in sorted(allowed, key=lambda each: -len(each.path.absolute().parts)):
         try:
             _rename(each.path, each.path.with_name(each.new_name))
             done[each.path] = each.new_name

@@ -4,16 +4,19 @@ import filecmp
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from mojiscope.engine.batch.details import (
     failure,
     name_in_a_diff,
+    not_text,
     of_container,
     status_before_writing,
     with_details,
 )
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
+from mojiscope.engine.batch.suffixes import Packing, SuffixError, packing_for
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Container
@@ -21,6 +24,7 @@ from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.known import container_of, is_archive
 from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.fields.pipeline import diagnose_text, has_own_rules, suffix_for
+from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import containers
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.diffs import unified_diff
@@ -30,6 +34,7 @@ from mojiscope.engine.output.saving import (
     TargetExistsError,
     TargetIsOriginalError,
     check_target,
+    link_warning,
     raw_blocks,
     save_copy,
     save_over_original,
@@ -40,7 +45,6 @@ from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import FileSource, Progress, Source, no_progress
 
 Write = Callable[[Iterable[bytes]], None]
-_PACKED = ("", ".gz", ".gzip", ".tgz", ".svgz")
 
 
 def treat_file(job: Job, plan: Plan, progress: Progress = no_progress, write: Write | None = None) -> Outcome:
@@ -52,7 +56,7 @@ def treat_file(job: Job, plan: Plan, progress: Progress = no_progress, write: Wr
             return _Treatment(
                 source, job, replace(plan, recipe=job.recipe or plan.recipe), progress, write
             ).outcome()
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError, MemoryError) as error:
         return failure(job, error)
 
 
@@ -76,15 +80,15 @@ class _Treatment:
             else container_of(source, plan.hints.format, self.progress, job.entry.is_named)
         )
         outcome = self._of_parts(container, encoding) if container else self._of_text(head, encoding)
-        if outcome.status in (Status.SKIPPED, Status.HELD):
-            outcome = self._set_aside(outcome)
-        if (
-            not job.entry.is_named
-            and is_archive(head, suffix_for(source, plan.hints.format))
-            and not container
-        ):
-            outcome = replace(outcome, notes=(*outcome.notes, containers.ARCHIVE_IN_FOLDER()))
-        return outcome
+        if not container and (outcome.status is Status.SKIPPED or outcome.is_binary):
+            is_unopened = not job.entry.is_named and is_archive(head, suffix_for(source, plan.hints.format))
+            reason = containers.ARCHIVE_IN_FOLDER() if is_unopened else not_text(file_kind(head))
+            outcome = replace(outcome, reason=reason)
+        return self._set_aside(outcome) if outcome.status in (Status.SKIPPED, Status.HELD) else outcome
+
+    @cached_property
+    def _packing(self) -> Packing:
+        return packing_for(self.source, self.job.target)
 
     def _of_text(self, head: bytes, encoding: Encoding | None) -> Outcome:
         source, job, plan, progress = self.source, self.job, self.plan, self.progress
@@ -92,7 +96,9 @@ class _Treatment:
         if not reading and encoding and not plan.repair and not has_own_rules(source, plan.hints, encoding):
             reading = Reading.plain(encoding)
         if reading:
-            status = Status.SKIPPED if not job.reading and is_binary(head, reading) else None
+            status = (
+                Status.SKIPPED if (file_kind(head) if job.reading else is_binary(head, reading)) else None
+            )
         else:
             diagnosis = diagnose_text(source, plan.hints, encoding, job.entry.path, progress=progress)
             reading = diagnosis.best if plan.repair else diagnosis.best.unrepaired
@@ -104,7 +110,8 @@ class _Treatment:
         outcome = with_details(
             Outcome(job, status or Status.EXAMINED, diagnosis, tuple(notes)), source, plan, progress
         )
-        if not plan.options or (status and not (status is Status.SKIPPED and plan.binary)):
+        is_forced = status is Status.SKIPPED and plan.binary and not file_kind(head)
+        if not plan.options or (status and not is_forced):
             return outcome
         export = Export(source, reading, plan.options, choices, plan.hints.format)
         if plan.detail == "diff":
@@ -113,8 +120,7 @@ class _Treatment:
         return self._written(outcome, export)
 
     def _of_parts(self, container: Container, encoding: Encoding | None) -> Outcome:
-        plan, target = self.plan, self.job.target
-        unpack = bool(target and target.suffix.lower() not in (*_PACKED, self.source.suffix.lower()))
+        plan, unpack = self.plan, self._packing.unpack
         recipes, notes = (
             replayed_on_parts(plan.recipe, container, plan.hints, self.progress) if plan.recipe else ({}, [])
         )
@@ -137,16 +143,20 @@ class _Treatment:
 
     def _written(self, outcome: Outcome, export: Export | ContainerExport) -> Outcome:
         source, plan, notes = self.source, self.plan, list[str]()
-        blocks = _Compared(source, export.blocks(self.progress))
+        blocks = _Compared(source, self._packing.packed(export.blocks(self.progress)))
         if plan.dry_run or plan.in_place:
             for _ in blocks:
                 if blocks.differs and not plan.dry_run:
                     break
-            if blocks.differs and not plan.dry_run:
-                backup = save_over_original(source, export.blocks(self.progress), plan.backup)
-                notes += [say.BACKUP_KEPT(path=backup)] if backup else []
         else:
             notes += self._save(blocks)
+        if plan.in_place and blocks.differs:
+            if (warning := link_warning(source)) and not plan.replace:
+                return replace(outcome, status=Status.HELD, reason=warning, is_linked=True, diff=b"")
+            notes += [warning] if warning else []
+            if not plan.dry_run:
+                backup = save_over_original(source, export.blocks(self.progress), plan.backup)
+                notes += [say.BACKUP_KEPT(path=backup)] if backup else []
         status = Status.CONVERTED if blocks.differs else Status.UNCHANGED
         return replace(outcome, status=status, notes=(*outcome.notes, *export.corrections_in_words, *notes))
 
@@ -162,8 +172,10 @@ class _Treatment:
 
     def _set_aside(self, outcome: Outcome) -> Outcome:
         plan, entry, notes = self.plan, self.job.entry, list[str]()
-        if plan.complete and self.job.target and not plan.dry_run:
-            notes = [say.COPIED_AS_IT_IS(), *self._save(raw_blocks(self.source))]
+        if plan.complete and (target := self.job.target) and not plan.dry_run:
+            if self._packing.unpack:
+                raise SuffixError(say.WRONG_SUFFIX(path=target, suffix=target.suffix, fitting=".gz"))
+            notes = [say.COPIED_AS_IT_IS(), *self._save(self._packing.packed(raw_blocks(self.source)))]
         if outcome.status is Status.HELD and plan.quarantine and not plan.dry_run:
             _quarantine(self.source, plan.quarantine / entry.name, entry.depth, plan.replace)
             notes += [say.RENAMED(name=entry.name)] * entry.renamed

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from mojiscope.engine.batch.folders import Entry
-from mojiscope.engine.detect.diagnosis import Diagnosis
+from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.findings import Finding
 from mojiscope.engine.fields.places import Place
 from mojiscope.engine.messages import files as say
@@ -41,6 +41,7 @@ class Plan:
     """None only examines."""
     repair: bool = True
     replace: bool = False
+    """Copies that exist; or in place, links and files with several names."""
     in_place: bool = False
     backup: bool = True
     dry_run: bool = False
@@ -84,6 +85,14 @@ class Outcome:
     """The first of those that are not sound, by name."""
     parts_held: int = 0
     """They are in the copy as they were."""
+    reason: str | None = None
+    """Why it is held or skipped, where its diagnosis does not tell."""
+    is_linked: bool = False
+    """Whether it is held only because it is a link, or has other names."""
+
+    @property
+    def is_binary(self) -> bool:
+        return bool(self.diagnosis and self.diagnosis.verdict is Verdict.NOT_TEXT)
 
     @property
     def is_changed(self) -> bool:
@@ -108,8 +117,9 @@ def written_or_raised(outcome: Outcome) -> Outcome:
         for loss in outcome.losses:
             outcome.error.add_note(str(loss))
         raise outcome.error
-    if outcome.diagnosis and outcome.status in (Status.HELD, Status.SKIPPED):
-        told = " ".join([outcome.diagnosis.summary, *outcome.diagnosis.remarks])
+    if outcome.status in (Status.HELD, Status.SKIPPED):
+        diagnosis = outcome.diagnosis
+        told = outcome.reason or (" ".join([diagnosis.summary, *diagnosis.remarks]) if diagnosis else "")
         message = say.ABOUT_FILE(path=outcome.job.entry.path, remark=told)
-        raise HeldError(message, outcome.diagnosis) if outcome.status is Status.HELD else ValueError(message)
+        raise HeldError(message, diagnosis) if outcome.status is Status.HELD else ValueError(message)
     return outcome

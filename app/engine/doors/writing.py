@@ -1,8 +1,10 @@
 """To write copies and reports, of one file or of many."""
 
+from mojiscope.engine.batch.details import not_text
 from mojiscope.engine.batch.folders import Entry, is_backup, list_files
 from mojiscope.engine.batch.names import Renaming, propose_names, rename_all
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
+from mojiscope.engine.batch.suffixes import Packing, packing_for
 from mojiscope.engine.batch.treatment import treat_all
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.output.export import Export, with_stand_ins
@@ -13,14 +15,40 @@ from mojiscope.engine.output.saving import (
     TargetExistsError,
     TargetIsOriginalError,
     check_target,
+    link_warning,
     save_copy,
     save_over_original,
 )
 from mojiscope.engine.review.report import report_blocks
 
 __all__ = [
-    "ContainerExport", "Entry", "Export", "ExportOptions", "Job", "Loss", "LossError", "Outcome", "Plan",
-    "Renaming", "Status", "TargetExistsError", "TargetIsOriginalError", "check_target", "is_backup",
-    "list_files", "propose_names", "rename_all", "report_blocks", "save_copy", "save_over_original",
-    "substitute", "tally", "treat_all", "with_stand_ins",
+    "ContainerExport",
+    "Entry",
+    "Export",
+    "ExportOptions",
+    "Job",
+    "Loss",
+    "LossError",
+    "Outcome",
+    "Packing",
+    "Plan",
+    "Renaming",
+    "Status",
+    "TargetExistsError",
+    "TargetIsOriginalError",
+    "check_target",
+    "is_backup",
+    "link_warning",
+    "list_files",
+    "not_text",
+    "packing_for",
+    "propose_names",
+    "rename_all",
+    "report_blocks",
+    "save_copy",
+    "save_over_original",
+    "substitute",
+    "tally",
+    "treat_all",
+    "with_stand_ins",
 ]  # fmt: skip

@@ -41,8 +41,12 @@ PAST_UNDECODABLE = Message(
     "Nothing was written. "
     "Choose another --from, or --on-loss keep-bytes (for binary values) or question-marks."
 )
-NOT_TEXT = Message("This is not a text file.")
-TRY_BINARY = Message("{summary} --binary converts it anyway.")
+TRY_A_COPY = Message("Write a copy with -o, or add --force to write over it all the same.")
+NOT_CHECKED = Message("{name}: not checked. {detail}")
+NOT_ALL_CHECKED = Message(
+    "{total}; {count:,} more is not text, or was not opened",
+    "{total}; {count:,} more are not text, or were not opened",
+)
 TRY_FROM = Message("Name the right one to settle it, as in --from {encoding}")
 TRY_FIX = Message("{summary} `convert` leaves that as it is; `fix` repairs what is sure.")
 TRY_GUESS = Message("--guess fills in the likeliest letters; some of them will be wrong.")

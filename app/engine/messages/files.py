@@ -13,6 +13,21 @@ CHANGED = Message("{path} was changed by another program")
 TARGET_IS_ORIGINAL = Message("{path} is the original file")
 TARGET_IS_NO_FILE = Message("{path} is a folder or a device, not a file")
 TARGET_EXISTS = Message("{path} already exists")
+WRONG_SUFFIX = Message(
+    "{path} would not be a true {suffix} file, since a copy keeps its format; end its name in {fitting}"
+)
+IS_A_LINK = Message("This is a link to {path}, so writing over it changes that file.")
+HAS_OTHER_NAMES = Message(
+    "This file has {count:,} other name (a hard link), which keeps the old text when it is written over.",
+    "This file has {count:,} other names (hard links), which keep the old text when it is written over.",
+)
+LINK_TO_ANOTHER = Message("This is the same file as {path}, and is treated under that name.")
+NAME_HAS_A_LINK = Message("{path} keeps its name, because the link {link} leads to it.")
+TOO_MANY_FOLDERS = Message("it is over {count:,} folders deep, which is the limit")
+NESTED_TOO_DEEPLY = Message("its contents are nested too deeply to be read")
+OUT_OF_MEMORY = Message("there is not enough memory for it")
+WORKER_ENDED = Message("the process that worked on it ended, perhaps for lack of memory")
+OWN_FAULT = Message("mojiscope has a bug, and could not handle it ({kind}: {cause})")
 CANNOT_WRITE = Message("{path} cannot be written: {cause}")
 OWNER_WOULD_CHANGE = Message("{path} would lose its owner or its group, so save a copy instead")
 WOULD_REPLACE_ORIGINAL = Message("its copy would replace the original {path}")

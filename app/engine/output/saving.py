@@ -31,6 +31,8 @@ class TargetIsOriginalError(SaveError):
 
 def check_target(source: Source, target: Path, replace: bool) -> None:
     if not os.path.exists(target):
+        if os.path.lexists(target) and not replace:  # a link that leads nowhere yet
+            raise TargetExistsError(say.TARGET_EXISTS(path=target))
         return
     if isinstance(source, FileSource) and os.path.samestat(source.status, target.stat()):
         raise TargetIsOriginalError(say.TARGET_IS_ORIGINAL(path=target))
@@ -51,6 +53,19 @@ def save_copy(
             _write(file, blocks)
         check_target(source, target, replace)
         draft.publish()
+
+
+def link_warning(source: FileSource) -> str | None:
+    """What writing over it would do, or fail to do, to the file's other names."""
+    if source.path.is_symlink():
+        return say.IS_A_LINK(path=os.path.realpath(source.path))
+    return say.HAS_OTHER_NAMES(source.status.st_nlink - 1) if source.status.st_nlink > 1 else None
+
+
+def remove_drafts(target: Path, process: int) -> None:
+    """Those that a killed process left beside this target."""
+    for draft in Path(os.path.realpath(target)).parent.glob(f"{DRAFT_PREFIX}{process}-*{DRAFT_SUFFIX}"):
+        draft.unlink()
 
 
 def save_over_original(source: FileSource, blocks: Iterable[bytes], keep_backup: bool = True) -> Path | None:
@@ -114,7 +129,8 @@ class _Draft:
     def __init__(self, target: Path, named_in_errors: Path | None = None) -> None:
         self._named = named_in_errors or target
         self._target = Path(os.path.realpath(target))
-        self.path = self._target.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(6)}{DRAFT_SUFFIX}")
+        name = f"{DRAFT_PREFIX}{os.getpid()}-{secrets.token_hex(6)}{DRAFT_SUFFIX}"
+        self.path = self._target.with_name(name)
 
     def __enter__(self) -> "_Draft":
         return self

@@ -46,6 +46,7 @@ REPLACED = Message("Replaced in place, with backups: {tally}.")
 FAILED = Message("failed: {cause}")
 FAILURE = Message("{cause}.")
 SEE_WHY = Message("Click a file that failed to read why.")
+SEE_WHY_HELD = Message("Click a file that was held to read why.")
 HELD_BACK = Message("Unclear files are held back until you open them and choose a reading.")
 STAYS_LOST = Message("Lost text stays lost in a copy: open those files to see what can be filled in.")
 ONLY_LISTED = Message(

@@ -1,0 +1,31 @@
+"""How to get at the text of a file that mojiscope cannot open. Converting its bytes would destroy it."""
+
+from mojiscope.engine.messages.message import Message
+
+_UNPACK = Message("Unpack it, and repair the files that it holds.")
+ADVICE = {
+    "a zip archive": Message("Unpack it, or give it a name that ends in .zip."),
+    "a bzip2 archive": _UNPACK,
+    "an xz archive": _UNPACK,
+    "a Zstandard archive": _UNPACK,
+    "a 7-Zip archive": _UNPACK,
+    "a RAR archive": _UNPACK,
+    "a tar archive": _UNPACK,
+    "an archive": _UNPACK,
+    "an old Office document (xls, doc)": Message(
+        "Save it as xlsx or docx with no password, in Office or LibreOffice, and repair that."
+    ),
+    "a dBase table": Message("Open it in LibreOffice Calc, save it as CSV, and repair that."),
+    "an SQLite database": Message("Write it out with the .dump command of sqlite3, and repair that."),
+    "a database dump": Message("Dump the database as plain text, and repair that."),
+    "a compiled message catalogue": Message("Repair the .po or .ts file that it was compiled from."),
+    "a picture, sound or video file": Message("A tag editor can change its titles."),
+}
+"""By the kinds of `formats.signatures`."""
+EXPORT_ITS_TEXT = Message(
+    "If it holds text, export that from the program that made it, and repair the export."
+)
+
+
+def advice_for(kind: str | None) -> str:
+    return ADVICE.get(kind or "", EXPORT_ITS_TEXT)()
