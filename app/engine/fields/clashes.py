@@ -60,7 +60,7 @@ def _keys(
         for scope, values in batch:
             found = [(text, next(edits)) for _, text in values]
             after = layout.syntax.as_compared(
-                [with_edits(text, each) if each else text for text, each in found]
+                scope, [with_edits(text, each) if each else text for text, each in found]
             )
             changed = [text for text, each in found if any(edit.story.is_damage for edit in each)]
             yield (scope, after), tuple(text for text, _ in found), changed

@@ -25,6 +25,7 @@ from mojiscope.engine.fields.groups import (
     with_rare_writers,
     works_by_words,
 )
+from mojiscope.engine.fields.references import with_references
 from mojiscope.engine.fields.samples import Samples
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.documents.plain import Plain, Serialized
@@ -167,6 +168,7 @@ class _Diagnoser:
             layout, plain = replace(layout, keeps_bytes=True), None  # which took those bytes for text
         if hints.columns:
             layout = replace(layout, only=named_groups(hints.columns, samples.groups, layout))
+        layout = with_references(source, layout, samples.groups, progress)
         if any(each.has_stories for each in layout.repairers):
             layout = replace(layout, kept=clashing_keys(source, layout, samples.groups, progress))
         if plain and not (is_needed or samples.has_binary or self._makes_a_difference(layout, plain, judged)):
@@ -198,7 +200,8 @@ class _Diagnoser:
             layout = replace(layout, false_labels=frozenset(false_labels & samples.labels.keys()))
             survey.repairs += sum(samples.labels[each] for each in layout.false_labels)
             survey.first_damage = 0 if layout.false_labels else survey.first_damage
-            remarks = _remarks(layout, samples.has_serialized and bool(survey.repairs))
+            remarks = layout.syntax.remarks(samples.labels, layout.false_labels)
+            remarks += _remarks(layout, samples.has_serialized and bool(survey.repairs))
         best = laid_out(judged.best, layout)
         rivals = judged.readings[1:]
         if plain and judged is not plain:  # the values were judged in UTF-8, which the file need not be in
@@ -223,11 +226,11 @@ class _Diagnoser:
             survey,
             confidence >= self.hints.settings.threshold,
         )
-        if table := self._outgrown(layout, samples):
-            return _held(found, say.TABLE_OUTGROWN(table=table))
+        if obstacle := self._obstacle_to_labels(layout, samples):
+            return _held(found, obstacle)
         return _worded(replace(found, encoding_confidence=confidence, remarks=tuple(remarks)), samples)
 
-    def _outgrown(self, layout: Layout, samples: Samples) -> str | None:
+    def _obstacle_to_labels(self, layout: Layout, samples: Samples) -> str | None:
         def repaired(group: Group, text: str) -> str:
             return with_edits(text, made(layout.edits_of([(group, text)])[0]))
 
@@ -237,16 +240,17 @@ class _Diagnoser:
             return None
         pages = (page for _, page in pages_of(source, layout.syntax, layout.encoding, progress))
         twins = partial(scopes_with_twins, source, layout, samples.groups, progress)
-        return next(iter(layout.syntax.outgrown(pages, Relabelling(charsets, repaired, twins))), None)
+        return next(iter(layout.syntax.obstacles(pages, Relabelling(charsets, repaired, twins))), None)
 
     def _surveyed(self, reading: Reading) -> tuple[Survey, set[Label]]:
         survey, false = Survey(self.source.size), set[Label]()
         for chunk in reading.chunks(self.source, progress=self.progress):
             survey.add(chunk)
             if reading.layout and isinstance(chunk.repaired, RepairedValues):
-                for labels, text in chunk.repaired.by_labels().items():
+                for labels, (before, text) in chunk.repaired.by_labels().items():
                     if not text.isascii():
-                        false.update(reading.layout.syntax.false_labels(labels, with_replacements(text, "?")))
+                        text = with_replacements(text, "?")
+                        false.update(reading.layout.syntax.false_labels(labels, text, before))
         return survey, false
 
     def _as_text(self) -> Diagnosis:
@@ -345,12 +349,7 @@ def _worded(diagnosis: Diagnosis, samples: Samples) -> Diagnosis:
 
 
 def _remarks(layout: Layout, recounts: bool) -> list[str]:
-    remarks = [
-        (say.CONNECTION_RELABELLED if each.is_connection else say.STORAGE_RELABELLED)(
-            0, old=each.charset, new=layout.syntax.relabelled(each.charset)
-        )
-        for each in sorted(layout.false_labels, reverse=True)
-    ]
+    remarks = [say.NAMES_KEPT(len(layout.shared), example=min(layout.shared)[:40])] if layout.shared else []
     if layout.kept:
         examples = ", ".join(
             with_replacements(each[:40]) for each in islice(sorted(layout.kept), _MOST_EXAMPLES)

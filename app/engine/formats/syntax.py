@@ -156,7 +156,7 @@ class Syntax:
         """Those that have a value in one of `groups`."""
         return ()
 
-    def as_compared(self, key: Sequence[str]) -> Hashable:
+    def as_compared(self, scope: Any, key: Sequence[str]) -> Hashable:
         return tuple(key)
 
     def may_be_key(self, group: Group) -> bool:
@@ -166,15 +166,19 @@ class Syntax:
     def has_labels(self, page: Page) -> bool:
         return False
 
-    def false_labels(self, labels: tuple[Label, ...], text: str) -> Iterable[Label]:
-        """Those that would garble `text`, if it were written in UTF-8."""
+    def false_labels(self, labels: tuple[Label, ...], text: str, before: str) -> Iterable[Label]:
+        """Those that would garble `text`, if it were written in UTF-8 in place of `before`."""
         return ()
 
     def relabelled(self, name: str) -> str:
         return name
 
-    def outgrown(self, pages: Iterable[Page], relabelling: Relabelling) -> Iterable[str]:
-        """The tables that would not load whole, once relabelled."""
+    def remarks(self, declared: Collection[Label], false: Collection[Label]) -> list[str]:
+        """What people are told of its labels."""
+        return []
+
+    def obstacles(self, pages: Iterable[Page], relabelling: Relabelling) -> Iterable[str]:
+        """Why the copy would not load whole, once relabelled."""
         return ()
 
     def name_of(self, group: Group) -> str:

@@ -25,6 +25,8 @@ FORMAT = Message("Format: {name}")
 
 RECOUNTED = Message("Length of a serialized string, counted again")
 RELABELLED = Message("Character set, made true")
+IN_ANOTHER_CHARSET = Message("Statement in another character set than the rest of the dump")
+SPELT_ALIKE = Message("Name, spelt as in the rows that use it")
 REFOLDED = Message("Line folded inside a character")
 STILL_ENCODED = Message("Encoded for transport, and never decoded")
 
@@ -35,6 +37,23 @@ CONNECTION_RELABELLED = Message(
 STORAGE_RELABELLED = Message(
     "What is declared as “{old}” is “{new}” in the copy, or some letters would be lost on loading. "
     "That changes the order of sorting and the size of indexes."
+)
+SQL_ASCII_RELABELLED = Message(
+    "What is declared as “SQL_ASCII” is “UTF8” in the copy, or PostgreSQL would take each byte for a letter."
+)
+SQL_ASCII_KEPT = Message(
+    "This dump declares “SQL_ASCII”, under which PostgreSQL takes each byte for a letter. "
+    "That stays, since its text needs no change."
+)
+MADE_STRICT = Message(
+    "This dump has rows for tables that it does not define. The copy sets a strict SQL mode, so that loading "
+    "stops with an error if a column cannot hold a repaired value. Then make that table utf8mb4."
+)
+NAMES_KEPT = Message(
+    "{count:,} value is left garbled, because a view, a check or a program quotes it, "
+    "and only some of the columns that hold it are repaired: {example}",
+    "{count:,} values are left garbled, because views, checks or programs quote them, "
+    "and only some of the columns that hold them are repaired. One is {example}",
 )
 LENGTHS_RECOUNTED = Message("The lengths of PHP-serialized strings are counted in the copy's encoding.")
 KEYS_KEPT = Message(
@@ -52,6 +71,10 @@ BINARY_NOT_KEPT = Message(
 TABLE_OUTGROWN = Message(
     "This dump's text needs utf8mb4, in which table {table} would not load whole: a row, a key or a value "
     "would be too long, or two keys the same. Change that table, or dump it apart."
+)
+ERRORS_IGNORED = Message(
+    "This dump has INSERT IGNORE for tables that it does not define. If they are latin1, some repaired "
+    "letters would load as “?” with no error. Dump it again with its tables, or without --insert-ignore."
 )
 UNSAFE_AS_TEXT = Message(
     "This file cannot be read as {format}: {cause}. Treating it as plain text could break it."

@@ -20,7 +20,7 @@ from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.counted import Counting
-from mojiscope.engine.text.lifting import made, with_edits
+from mojiscope.engine.text.lifting import as_one, made, with_edits
 from mojiscope.engine.text.values import Value
 
 RELABELLED = Story(told_as=say.RELABELLED)
@@ -40,6 +40,10 @@ class Layout:
     """Keys whose repair would make them the same as others."""
     settled: frozenset[Edit] = frozenset()
     """Repairs of whole values, which hold wherever those values stand."""
+    leaders: frozenset[tuple[tuple[Group, str], tuple[Group, str]]] = frozenset()
+    """Values that refer to others, each with the one whose fate it shares."""
+    shared: frozenset[str] = frozenset()
+    """Values that something refers to, and that would be repaired in only some of their columns."""
     false_labels: frozenset[Label] = frozenset()
     target: Encoding = UTF_8
     guess: bool = False
@@ -47,7 +51,7 @@ class Layout:
     """Whether it stays in UTF-8, which keeps every byte, and only its values are decoded as anything else."""
 
     def repairer_of(self, group: Group, text: str = "") -> Repairer | None:
-        is_kept = text in self.kept and self.syntax.may_be_key(group)
+        is_kept = (text in self.kept or text in self.shared) and self.syntax.may_be_key(group)
         is_left = is_kept or (self.only is not None and group not in self.only)
         return self._repairers.get(group, self._repairers[None])[is_left]
 
@@ -84,6 +88,17 @@ class Layout:
         return RepairedValues(Writer(), "".join(page.text for page in pages), edits, [], values=inner)
 
     def edits_of(self, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
+        if not self.leaders:
+            return self._own_edits_of(values)
+        leaders = [self._leaders.get(value, value) for value in values]
+        return [
+            edits if text == leader else _following(text, leader, edits)
+            for (_, text), (_, leader), edits in zip(
+                values, leaders, self._own_edits_of(leaders), strict=True
+            )
+        ]
+
+    def _own_edits_of(self, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
         """All the values of one repairer go to it at once, one to a line."""
         batches: dict[int, tuple[Repairer | None, dict[str, list[Edit]]]] = {}
         found = []
@@ -129,6 +144,10 @@ class Layout:
         return {group: pairs.get(id(each), (None, None)) for group, each in by_group.items()}
 
     @cached_property
+    def _leaders(self) -> dict[tuple[Group, str], tuple[Group, str]]:
+        return dict(self.leaders)
+
+    @cached_property
     def _settled(self) -> dict[str, Edit]:
         return {each.before: each for each in self.settled}
 
@@ -170,13 +189,19 @@ class RepairedValues(Repaired):
     def _texts(self) -> list[str]:
         return [with_edits(value.text, made(edits)) if edits else value.text for value, edits in self.values]
 
-    def by_labels(self) -> dict[tuple[Label, ...], str]:
-        """The repaired text that each set of declarations must be true of."""
+    def by_labels(self) -> dict[tuple[Label, ...], tuple[str, ...]]:
+        """The text that each set of declarations must be true of, before and after its repair."""
         texts = defaultdict(list)
         for (value, _), text in zip(self.values, self._texts, strict=True):
             if value.group.labels:
-                texts[value.group.labels].append(text)
-        return {labels: "\n".join(each) for labels, each in texts.items()}
+                texts[value.group.labels].append((value.text, text))
+        return {labels: (*map("\n".join, zip(*pairs, strict=True)),) for labels, pairs in texts.items()}
+
+
+def _following(text: str, leader: str, edits: list[Edit]) -> list[Edit]:
+    """For a value that is spelt in another character set than its leader."""
+    after = with_edits(leader, made(edits))
+    return [as_one(made(edits), 0, text, after, say.SPELT_ALIKE)] if after != text else []
 
 
 def _at_best(text: str, edits: list[Edit]) -> str:

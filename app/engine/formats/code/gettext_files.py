@@ -64,7 +64,7 @@ class Catalogue(Syntax):
                     tuple((group, BACKSLASHES.unescape(_CONTINUED.unescape(string[2]))) for _, string in run),
                 )
 
-    def as_compared(self, key: Sequence[str]) -> Hashable:
+    def as_compared(self, scope: Hashable, key: Sequence[str]) -> Hashable:
         return "".join(key)
 
     def may_be_key(self, group: Group) -> bool:

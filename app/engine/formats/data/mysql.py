@@ -2,14 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from mojiscope.engine.formats import escapes
+from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.formats.data import mysql_session as session
 from mojiscope.engine.formats.data.mysql_limits import Widened
-from mojiscope.engine.formats.data.sql import CREATE_TABLE, FLAGS, Sql, is_sql
-from mojiscope.engine.formats.syntax import Label, Page, Relabelling
+from mojiscope.engine.formats.data.sql import (
+    HAS_ASCII_IN_PAIRS,
+    Piece,
+    Sql,
+    State,
+    introducer,
+    is_sql,
+    label_field,
+    value_of,
+)
+from mojiscope.engine.formats.data.sql_schema import CREATE_TABLE, NAME, texts_in_brackets
+from mojiscope.engine.formats.data.sql_tokens import FLAGS, Lexer, Token
+from mojiscope.engine.formats.escapes import Bare
+from mojiscope.engine.formats.syntax import Field, Group, Label, Page, Relabelling, Role
 from mojiscope.engine.messages import formats as say
 
 _HEADER = re.compile(
@@ -21,23 +34,21 @@ _BEYOND_THREE_BYTES = re.compile("[\U00010000-\U0010ffff]")
 _ACCENTS = re.compile("(?!(?<=[Ии])\u0306)[\u0300-\u036f]")  # й is a letter of its own
 _FULL_UTF8, _SHORT_UTF8 = "utf8mb4", "utf8mb3"
 _LONGEST_CHARACTER = 4
+_SQLITE = re.compile(r"^(?:PRAGMA \w+ ?=|BEGIN TRANSACTION;)", re.MULTILINE)
+_OTHER_CLIENT = re.compile(rb"SET character_set_client *= *(?!utf8|sjis|cp932|gb[k1]|big5)\w")
+_ITEM, _IN_A_SET = re.compile("[^,]+"), Bare(",")
 
 
 @dataclass(frozen=True)
 class MySql(Sql):
     title = say.MYSQL
-    string = r"'(?:[^'\\]++|\\.|'')*+"
-    other_tokens = r'"(?:[^"\\]++|\\.)*+"|`[^`]*+`|(?:--(?=\s)|#)[^\n]*+\n|/\*(?!M?!).*?\*/'
-    escaping = escapes.Table({
-        "\\'": "'", "''": "'", '\\"': '"', "\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\t": "\t", "\\0": "\0",
-        "\\Z": "\x1a", "\\b": "\b",
-    })  # fmt: skip
     label_pattern = re.compile(
-        r"(?<![@\w`])(?:NAMES\s|CHARSET\b|CHARACTER\s+SET\b|COLLATE\b|character_set_(?:client|results|connection)\s*="
-        r"|collation_connection\s*=)\s*=?\s*'?(\w+)",
+        r"(?<![@\w`])(?:NAMES\s|CHARSET\b|CHARACTER\s+SET\b|COLLATE\b|USING\s(?=\s*\w+\s*\))"
+        r"|(?:character_set_(?:client|results|connection)|collation_connection)\s*=)\s*=?\s*'?(\w+)",
         FLAGS,
     )
     sets_connection = re.compile(r"\bSET\s+NAMES\s+'?(\w+)", FLAGS)
+    list_type = re.compile(rf"{NAME}\s++set\s*+\(", FLAGS)
     aliases = {  # noqa: RUF012
         "latin1": "windows-1252", _FULL_UTF8: "utf-8", _SHORT_UTF8: "utf-8",
         "eucjpms": "euc-jp", "macce": "mac_latin2", "ucs2": "utf-16",
@@ -45,8 +56,9 @@ class MySql(Sql):
 
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Self | None:
-        is_dump = _HEADER.search(head, 0, 512) or (is_sql(head, suffix) and _DIALECT.search(head))
-        return cls.of(head) if is_dump else None
+        """SQLite takes names in backticks too, but no backslash for an escape."""
+        has_dialect = is_sql(head, suffix) and _DIALECT.search(head) and not _SQLITE.search(head, 0, 512)
+        return cls.of(head) if has_dialect or _HEADER.search(head, 0, 512) else None
 
     @classmethod
     def charset_of(cls, name: str) -> str:
@@ -60,25 +72,92 @@ class MySql(Sql):
     def precedes_decoding(self, blocks: Iterable[bytes]) -> bool:
         if self.connection:
             return super().precedes_decoding(blocks)
-        return any(b"_binary" in each or _BINARY_COLUMN.search(each) for each in blocks)
+        return any(
+            b"_binary" in block or _BINARY_COLUMN.search(block) or _OTHER_CLIENT.search(block)
+            for block in blocks
+        )
+
+    def lexer(self, state: State) -> Lexer:
+        own = session.of(state)
+        is_undecoded = bool(own.client) and own.client != state.connection and self._has_pairs(own.client)
+        return session.lexer(own.has_backslashes, own.delimiter, is_undecoded)
+
+    def next_piece(self, text: str, place: int, state: State) -> tuple[int, State] | None:
+        if state.rows or not session.DELIMITER.match(text, place):
+            return super().next_piece(text, place, state)
+        end = text.find("\n", place) + 1
+        delimiter = text[place:end].split()[1] if end else ""
+        return (
+            (end, state._replace(settings=session.of(state)._replace(delimiter=delimiter))) if end else None
+        )
+
+    def after(self, statement: str, state: State) -> State:
+        own = session.of(state).after(statement)
+        own = own._replace(client=self.charset_of(own.client))
+        return super().after(statement, state)._replace(settings=own)
+
+    def with_rows(self, opening: re.Match[str], state: State) -> State:
+        state, own = super().with_rows(opening, state), session.of(state)
+        if not state.rows or state.rows.is_defined or not (label := own.leniency(opening[0])):
+            return state
+        rows = state.rows._replace(labels=(*state.rows.labels, label))
+        return state._replace(rows=rows, settings=own._replace(leniencies=own.leniencies | {label}))
+
+    def items(self, text: str, field: Field) -> Iterable[Field]:
+        items = (item for item in _ITEM.finditer(text, field.start, field.end) if not self.skips(item[0]))
+        return (Field(*item.span(), field.group, (*field.escapings, _IN_A_SET)) for item in items)
+
+    def statement_fields(self, text: str, piece: Piece) -> Iterator[Field]:
+        """Before the first rows for a table that it does not define, the copy may need a stricter mode."""
+        for label in session.of(piece.following).leniencies - session.of(piece.state).leniencies:
+            keyword = re.compile(r"\w+").match(text, piece.start)
+            yield label_field(keyword.span() if keyword else (piece.start, piece.start), label)
+        if not session.sets_mode(text[piece.start : piece.end]):
+            yield from super().statement_fields(text, piece)
+
+    def token_fields(self, statement: str, token: Token, group: Group, state: State) -> list[Field]:
+        """Tables, views and programs are each written in the character set that they were made in."""
+        (field,) = super().token_fields(statement, token, group, state)
+        labels, charset = [], session.of(state).client or state.connection
+        if token.quote and token.quote.sign == "'" and (own := introducer(statement, token.start - 1)):
+            charset = self.charset_of(own[1])
+            if not self.encoding_of(charset):
+                return [field._replace(group=Group(role=Role.BINARY))]
+            if not statement[token.start : token.end].isascii():
+                labels.append(label_field(own.span(1), Label(charset, True)))
+        stored = (label for label in group.labels if not label.is_connection)
+        field = field._replace(group=group._replace(labels=(*stored, Label(charset, True))))
+        encoding = self.encoding_of(charset)
+        if charset == state.connection or not encoding:
+            return [*labels, field]
+        if self._has_pairs(charset) or self._has_pairs(self.connection):  # its bytes are kept, or it is held
+            return [field._replace(group=Group(role=Role.BINARY))]
+        decoding = () if encoding is UTF_8 else (session.InCharset.of(encoding),)
+        return [*labels, field._replace(escapings=(*decoding, *field.escapings))]
 
     def holds(self, charset: str, text: str) -> bool:
         if charset in (_SHORT_UTF8, "ucs2"):
             return not _BEYOND_THREE_BYTES.search(text)
         return charset == _FULL_UTF8 or super().holds(charset, text)
 
-    def false_labels(self, labels: tuple[Label, ...], text: str) -> Iterator[Label]:
+    def false_labels(self, labels: tuple[Label, ...], text: str, before: str) -> Iterator[Label]:
         for label in labels:
-            if not label.is_connection or label.charset.startswith("utf8"):
+            if label in session.LENIENCIES:
+                is_harmless = label != session.LENIENT and self.holds("latin1", text)
+                is_true = is_harmless or text == self.as_loaded(before, labels)
+            elif not label.is_connection or label.charset.startswith("utf8"):
                 is_true = self.holds(label.charset, text)
             elif label.charset == "binary":  # the bytes are stored as they are
-                is_true = all(each.charset.startswith("utf8") for each in labels if each != label)
+                others = (other for other in labels if other != label and other not in session.LENIENCIES)
+                is_true = all(other.charset.startswith("utf8") for other in others)
             else:
                 is_true = not label.charset
             if not is_true:
                 yield label
 
     def relabelled(self, name: str) -> str:
+        if name.upper() in ("INSERT", "REPLACE"):
+            return f"{session.BE_STRICT}\n{name}"
         charset, _, collation = name.lower().partition("_")
         if not collation:
             return _FULL_UTF8
@@ -86,35 +165,55 @@ class MySql(Sql):
             return f"{_FULL_UTF8}_{collation}"
         return f"{_FULL_UTF8}_{'general_ci' if collation.endswith('_ci') else 'bin'}"
 
-    def outgrown(self, pages: Iterable[Page], relabelling: Relabelling) -> Iterator[str]:
+    def remarks(self, declared: Collection[Label], false: Collection[Label]) -> list[str]:
+        remarks = super().remarks(declared, {*false} - session.LENIENCIES)
+        return remarks if session.LENIENCIES.isdisjoint(false) else [*remarks, say.MADE_STRICT()]
+
+    def obstacles(self, pages: Iterable[Page], relabelling: Relabelling) -> Iterator[str]:
+        if session.IGNORING.charset in relabelling.charsets:
+            yield say.ERRORS_IGNORED()
+        if {*relabelling.charsets} - {label.charset for label in session.LENIENCIES}:
+            yield from (say.TABLE_OUTGROWN(table=table) for table in self._outgrown(pages, relabelling))
+
+    def as_compared(self, scope: Any, key: Sequence[str]) -> Hashable:
+        """The usual collations ignore letter case and accents, and take all emoji for one."""
+        if not scope.is_exact:
+            return super().as_compared(scope, key)
+        plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", value)) for value in key)
+        return tuple(_BEYOND_THREE_BYTES.sub("\ufffd", value).casefold().rstrip(" ") for value in plain)
+
+    def _has_pairs(self, charset: str) -> bool:
+        encoding = self.encoding_of(charset)
+        return bool(encoding and encoding.label in HAS_ASCII_IN_PAIRS)
+
+    def _outgrown(self, pages: Iterable[Page], relabelling: Relabelling) -> Iterator[str]:
+        """The tables that would not load whole."""
         tables: dict[str, Widened] = {}
         for page in pages:
-            for start, end, state, following in self._all_pieces(page):
-                if state.columns:
-                    name = state.columns[0].table
-                    rooms = tables[name].rooms if name in tables else {}
-                    if rooms and _LONGEST_CHARACTER * (end - start) > min(rooms.values()):
-                        for first, last, group, _ in self.row_fields(page.text, start, end, state):
-                            room = rooms.get(group.name.lower())
-                            if room and _LONGEST_CHARACTER * (last - first) > room:
-                                text = relabelling.repaired(
-                                    group, self.escaping.unescape(page.text[first:last])
-                                )
-                                if len(text.encode(errors="replace")) > room:
-                                    yield name
-                elif following.tables and (create := CREATE_TABLE.match(text := page.text[start:end])):
-                    name, columns, _ = following.tables
-                    charsets = {each.name.lower(): each.labels[0].charset for each in columns}
-                    tables[name] = Widened(
-                        self._definitions(text, create.end()), charsets, relabelling.charsets
-                    )
-                    if tables[name].is_too_wide:
-                        yield name
-        for name, key in relabelling.scopes_with_twins():
-            if name in tables and tables[name].compares_anew(key):
-                yield name
+            for piece in self.pieces(page):
+                rows, table = piece.state.rows, piece.following.tables
+                if rows:
+                    rooms = tables[rows.table].rooms if rows.table in tables else {}
+                    if self._has_long_value(page.text, piece, rooms, relabelling):
+                        yield rows.table
+                elif table and (create := CREATE_TABLE.match(text := page.text[piece.start : piece.end])):
+                    charsets = {column.name.lower(): column.labels[0].charset for column in table.columns}
+                    definitions = texts_in_brackets(self.lexer(piece.state).skeleton(text), create.end())
+                    tables[table.name] = Widened(definitions, charsets, relabelling.charsets)
+                    if tables[table.name].is_too_wide:
+                        yield table.name
+        for scope in relabelling.scopes_with_twins():
+            if scope.table in tables and tables[scope.table].compares_anew(scope.columns):
+                yield scope.table
 
-    def as_compared(self, key: Sequence[str]) -> Hashable:
-        """The usual collations ignore letter case and accents, and take all emoji for one."""
-        plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", each)) for each in key)
-        return tuple(_BEYOND_THREE_BYTES.sub("\ufffd", each).casefold().rstrip(" ") for each in plain)
+    def _has_long_value(
+        self, text: str, piece: Piece, rooms: dict[str, int], relabelling: Relabelling
+    ) -> bool:
+        if not rooms or _LONGEST_CHARACTER * (piece.end - piece.start) <= min(rooms.values()):
+            return False
+        return any(
+            len(relabelling.repaired(field.group, value_of(text, field)).encode(errors="replace")) > room
+            for field in self.row_fields(text, piece)
+            if (room := rooms.get(field.group.name.lower()))
+            and _LONGEST_CHARACTER * (field.end - field.start) > room
+        )

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from mojiscope.engine.formats.data.sql import FLAGS, NAME, unquoted
+from mojiscope.engine.formats.data.sql_schema import NAME, unquoted
+from mojiscope.engine.formats.data.sql_tokens import FLAGS
 
 _TYPE = re.compile(rf"({NAME})\s*+(\w++)\s*+(?:\((\d+)\))?", FLAGS)
 _KEY = re.compile(rf"(?:CONSTRAINT\s++{NAME}\s*+)?(PRIMARY|UNIQUE|KEY|INDEX)\b[^(]*+\((.*)\)", FLAGS)
@@ -41,7 +42,7 @@ class Widened:
             name, kind = unquoted(found[1]).lower(), found[2].lower()
             if name not in charsets or _KEY.match(found.string):
                 continue
-            if charsets[name] in false and kind.endswith(("char", "text")):
+            if charsets[name] in false and kind.endswith(("char", "text", "enum", "set")):
                 self._widened.add(name)
             width = 4 if name in self._widened else _WIDTH.get(charsets[name], 1)
             width = width if kind.endswith(("char", "text")) else 1
@@ -79,7 +80,7 @@ class Widened:
         ]
         if not key or self._widened.isdisjoint(name for name, _ in parts):
             return False
-        if not parts[1:] and key[1].upper() in ("KEY", "INDEX"):  # the server shortens it
+        if len(parts) == 1 and key[1].upper() in ("KEY", "INDEX"):  # the server shortens it
             return False
         sizes = [
             int(prefix) * column.width if prefix else column.size

@@ -1,51 +1,74 @@
 """What SQL dumps share: statements, rows, the columns that values belong to, and declared character sets."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
-from mojiscope.engine.charsets.catalogue import for_writing
+from mojiscope.engine.charsets.catalogue import UTF_8, for_writing
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.formats import escapes
+from mojiscope.engine.formats.data.sql_schema import (
+    CREATE_TABLE,
+    NAME,
+    TABLE,
+    WORD,
+    Definition,
+    Schema,
+    Scope,
+    Span,
+    column_in,
+    names_in,
+    spans_in_brackets,
+    texts_in_brackets,
+    unquoted,
+)
+from mojiscope.engine.formats.data.sql_tokens import FLAGS, Lexer, Token
+from mojiscope.engine.formats.escapes import Bare
 from mojiscope.engine.formats.syntax import PAGE, Field, Group, Key, Label, Page, Role, Syntax
 from mojiscope.engine.messages import formats as say
 
-FLAGS = re.IGNORECASE | re.DOTALL | re.ASCII
-NAME = r'(?:`(?:[^`]|``)*+`|"(?:[^"]|"")*+"|[^\s`"\'(),;.]++)'
-_TABLE = rf"({NAME}(?:\.{NAME})*+)"
-_NAMES = rf"\(((?:\s*+{NAME}(?:\(\d+\))?(?:\s++(?:ASC|DESC))?\s*+,?)++)\)"
-_INSERT = re.compile(
-    rf"(?:INSERT|REPLACE)\s++(?:\w++\s++)*?INTO\s++{_TABLE}\s*+(?:{_NAMES})?\s*+(?:\w++\s++){{0,3}}?VALUES",
+INSERT = re.compile(
+    rf"(?:INSERT|REPLACE)\s++(?:\w++\s++)*?INTO\s++{TABLE}\s*+(?:\(((?:\s*+{NAME}\s*+,?)++)\))?\s*+"
+    r"(?:\w++\s++){0,3}?VALUES",
     FLAGS,
 )
-CREATE_TABLE = re.compile(
-    rf"CREATE\s++(?:\w++\s++){{0,3}}?TABLE\s++(?:IF NOT EXISTS\s++)?{_TABLE}\s*+\(", FLAGS
-)
-_ABOUT_TABLE = re.compile(
-    rf"(?:CREATE|ALTER)\s.*?\b(?:TABLE|ON)\s++(?:ONLY\s++|IF NOT EXISTS\s++)?{_TABLE}", FLAGS
-)
-_UNIQUE = re.compile(rf"\b(?:PRIMARY KEY|UNIQUE)\b(?:\s++(?:{NAME}\.)?{NAME}){{0,7}}?\s*+{_NAMES}", FLAGS)
-_MAY_HAVE_KEYS = re.compile("PRIMARY KEY|UNIQUE|primary key|unique")
-_NO_COLUMN = re.compile(
-    r"(?:PRIMARY|UNIQUE|KEY|INDEX|CONSTRAINT|FULLTEXT|SPATIAL|FOREIGN|CHECK|PERIOD)\s", FLAGS
-)
-_COLUMN = re.compile(rf"({NAME})\s*+(\w*+)", FLAGS)
+HAS_ASCII_IN_PAIRS = ("shift_jis", "gbk", "gb18030", "big5", "windows-950", "johab")
+_BLANK = re.compile(r"\s++|(?:--|#|\\)[^\n]*+\n|/\*(?:(?!M?!)|M!999999).*?\*/", re.DOTALL)
+_DEFINITION = re.compile(r"\s*(?:/\*M?!\d*\s*)?(?:(SET)|CREATE|ALTER)\b", FLAGS)
+_MAY_DEFINE = re.compile("CREATE|ALTER|[Cc]reate\\s|[Aa]lter\\s")
+_MEMBERS = re.compile(rf"(?:{NAME}\s++(?:enum|set)|CREATE\s++TYPE\s++{TABLE}\s++AS\s++ENUM)\s*+\(", FLAGS)
 _BINARY_TYPE = re.compile(
     r"\w*(?:blob|binary)|bit|bytea|vector|geom\w+|(?:multi)?(?:point|linestring|polygon)", FLAGS
 )
-_RAW_STRING = re.compile(r"_(?!utf8)\w+\s*\Z", FLAGS)
+_INTRODUCER = re.compile(r"(?<![\w$])_(\w+)\s*\Z", FLAGS)
+_COLLATED_STRING = re.compile(r"'\s*COLLATE\s+\Z", FLAGS)
+_FOREIGN_WORD = re.compile(r"(?<![\w$])[\w$]*+[^\x00-\x7f][\w$\x80-\U0010ffff]*+", re.ASCII)
 _NOT_TEXT = re.compile("[\x01-\x08\x0e-\x19]|(?<!\\\\)\\\\0")
-_HAS_ASCII_IN_PAIRS = ("shift_jis", "gbk", "gb18030", "big5", "cp950", "johab")
-_LABEL_LEFT = 40
+_UNQUOTED = (Bare("'\"`;,() \n"),)
+_STANDARD = Lexer()
 
 
 class Table(NamedTuple):
     name: str
     columns: tuple[Group, ...]
+    lists: frozenset[str]
+    """The columns whose values are sets or arrays."""
     earlier: "Table | None"
+
+
+class Rows(NamedTuple):
+    """What is known of the rows that are being read."""
+
+    table: str
+    columns: tuple[Group, ...]
+    lists: frozenset[str]
+    is_defined: bool
+    labels: tuple[Label, ...]
+    """For the columns that the dump does not define."""
 
 
 class State(NamedTuple):
@@ -53,9 +76,9 @@ class State(NamedTuple):
     storage: str = ""
     """The database's character set."""
     tables: Table | None = None
-    columns: tuple[Group, ...] | None = None
-    """Of the rows that are being read, if any are."""
-    is_copying: bool = False
+    rows: Rows | None = None
+    settings: Any = None
+    """The dialect's own."""
 
 
 class Piece(NamedTuple):
@@ -73,13 +96,11 @@ class Sql(Syntax):
 
     title = say.SQL
     has_context = False
-    string: ClassVar[str] = r"'(?:[^']++|'')*+"
-    """Less its closing quote."""
-    other_tokens: ClassVar[str] = r'"[^"]*+"|--[^\n]*+\n|/\*.*?\*/'
-    escaping: ClassVar[escapes.Escaping] = escapes.Table({"''": "'"})
     label_pattern: ClassVar[re.Pattern[str]] = re.compile("(?!)()")
     """Its group is the name of a character set or a collation."""
     sets_connection: ClassVar[re.Pattern[str]] = re.compile("(?!)()")
+    list_type: ClassVar[re.Pattern[str]] = re.compile("(?!)")
+    """Matches the definition of a column whose values are lists."""
     aliases: ClassVar[dict[str, str]] = {}
 
     connection: str = ""
@@ -108,12 +129,10 @@ class Sql(Syntax):
         return encoding.label if encoding else None
 
     def precedes_decoding(self, blocks: Iterable[bytes]) -> bool:
-        return bool(self.connection) and self.declared not in _HAS_ASCII_IN_PAIRS
+        return bool(self.connection) and self.declared not in HAS_ASCII_IN_PAIRS
 
     def encoding_of(self, charset: str) -> Encoding | None:
-        with suppress(LookupError):
-            return for_writing(self.aliases.get(charset, charset)) if charset else None
-        return None
+        return _encoding_named(self.aliases.get(charset, charset))
 
     def holds(self, charset: str, text: str) -> bool:
         encoding = self.encoding_of(charset)
@@ -122,83 +141,196 @@ class Sql(Syntax):
         except UnicodeError:
             return False
 
+    def as_loaded(self, text: str, labels: tuple[Label, ...]) -> str:
+        """What the server makes of a value of the original, whose bytes were taken for UTF-8."""
+        encoding = self.encoding_of(self.connection)
+        if not encoding or encoding.label in HAS_ASCII_IN_PAIRS or Label(self.connection, True) not in labels:
+            return text
+        return reread(text, encoding)
+
+    def lexer(self, state: State) -> Lexer:
+        return _STANDARD
+
     def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
         last = 0
-        for piece in self.pieces(text, state or State()):
+        for piece in self._whole_pieces(text, state or State()):
             if piece.end - last >= PAGE // 2 and text[piece.end - 1] in ",;\n":
                 last = piece.end
                 yield last, piece.following
 
-    def pieces(self, text: str, state: State) -> Iterator[Piece]:
-        """The whole ones."""
-        place = 0
-        while found := self.next_piece(text, place, state):
-            yield Piece(place, found[0], state, found[1])
-            place, state = found
+    def pieces(self, page: Page) -> Iterator[Piece]:
+        """With the rest of a file that was cut short."""
+        place, state = 0, page.state or State()
+        for piece in self._whole_pieces(page.text, state):
+            yield piece
+            place, state = piece.end, piece.following
+        if place < len(page.text):
+            yield Piece(place, len(page.text), state, state)
 
     def next_piece(self, text: str, place: int, state: State) -> tuple[int, State] | None:
-        if state.columns is not None:
-            if rows := self._rows.match(text, place, place + PAGE) or self._one_row.match(text, place):
+        lexer = self.lexer(state)
+        if state.rows:
+            if rows := lexer.rows.match(text, place, place + PAGE) or lexer.one_row.match(text, place):
                 return rows.end(), state
-            last = self._statement.match(text, place)
-            return (last.end(), state._replace(columns=None)) if last else None
-        if blank := self._blank.match(text, place):
+            last = lexer.statement.match(text, place)
+            return (last.end(), state._replace(rows=None)) if last else None
+        if blank := _BLANK.match(text, place):
             return blank.end(), state
-        if insert := _INSERT.match(text, place):
-            return insert.end(), state._replace(columns=self.columns_of(insert[1], insert[2], state))
-        statement = self._statement.match(text, place)
-        return (statement.end(), self._after(statement[0], state)) if statement else None
+        if insert := INSERT.match(text, place):
+            return insert.end(), self.with_rows(insert, state)
+        statement = lexer.statement.match(text, place)
+        return (statement.end(), self.after(statement[0], state)) if statement else None
+
+    def with_rows(self, opening: re.Match[str], state: State) -> State:
+        """The groups of `opening` are a table, and maybe a list of its columns."""
+        own, table = Label(state.connection, True), state.tables
+        name, listed = unquoted(opening[1]), opening[2]
+        # MySQL defines its tables in UTF-8, whatever the rows are in.
+        loaded = name if name.isascii() else self.as_loaded(name, (own,))
+        while table and table.name not in (name, loaded):
+            table = table.earlier
+        name, known, lists = table[:3] if table else (name, (), frozenset[str]())
+        if listed and not listed.isascii() and not {*names_in(listed)} <= {group.name for group in known}:
+            listed = self.as_loaded(listed, (own,))
+        columns = _columns(name, known, listed, own)
+        return state._replace(rows=Rows(name, columns, lists, bool(table), self.loose(state).labels))
+
+    def after(self, statement: str, state: State) -> State:
+        kind = _DEFINITION.match(statement)
+        if kind and kind[1]:
+            found = self.sets_connection.search(statement)
+            return state._replace(connection=self.charset_of(found[1])) if found else state
+        if re.match(r"CREATE\s+(?:DATABASE|SCHEMA)\s", statement, FLAGS):
+            return state._replace(storage=self._storage_in(statement) or state.storage)
+        create = CREATE_TABLE.match(statement)
+        if not create:
+            return state
+        name = unquoted(create[1])
+        *items, options = texts_in_brackets(self.lexer(state).skeleton(statement), create.end())
+        storage, defined = self._storage_in(options) or state.storage, [*filter(None, map(column_in, items))]
+        columns = tuple(self._column(name, column, storage) for column in defined)
+        lists = frozenset(column.name for column in defined if self.list_type.match(column.text))
+        return state._replace(tables=Table(name, columns, lists, state.tables))
 
     def fields(self, page: Page) -> Iterator[Field]:
-        for start, end, state, _ in self._all_pieces(page):
-            if state.columns is None:
-                yield from self._statement_fields(page.text, start, end, state)
-            elif not self.skips(page.text[start:end]):
-                yield from self.row_fields(page.text, start, end, state)
+        for piece in self.pieces(page):
+            if not piece.state.rows:
+                yield from self.statement_fields(page.text, piece)
+            elif not self.skips(page.text[piece.start : piece.end]):
+                yield from self.row_fields(page.text, piece)
 
-    def row_fields(self, text: str, start: int, end: int, state: State) -> Iterator[Field]:
-        columns, column, depth = state.columns or (), 0, 0
-        for token in self._string_or_bracket.finditer(text, start, end):
-            column += text.count(",", start, token.start()) if depth == 1 else 0
-            start, raw = token.end(), token[1]
-            if raw is None:
-                depth += (token[0] == "(") - (token[0] == ")")
+    def row_fields(self, text: str, piece: Piece) -> Iterator[Field]:
+        lexer, rows, place, column, depth = self.lexer(piece.state), piece.state.rows, piece.start, 0, 0
+        assert rows
+        for found in lexer.token_or_bracket.finditer(text, place, piece.end):
+            column += text.count(",", place, found.start()) if depth == 1 else 0
+            place = found.end()
+            if not found.lastindex:  # a bracket, or a comment
+                depth += (found[0] == "(") - (found[0] == ")")
                 column *= depth > 0
-            elif not self.skips(raw):
-                group = columns[column] if column < len(columns) else self._unknown(raw, column, state)
-                if _is_raw(text, token.start()):
+            elif not self.skips(raw := found[found.lastindex]):
+                start, end, quote, _ = lexer.token_of(found)
+                group = self.group_of(raw, column, piece.state) if depth else self.loose(piece.state)
+                if (own := introducer(text, found.start())) and not own[1].lower().startswith("utf8"):
                     group = group._replace(role=Role.BINARY)
-                yield Field(*token.span(1), group, (self.escaping,))
+                field = Field(start, end, group, (quote.escaping,) if quote else (_IN_A_BODY,))
+                yield from self.items(text, field) if group.name in rows.lists else (field,)
 
-    def row_values(self, text: str, start: int, end: int, state: State) -> Iterator[list[str | None]]:
-        for row in self._row.finditer(text, start, end):
-            values = (each[1].strip() for each in self._value.finditer(text, row.start() + 1, row.end()))
-            yield [
-                self.escaping.unescape(each[1:-1]) if each[:1] == "'" else None if each == "NULL" else each
-                for each in values
-            ]
+    def items(self, text: str, field: Field) -> Iterable[Field]:
+        """Those of a set or an array, each of which may be a name from elsewhere."""
+        return (field,)
 
-    def columns_of(self, table: str, listed: str | None, state: State) -> tuple[Group, ...]:
-        name, known = unquoted(table), state.tables
-        while known and known.name != name:
-            known = known.earlier
-        return _columns(name, known.columns if known else (), listed, state.connection)
+    def group_of(self, raw: str, column: int, state: State) -> Group:
+        """With no CREATE TABLE to go by, a value that is no text in the declared encoding is binary."""
+        rows = state.rows
+        assert rows
+        if rows.is_defined and column < len(rows.columns):
+            return rows.columns[column]
+        is_broken = self.encoding_of(state.connection) is UTF_8 and re.search("[\udc80-\udcff]", raw)
+        role = Role.BINARY if is_broken or _NOT_TEXT.search(raw) else Role.TEXT
+        group = rows.columns[column] if column < len(rows.columns) else Group("", rows.table, column)
+        return group._replace(role=role, labels=rows.labels)
+
+    def row_values(self, text: str, piece: Piece) -> Iterator[list[str | None]]:
+        lexer = self.lexer(piece.state)
+        for row in lexer.row.finditer(text, piece.start, piece.end):
+            values = lexer.value.finditer(text, row.start() + 1, row.end())
+            yield [lexer.value_of(value[1].strip()) for value in values]
+
+    def statement_fields(self, text: str, piece: Piece) -> Iterator[Field]:
+        """Its labels, its strings, and all else in it that is outside ASCII."""
+        statement = text[piece.start : piece.end]
+        labels = list(self._labels(statement, piece.state))
+        if not labels and (self.skips(statement) or _BLANK.match(statement)):
+            return
+        owners, found, waiting = self._owners(statement, piece), list(labels), iter(labels)
+        label = next(waiting, None)
+        for token in self._tokens(statement, (0, len(statement)), self.lexer(piece.state)):
+            while label and label.end <= token.start:
+                label = next(waiting, None)
+            if not (label and label.start < token.end) and not self.skips(statement[token.start : token.end]):
+                group = owners[bisect_left(owners, token.start, key=lambda owner: owner[0]) - 1][1]
+                is_string = token.quote and token.quote.sign == "'"
+                found += self.token_fields(
+                    statement, token, group if is_string else owners[0][1], piece.state
+                )
+        for start, end, group, escapings in sorted(found, key=lambda field: field.start):
+            yield Field(piece.start + start, piece.start + end, group, escapings)
+
+    def token_fields(self, statement: str, token: Token, group: Group, state: State) -> list[Field]:
+        return [Field(token.start, token.end, group, (token.quote.escaping,) if token.quote else _UNQUOTED)]
+
+    def loose(self, state: State) -> Group:
+        """That of text in no column."""
+        return Group(labels=(Label(state.connection, True),))
+
+    def may_define(self, text: str) -> bool:
+        return bool(_MAY_DEFINE.search(text))
+
+    def definitions(self, pages: Iterable[Page]) -> Iterator[tuple[Page, Piece]]:
+        """The statements of those pages that may define something."""
+        for page in pages:
+            if self.may_define(page.text):
+                yield from ((page, piece) for piece in self.pieces(page) if not piece.state.rows)
+
+    def read_into(self, schema: Schema, statement: Page) -> None:
+        if _MAY_DEFINE.match(statement.text):
+            schema.read(self.lexer(statement.state).skeleton(statement.text))
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
-        damaged = {(each.table, each.name.lower()) for each in groups}
-        unique: dict[str, set[tuple[str, ...]]] = {}
-        for page in pages():
-            for table, names in self._unique_keys(page) if _MAY_HAVE_KEYS.search(page.text) else ():
-                if any((table, name) in damaged for name in names):
-                    unique.setdefault(table, set()).add(names)
+        schema, damaged = Schema(), {(group.table, group.name.lower()) for group in groups}
+        for page, piece in self.definitions(pages()):
+            self.read_into(schema, Page(page.text[piece.start : piece.end], piece.state))
+            yield from self._names_defined(page.text, piece)
+        unique = {
+            table: own
+            for table, scopes in schema.unique.items()
+            if (own := [scope for scope in scopes if any((table, name) in damaged for name in scope.columns)])
+        }
         for page in pages() if unique else ():
-            for start, end, state, _ in self._all_pieces(page):
-                if state.columns and (keys := unique.get(state.columns[0].table)):
-                    yield from _keys_in(self.row_values(page.text, start, end, state), state.columns, keys)
+            for piece in self.pieces(page):
+                if (rows := piece.state.rows) and rows.table in unique:
+                    yield from _keys_in(self.row_values(page.text, piece), rows.columns, unique[rows.table])
+
+    def as_compared(self, scope: Any, key: Sequence[str]) -> Hashable:
+        """Whatever an expression does to a value, it is taken to drop its letter case, accents and signs."""
+        if not scope.is_exact:
+            key = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", value[:length])).casefold()
+                   for value, length in zip(key, scope.lengths, strict=True)]  # fmt: skip
+        return tuple(key)
 
     def has_labels(self, page: Page) -> bool:
-        statements = (each for each in self._all_pieces(page) if each.state.columns is None)
-        return any(self.label_pattern.search(page.text, each.start, each.end) for each in statements)
+        statements = (piece for piece in self.pieces(page) if not piece.state.rows)
+        fields = (field for piece in statements for field in self.statement_fields(page.text, piece))
+        return any(field.group.role is Role.LABEL for field in fields)
+
+    def remarks(self, declared: Collection[Label], false: Collection[Label]) -> list[str]:
+        return [
+            (say.CONNECTION_RELABELLED if label.is_connection else say.STORAGE_RELABELLED)(
+                0, old=label.charset, new=self.relabelled(label.charset)
+            )
+            for label in sorted(false, reverse=True)
+        ]
 
     def may_be_key(self, group: Group) -> bool:
         return True
@@ -208,129 +340,87 @@ class Sql(Syntax):
             return say.IN_TABLE_COLUMN(table=group.table, name=group.name)
         return super().name_of(group)
 
-    def _all_pieces(self, page: Page) -> Iterator[Piece]:
-        """With the rest of a file that was cut short."""
-        place, state = 0, page.state or State()
-        for piece in self.pieces(page.text, state):
-            yield piece
-            place, state = piece.end, piece.following
-        if place < len(page.text):
-            yield Piece(place, len(page.text), state, state)
+    def _whole_pieces(self, text: str, state: State) -> Iterator[Piece]:
+        place = 0
+        while found := self.next_piece(text, place, state):
+            yield Piece(place, found[0], state, found[1])
+            place, state = found
 
-    def _unknown(self, raw: str, column: int, state: State) -> Group:
-        """With no CREATE TABLE to go by, a value that is no text in the declared encoding is binary."""
-        is_broken = self.encoding_of(state.connection) is for_writing("utf-8") and re.search(
-            "[\udc80-\udcff]", raw
-        )
-        role = Role.BINARY if is_broken or _NOT_TEXT.search(raw) else Role.TEXT
-        return Group(column=column, role=role, labels=(Label(state.connection, True),))
-
-    def _statement_fields(self, text: str, start: int, end: int, state: State) -> Iterator[Field]:
-        statement = text[start:end]
-        kind = re.match(r"\s*(?:/\*M?!\d*\s*)?(?:(SET)|CREATE|ALTER)\s", statement, FLAGS)
-        labels = list(self.label_pattern.finditer(statement)) if kind else []
-        if not labels and self.skips(statement):
-            return
-        loose, found = Group(labels=(Label(state.connection, True),)), []
-        tokens = list(self._token.finditer(statement))
-        for token in tokens:
-            if token[1] and not self.skips(token[1]):
-                group = Group(role=Role.BINARY) if _is_raw(statement, token.start()) else loose
-                found.append(Field(start + token.start(1), start + token.end(1), group, (self.escaping,)))
-            elif not token[0].isascii() and token[1] is None and not token[0].startswith(("--", "#", "/*")):
-                found.append(Field(start + token.start(), start + token.end(), loose, ()))
-        for label in labels:
-            if not any(token.start() < label.start() < token.end() for token in tokens):
-                group = Group(
-                    role=Role.LABEL, labels=(Label(self.charset_of(label[1]), bool(kind and kind[1])),)
-                )
-                found.append(Field(start + label.start(1), start + label.end(1), group, ()))
-        yield from sorted(found, key=lambda each: each.start)
-
-    def _after(self, statement: str, state: State) -> State:
-        if connection := self.sets_connection.search(statement, 0, 2 * _LABEL_LEFT):
-            return state._replace(connection=self.charset_of(connection[1]))
-        if re.match(r"CREATE\s+(?:DATABASE|SCHEMA)\s", statement, FLAGS):
-            return state._replace(storage=self._storage_in(statement) or state.storage)
-        create = CREATE_TABLE.match(statement)
-        if not create:
-            return state
-        name, (*definitions, options) = unquoted(create[1]), self._definitions(statement, create.end())
-        columns = []
-        for definition in definitions:
-            if (column := _COLUMN.match(definition)) and not _NO_COLUMN.match(definition):
-                charset = self._storage_in(definition) or self._storage_in(options) or state.storage
-                is_text = re.search("char|text|enum|set", column[2], FLAGS)
-                role = Role(bool(_BINARY_TYPE.fullmatch(column[2]) or (is_text and charset == "binary")))
-                columns.append(Group(unquoted(column[1]), name, role=role, labels=(Label(charset, False),)))
-        return state._replace(tables=Table(name, tuple(columns), state.tables))
-
-    def _definitions(self, statement: str, start: int) -> list[str]:
-        """The items between a table's brackets, less their strings and comments, and then its options."""
-        body = self._token.sub(lambda each: each[0] if each[0][0] in '`"' else " ", statement[start:])
-        items, depth, place = [], 1, 0
-        for sign in re.finditer(r'`[^`]*`|"[^"]*"|[(),]', body):
-            depth += (sign[0] == "(") - (sign[0] == ")")
-            if not depth or (depth == 1 and sign[0] == ","):
-                items.append(body[place : sign.start()].strip())
-                place = sign.end()
-            if not depth:
-                break
-        return [*items, body[place:]]
+    def _column(self, table: str, column: Definition, storage: str) -> Group:
+        charset = self._storage_in(re.split(r"\b(?:AS|CHECK)\s*\(", column.text, flags=FLAGS)[0]) or storage
+        is_text = re.search("char|text|enum|set", column.kind, FLAGS)
+        is_binary = _BINARY_TYPE.fullmatch(column.kind) or (is_text and charset == "binary")
+        return Group(column.name, table, role=Role(bool(is_binary)), labels=(Label(charset, False),))
 
     def _storage_in(self, text: str) -> str:
         found = self.label_pattern.search(text)
         return self.charset_of(found[1]) if found else ""
 
-    def _unique_keys(self, page: Page) -> Iterator[tuple[str, tuple[str, ...]]]:
-        for start, end, state, _ in self._all_pieces(page):
-            if state.columns is None and (table := _ABOUT_TABLE.match(page.text, start, end)):
-                keys = [_names(key[1]) for key in _UNIQUE.finditer(page.text, start, end)]
-                create = CREATE_TABLE.match(page.text, start, end)
-                for each in self._definitions(page.text[:end], create.end())[:-1] if create else ():
-                    if _MAY_HAVE_KEYS.search(each) and not _NO_COLUMN.match(each):
-                        keys.append(_names(each)[:1])
-                yield from ((unquoted(table[1]), tuple(name.lower() for name in key)) for key in keys)
+    def _labels(self, statement: str, state: State) -> Iterator[Field]:
+        kind = _DEFINITION.match(statement)
+        found = list(self.label_pattern.finditer(statement)) if kind else []
+        tokens = list(self.lexer(state).tokens(statement, 0, len(statement))) if found else []
+        for label in found:
+            before = bisect_left(tokens, label.start() + 1, key=lambda token: token.start) - 1
+            if before < 0 or tokens[before].end <= label.start():
+                # A string's collation must go with the character set that the string is read in.
+                is_of_string = _COLLATED_STRING.search(statement, max(0, label.start() - 4), label.start(1))
+                is_connection = (kind and kind[1]) or (is_of_string and not CREATE_TABLE.match(statement))
+                yield label_field(label.span(1), Label(self.charset_of(label[1]), bool(is_connection)))
 
-    @cached_property
-    def _token(self) -> re.Pattern[str]:
-        """A string, whose inside is the group, or else a comment or a quoted name."""
-        return re.compile(rf"'({self.string[1:]})'?|{self.other_tokens}", re.DOTALL)
+    def _tokens(self, statement: str, span: Span, lexer: Lexer) -> Iterator[Token]:
+        """Strings and names, also those in a function's body, and any other word outside ASCII."""
+        done = span[0]
+        for token in [*lexer.tokens(statement, *span), Token(span[1], span[1], None)]:
+            end = token.start if token.quote or token.is_body else token.end
+            yield from (Token(*word.span(), None) for word in _FOREIGN_WORD.finditer(statement, done, end))
+            if token.is_body:
+                yield from self._tokens(statement, (token.start, token.end), _STANDARD)
+            elif token.quote:
+                yield token
+            done = token.end
 
-    @cached_property
-    def _string_or_bracket(self) -> re.Pattern[str]:
-        return re.compile(rf"""'({self.string[1:]})'?|[()]|"(?:[^"\\]++|\\.)*+\"""", re.DOTALL)
+    def _owners(self, statement: str, piece: Piece) -> list[tuple[int, Group]]:
+        """From each of these places on, strings are in this group.
 
-    @cached_property
-    def _blank(self) -> re.Pattern[str]:
-        return re.compile(r"\s++|(?:--|#|\\)[^\n]*+\n|/\*(?!M?!).*?\*/", re.DOTALL)
+        In a table's definition, a member, a default or a checked value is in the column last named.
+        """
+        loose, table = self.loose(piece.state), piece.following.tables
+        create, owners = CREATE_TABLE.match(statement), [(-1, loose)]
+        if create and table and table is not piece.state.tables:
+            skeleton, own = self.lexer(piece.state).skeleton(statement), loose.labels[0]
+            named = {group.name.lower(): group for group in _columns(table.name, table.columns, None, own)}
+            for start, end in spans_in_brackets(skeleton, create.end()):
+                owners.append((start - 1, loose))
+                for word in WORD.finditer(skeleton, start, end):
+                    if word[0].upper() == "COMMENT" or unquoted(word[0]).lower() in named:
+                        is_remark = word[0].upper() == "COMMENT" and skeleton[start : word.start()].strip()
+                        group = loose if is_remark else named.get(unquoted(word[0]).lower(), loose)
+                        owners.append((word.start(), group))
+        return owners
 
-    @cached_property
-    def _statement(self) -> re.Pattern[str]:
-        unfinished = r"--\s|/\*(?!M?!)|\$\w*\$"
-        return re.compile(
-            rf"""(?:[^;'"`#$/-]++|{self.string}'|{self.other_tokens}|(?!{unfinished})[#$/-])*+;""", re.DOTALL
-        )
-
-    @cached_property
-    def _value(self) -> re.Pattern[str]:
-        simple = rf"""[^'"(),]++|{self.string}'|"(?:[^"\\]++|\\.)*+\""""
-        return re.compile(rf"((?:{simple}|\((?:{simple}|,)*+\))*+)[,)]", re.DOTALL)
-
-    @cached_property
-    def _row(self) -> re.Pattern[str]:
-        simple = rf"""[^'"()]++|{self.string}'|"(?:[^"\\]++|\\.)*+\""""
-        return re.compile(rf"\((?:{simple}|\((?:{simple})*+\))*+\)", re.DOTALL)
-
-    @cached_property
-    def _one_row(self) -> re.Pattern[str]:
-        return re.compile(rf"\s*+{self._row.pattern}\s*+,", re.DOTALL)
-
-    @cached_property
-    def _rows(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self._one_row.pattern})++", re.DOTALL)
+    def _names_defined(self, text: str, piece: Piece) -> Iterator[Key]:
+        """No two tables may have one name, nor may two columns of a table, or two members of an enum."""
+        statement = text[piece.start : piece.end]
+        if not _MAY_DEFINE.match(statement):
+            return
+        table, loose = piece.following.tables, self.loose(piece.state)
+        if table and table is not piece.state.tables:
+            yield Scope("", (), of_rows=False), ((loose, table.name),)
+            yield from ((Scope(table.name, (), of_rows=False), ((loose, c.name),)) for c in table.columns)
+        if statement.isascii():
+            return
+        skeleton = self.lexer(piece.state).skeleton(statement)
+        fields = [field for field in self.statement_fields(text, piece) if field.group.role is Role.TEXT]
+        for members in _MEMBERS.finditer(skeleton):
+            end = piece.start + spans_in_brackets(skeleton, members.end())[-1][0]
+            for field in fields:
+                if piece.start + members.end() <= field.start < end:
+                    scope = Scope(members[1] or field.group.table, (field.group.name.lower(),), of_rows=False)
+                    yield scope, ((field.group, value_of(text, field)),)
 
 
+_IN_A_BODY = Bare("$")
 _STARTS_AS_SQL = re.compile(
     r"(?:\s++|(?:--|#|\\)[^\n]*+\n|/\*.*?\*/;?)*+"
     r"(?:INSERT\s+(?:IGNORE\s+)?INTO\s+\S+\s*(?:\(|VALUES)|REPLACE INTO\s"
@@ -344,37 +434,57 @@ def is_sql(head: str, suffix: str) -> bool:
     return suffix == ".sql" or bool(_STARTS_AS_SQL.match(head))
 
 
+def label_field(span: Span, label: Label) -> Field:
+    return Field(*span, Group(role=Role.LABEL, labels=(label,)), ())
+
+
+def value_of(text: str, field: Field) -> str:
+    value = text[field.start : field.end]
+    for escaping in field.escapings:
+        value = escaping.unescape(value)
+    return value
+
+
+def introducer(text: str, quote: int) -> re.Match[str] | None:
+    """Where the string that starts here names a character set of its own, as `_binary '…'` does."""
+    return None if text[quote - 1] in ",(" else _INTRODUCER.search(text, max(0, quote - 12), quote)
+
+
+def reread(text: str, encoding: Encoding) -> str:
+    """Bytes that were taken for UTF-8, in the encoding that the server takes them for."""
+    with suppress(UnicodeError):
+        return encoding.decode(text.encode(errors="surrogateescape"))
+    return text
+
+
+@lru_cache(maxsize=64)
+def _encoding_named(label: str) -> Encoding | None:
+    with suppress(LookupError):
+        return for_writing(label) if label else None
+    return None
+
+
 @lru_cache(maxsize=16)
-def _columns(table: str, known: tuple[Group, ...], listed: str | None, connection: str) -> tuple[Group, ...]:
+def _columns(table: str, known: tuple[Group, ...], listed: str | None, own: Label) -> tuple[Group, ...]:
     """Some dumps have a statement for each row."""
-    by_name = {each.name.lower(): each for each in known}
-    columns = (
-        by_name.get(each.lower(), Group(each, table)) for each in (_names(listed) if listed else by_name)
-    )
-    return tuple(each._replace(labels=(*each.labels, Label(connection, True))) for each in columns)
+    by_name = {group.name.lower(): group for group in known}
+    names = names_in(listed) if listed else by_name
+    columns = (by_name.get(name.lower(), Group(name, table)) for name in names)
+    return tuple(group._replace(labels=(*group.labels, own)) for group in columns)
 
 
 def _keys_in(
-    rows: Iterable[list[str | None]], columns: tuple[Group, ...], keys: Iterable[tuple[str, ...]]
+    rows: Iterable[list[str | None]], columns: tuple[Group, ...], scopes: Iterable[Scope]
 ) -> Iterator[Key]:
-    """One with a NULL in it is the same as no other."""
-    place_of = {each.name.lower(): at for at, each in enumerate(columns)}
-    places = {names: [place_of[name] for name in names] for names in keys if place_of.keys() >= {*names}}
+    """One with a NULL in it is the same as no other, unless an expression gives it a value."""
+    place_of = {group.name.lower(): at for at, group in enumerate(columns)}
+    places = {
+        scope: [place_of[name] for name in scope.columns]
+        for scope in scopes
+        if place_of.keys() >= {*scope.columns}
+    }
     for row in rows:
-        for names, own in places.items():
-            values = [(columns[at], value) for at in own if at < len(row) and (value := row[at]) is not None]
-            if len(values) == len(own):
-                yield (columns[0].table, names), tuple(values)
-
-
-def _is_raw(text: str, quote: int) -> bool:
-    """Whether the string that starts here names a character set of its own, as `_binary '…'` does."""
-    return text[quote - 1] not in ",(" and bool(_RAW_STRING.search(text, max(0, quote - 12), quote))
-
-
-def unquoted(name: str) -> str:
-    return name.replace("`", "").replace('"', "")
-
-
-def _names(listed: str) -> list[str]:
-    return [unquoted(found[1]) for found in re.finditer(rf"({NAME})[^,]*+,?\s*", listed.lstrip())]
+        for scope, own in places.items():
+            values = [row[at] if at < len(row) else None for at in own]
+            if not (scope.is_exact and None in values):
+                yield scope, tuple((columns[at], value or "") for at, value in zip(own, values, strict=True))
