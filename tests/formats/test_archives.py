@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import shutil
 import subprocess
 import zipfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from packages import members
 from texts import FRENCH, GERMAN, RUSSIAN, misread
 
 from mojiscope.engine.containers import container, zip_layout
@@ -176,3 +178,41 @@ def test_a_diff_of_parts_does_not_stop_the_others_from_being_applied(run):
     assert diff.count(f"# +{GERMAN}".encode()) == 2
     subprocess.run(["git", "-c", "core.autocrlf=false", "apply"], input=diff, check=True)
     assert Path("b.txt").read_bytes() == f"{FRENCH}\n".encode()
+
+
+def from_dos(flags):
+    data = bytearray(zipped({"Годовой отчёт за январь.png".encode("cp866"): PICTURE}))
+    directory = data.index(b"PK\x01\x02")
+    data[directory + 5] = 0  # the system that made it
+    data[7] = data[directory + 9] = flags >> 8
+    return bytes(data)
+
+
+def test_names_that_falsely_claim_to_be_in_utf8(fix):
+    assert unzipped(fix("a.zip", from_dos(0x800))) == {"Годовой отчёт за январь.png": PICTURE}
+
+
+@pytest.mark.skipif(not shutil.which("unzip"), reason="needs Info-ZIP")
+def test_info_zip_reads_the_names_from_dos(fix):
+    fix("a.zip", from_dos(0))
+    subprocess.run(["unzip", "-q", "copy-a.zip"], env=os.environ | {"LC_ALL": "C.UTF-8"}, check=True)
+    assert Path("Годовой отчёт за январь.png").read_bytes() == PICTURE
+
+
+def test_links_follow_their_targets(fix):
+    def archive(files, links):
+        with zipfile.ZipFile(out := io.BytesIO(), "w") as made:
+            for name, content in (dict.fromkeys(files, PICTURE) | links).items():
+                member = zipfile.ZipInfo(name)
+                member.external_attr = (0o120777 if name in links else 0o100644) << 16
+                made.writestr(member, content)
+        return out.getvalue()
+
+    def tree(damage):
+        folder, taken = damage("Grüße aus Köln"), misread("Café crème.png")
+        links = {"to": folder, "d/up": f"../to/{damage('Größe.png')}", "kept": f"{folder}/{taken}"}
+        outside = {"out": f"../{misread('Grüße aus Köln')}", "root": f"/{misread('Größe.png')}"}
+        files = [f"{folder}/{name}" for name in (damage("Größe.png"), taken, "Café crème.png")]
+        return archive(files, links | outside)
+
+    assert members(fix("a.zip", tree(misread))) == members(tree(str))

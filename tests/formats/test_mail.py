@@ -5,6 +5,7 @@ import email
 import email.policy
 import mailbox
 import quopri
+from urllib.parse import quote
 
 import pytest
 from texts import FRENCH, GERMAN, JAPANESE, RUSSIAN, misread
@@ -105,3 +106,121 @@ def test_a_mailbox_keeps_its_messages_apart(fix, run):
 def test_a_note_that_starts_like_mail_is_text(fix):
     note = f"From: Jürgen\nSubject: Grüße\n\n{GERMAN}\n"
     assert fix("a.txt", note.encode("cp1252")).decode() == note
+
+
+GARBLED = misread("Jürgen Müller")
+LABELLED = f"Message-ID: <1@example.com>\nContent-Type: text/plain; charset=iso-8859-1\n\n{GERMAN}\n"
+ENVELOPE = "From a@example.com Mon Jan  1 00:00:00 2024\n"
+
+
+def parsed(data):
+    return email.message_from_bytes(data, policy=email.policy.default)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.mbox", f"\n{ENVELOPE}"),
+        ("inbox", f"\r\n\n{ENVELOPE}"),
+        ("a.mbox", f"Saved by hand\n\n{ENVELOPE}"),
+        ("a.emlx", f"{len(LABELLED)}\n"),
+    ],
+)
+def test_mail_is_never_converted_under_its_old_label(fix, name, start):
+    assert fix(name, data := (start + LABELLED).encode("latin-1")) == data
+
+
+def test_mail_that_cannot_be_read_is_refused(fix):
+    assert fix("a.eml", LABELLED.replace("\n", "\r").encode("latin-1"), status=1) is None
+    assert fix("a.emlx", f"999\n{LABELLED}", status=1) is None
+
+
+def test_apples_count_of_bytes_stays_true(fix):
+    plist = b"<plist><dict/></plist>\n"
+    count, _, rest = fix("a.emlx", b"%-10d\n" % len(data := LABELLED.encode()) + data + plist).partition(
+        b"\n"
+    )
+    assert (len(count), parsed(rest[: int(count)]).get_content(), rest[int(count) :]) == (
+        10,
+        f"{GERMAN}\n",
+        plist,
+    )
+
+
+@pytest.mark.parametrize(
+    "quoted", ["From the desk of the manager\nNote: below\n", f"{ENVELOPE}Message-ID: <2@x>\n"]
+)
+def test_a_line_of_a_body_starts_no_message(fix, quoted):
+    def box(label, body):
+        head = (
+            f"MIME-Version: 1.0\nContent-Type: text/plain; charset={label}\nContent-Transfer-Encoding: 8bit\n"
+        )
+        return f"{ENVELOPE}{head}Content-Length: {len(body.encode())}\n\n{body}\n".encode() * 2
+
+    body = f"Hallo,\n\n{quoted}\n{GERMAN}\n"
+    assert fix("a.mbox", box("utf-8", misread(body))) == box("utf-8", body)
+
+
+def test_spaces_after_a_soft_break_are_padding(fix):
+    head = b"Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
+    copy = fix("a.eml", head + quopri.encodestring(misread(GERMAN).encode()) + b" lan= \t\nge\n")
+    assert parsed(copy).get_content() == f"{GERMAN} lange\n"
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "charset*=us-ascii''iso-8859-1",
+        'charset*0="iso-";\n charset*1="8859-1"',
+        "charset=latin1; charset=latin1",
+        'x="; charset=y"; charset=latin1',
+    ],
+)
+def test_one_true_label_is_left(fix, label):
+    message = parsed(fix("a.eml", f"Content-Type: text/plain; {label}; format=fixed\n\n{GERMAN}\n"))
+    wanted = {"charset": "utf-8", "format": "fixed"} | ({"x": "; charset=y"} if label.startswith("x") else {})
+    assert (message.get_content(), sorted(message.get_params()[1:])) == (
+        f"{GERMAN}\n",
+        sorted(wanted.items()),
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "shown"),
+    [
+        (f"From: {GARBLED} <j@x.example>", "Jürgen Müller <j@x.example>"),
+        (f"To: a@x.example; {GARBLED} <j@x.example>", "a@x.example; Jürgen Müller <j@x.example>"),
+        (f'To: Dr. "{GARBLED}" <j@x.example>', "Dr. Jürgen Müller <j@x.example>"),
+        (f"To: j@x.example ({GARBLED})", "j@x.example (Jürgen Müller)"),
+        (f"To: {GARBLED} : a@x.example;", "Jürgen Müller : a@x.example;"),
+        (f"To: =?utf-8?Q?Dr.?= {GARBLED} <j@x.example>", "Dr. Jürgen Müller <j@x.example>"),
+        (f"Subject: =?utf-8?Q?Re:?= {GARBLED}\n =?utf-8?Q?!?=", "Re: Jürgen Müller !"),
+        (f"Subject: =?utf-8?Q?(?={GARBLED}=?utf-8?Q?)?=", "(Jürgen Müller)"),
+    ],
+)
+def test_raw_text_in_a_header(fix, header, shown):
+    copy = fix("a.eml", f"{header}\n\nhi\n")
+    assert copy.isascii()
+    assert parsed(b"X" + copy).values() == [shown]
+
+
+def test_an_address_is_never_repaired(fix):
+    address = f"{misread('jürgen.müller')}@x.example"
+    assert f"{address}, ".encode() in fix("a.eml", f"To: {address}, {GARBLED} <{address}>\n\nhi\n")
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda name: f"filename*=utf-8''{quote(name)}",
+        lambda name: f"filename*0*=utf-8'de'{quote(name)[:10]};\n filename*1*={quote(name)[10:]}",
+        lambda name: f'filename="{word(name.encode(), "utf-8").decode()}"',
+        lambda name: f'filename="{name}"',
+    ],
+    ids=["standard", "sections", "encoded word", "raw"],
+)
+def test_the_name_of_an_attachment(fix, spell):
+    name, content = f"{GERMAN} {FRENCH}.txt", misread(FRENCH).encode()
+    head = f"Content-Disposition: attachment; {spell(misread(name))}; size=1\n\n"
+    copy = fix("a.eml", head.encode() + content)
+    assert (parsed(copy).get_filename(), copy.endswith(b"; size=1\n\n" + content)) == (name, True)

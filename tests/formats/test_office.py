@@ -2,12 +2,14 @@
 
 import io
 import re
-import zipfile
+import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import openpyxl
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.cell.rich_text import CellRichText, TextBlock
@@ -16,33 +18,17 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
+from packages import members, package, saved
 from texts import FRENCH, GERMAN, RUSSIAN, misread
 
 from mojiscope.engine.containers.export import ContainerExport, diagnose_part
 from mojiscope.engine.containers.known import container_of
-from mojiscope.engine.containers.office.paragraphs import shared_out
-from mojiscope.engine.containers.office.references import Renames
+from mojiscope.engine.containers.office.references import Names, Renames
+from mojiscope.engine.containers.office.runs import shared_out
 from mojiscope.engine.fields.table import Table as Grid
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import Choices, HandEdit
 from mojiscope.engine.text.source import BytesSource
-
-
-def members(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def package(files):
-    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()
-
-
-def saved(book):
-    book.save(out := io.BytesIO())
-    return out.getvalue()
 
 
 def book_of(*rows):
@@ -255,6 +241,171 @@ def test_a_text_is_repaired_alike_in_every_sheet_and_in_what_searches_for_it(fix
 
 def test_opendocument_may_quote_a_reference_in_excels_style():
     formula = "of:=INDIRECT(\"'{0}'!B5\")+INDIRECT(\"'{0}'.B5\")"
-    assert Renames({misread("März"): "März"}).in_open(formula.format(misread("März"))) == formula.format(
-        "März"
-    )
+    assert Renames(sheets=Names({misread("März"): "März"})).in_open(
+        formula.format(misread("März"))
+    ) == formula.format("März")
+
+
+def with_changes(data, changes):
+    """Of members, each by a function of its text."""
+    files = members(data)
+    return package(files | {name: change(files.get(name, b"").decode()) for name, change in changes.items()})
+
+
+def test_a_member_named_in_another_case_or_written_in_utf16(fix):
+    data = with_shared_strings(misread(GERMAN), cells=[[0]])
+    changes = {
+        "xl/_rels/workbook.xml.rels": lambda xml: xml.replace("sharedStrings.xml", "SharedStrings.XML"),
+        "xl/sharedStrings.xml": lambda xml: f'<?xml version="1.0" encoding="UTF-16"?>{xml}'.encode("utf-16"),
+    }
+    strings = members(fix("a.xlsx", with_changes(data, changes)))["xl/sharedStrings.xml"]
+    assert strings.decode("utf-16").endswith(f">{GERMAN}</t></si></sst>")
+
+
+def test_a_phonetic_spelling_stays_over_its_word(fix):
+    def strings(damage):
+        start, end = len(damage("東京都の")), len(damage("東京都の会議室"))
+        sound = f'<rPh sb="{start}" eb="{end}"><t>{damage("カイギシツ")}</t></rPh>'
+        data = with_shared_strings(damage("東京都の会議室です"), cells=[[0]])
+        return with_changes(data, {"xl/sharedStrings.xml": lambda xml: xml.replace("</si>", f"{sound}</si>")})
+
+    assert members(fix("a.xlsx", strings(misread))) == members(strings(str))
+
+
+def towns(damage, *formulas):
+    book = xlsxwriter.Workbook(out := io.BytesIO(), {"in_memory": True})
+    sheet, sums = book.add_worksheet(damage("Übersicht")), book.add_worksheet("Sums")
+    rows = [[damage(town), size] for size, town in enumerate(["Köln", "München", "Zürich", "São Paulo"], 1)]
+    columns = [{"header": damage("Städte")}, {"header": damage("Größe")}]
+    sheet.add_table("A1:B5", {"name": "T", "columns": columns, "data": rows})
+    book.define_name(damage("Straße"), f"='{damage('Übersicht')}'!$B$5")
+    sums.write_row("B1", [damage("Straße"), damage("Übersicht")])
+    for row, formula in enumerate(formulas):
+        sums.write_formula(row, 0, formula, None, "")
+    book.close()
+    return out.getvalue()
+
+
+FORMULAS = {
+    "=SUM(t[größe])": "10",
+    "=SUM('ÜBERSICHT'!B2:B3)+STRAßE": "7",
+    "=INDIRECT(B1)": "4",
+    '=INDIRECT("\'"&C1&"\'!B3")': "2",
+    '=COUNTIF(T[Städte],"KöLN")': "1",
+    '=SUMPRODUCT(EXACT(T[Städte],"KöLN")*1)': "0",
+    '=VLOOKUP("Z"&"ürich",T[],2,0)': "3",
+}
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_every_result_holds_in_libreoffice(fix, tmp_path):
+    data = towns(misread, *map(misread, FORMULAS))
+    fix("a.xlsx", data)
+    Path("column.xlsx").write_bytes(fix("b.xlsx", data, "--column", "B"))
+    names = ["a", "copy-a", "column"]
+    sheet = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,false,false,false,2"
+    command = [
+        "soffice",
+        f"-env:UserInstallation={tmp_path.as_uri()}/profile",
+        "--headless",
+        "--convert-to",
+        sheet,
+    ]
+    subprocess.run([*command, *(f"{name}.xlsx" for name in names)], check=True, capture_output=True)
+    for name in names:
+        lines = Path(f"{name}-Sums.csv").read_text(encoding="utf-8").splitlines()
+        assert [line.split(",")[0] for line in lines] == list(FORMULAS.values()), name
+
+
+@pytest.mark.parametrize(
+    ("formula", "repair"),
+    [
+        ("=SUM(t[größe])+[größe]", "SUM(t[Größe])+[Größe]"),
+        ("='ÜBERSICHT'!B2+STRAßE", "'Übersicht'!B2+Straße"),
+        ('=COUNTIF(T[Städte],"<>KöLN")', 'COUNTIF(T[Städte],"<>KöLN")'),
+    ],
+)
+def test_the_case_of_a_name_does_not_count(fix, formula, repair):
+    copy = fix("a.xlsx", towns(misread, misread(formula)))
+    assert openpyxl.load_workbook(io.BytesIO(copy))["Sums"]["A1"].value == f"={repair}"
+
+
+def test_names_in_another_workbook_stay(fix):
+    formula = misread("=[1]Übersicht!Straße+'[1]Übersicht'!Straße+[1]!Straße")
+    book = openpyxl.load_workbook(io.BytesIO(fix("a.xlsx", towns(misread, formula))))
+    assert (book["Sums"]["A1"].value, list(book.defined_names)) == (formula, ["Straße"])
+
+
+def test_names_that_a_macro_may_use_stay_with_the_cells_that_hold_them(fix):
+    data = with_changes(towns(misread, "=INDIRECT(B1)"), {"xl/vbaProject.bin": lambda _: "x"})
+    book = openpyxl.load_workbook(io.BytesIO(fix("a.xlsm", data)))
+    assert [*book.defined_names, book.sheetnames[0]] == [misread("Straße"), misread("Übersicht")]
+    assert (book["Sums"]["B1"].value, book.worksheets[0]["A2"].value) == (misread("Straße"), "Köln")
+    assert "macro" in fix.said
+
+
+def test_a_pivot_tables_items_change_everywhere_or_nowhere(fix):
+    def book(damage):
+        items = [damage("München"), damage("Zürich"), "Köln", misread("Köln")]
+        listed = "".join(f'<s v="{item}"/>' for item in items)
+        cache = (
+            '<pivotCacheDefinition><cacheSource><worksheetSource sheet="Sheet"/></cacheSource>'
+            f'<cacheField name="{damage("Städte")}"><sharedItems>{listed}</sharedItems></cacheField>'
+            f'<cacheField name="x" formula="&apos;{damage("Städte")}&apos;*2"/></pivotCacheDefinition>'
+        )
+        data = with_shared_strings(damage("Städte"), *items, cells=[[number] for number in range(5)])
+        return with_changes(data, {"xl/pivotCache/pivotCacheDefinition1.xml": lambda _: cache})
+
+    assert members(fix("a.xlsx", book(misread))) == members(book(str))
+    assert "pivot table" in fix.said
+
+
+def test_deletions_and_fields(fix):
+    def document(damage, cut):
+        def field(instruction):
+            begin, end = (f'<w:fldChar w:fldCharType="{kind}"/>' for kind in ("begin", "end"))
+            return f'{begin}<w:instrText xml:space="preserve">{instruction}</w:instrText>{end}'
+
+        start, deleted, inserted = cut
+        body = (
+            f"<w:p><w:t>{damage(GERMAN)}</w:t>"
+            f"<w:del><w:delText>{damage('mögen Äpfel')}</w:delText></w:del></w:p>"
+            f"<w:p><w:t>{start}</w:t><w:del><w:delText>{deleted}</w:delText></w:del>"
+            f"<w:ins><w:t>{inserted}</w:t></w:ins><w:t>ller</w:t></w:p><w:p>"
+            + field(damage('IF 1 = 1 "Schöne Grüße" "x"'))
+            + "".join(map(field, map(misread, ['REF "Größe"', 'IF Größe = 1 "x"', 'QUOTE "“Grüße”"'])))
+        )
+        return word_document(more={"word/document.xml": f"<w:body>{body}</w:p></w:body>"})
+
+    assert members(fix("a.docx", document(misread, ["MÃ", "¶", "¼"]))) == members(document(str, "Möü"))
+
+
+def test_a_locked_opendocument_file_is_skipped(run):
+    Path("in").mkdir()
+    for name, kind in [("a.odt", "text"), ("a.ods", "spreadsheet")]:
+        files = {
+            "mimetype": f"application/vnd.oasis.opendocument.{kind}",
+            "content.xml": bytes(range(256)),
+            "META-INF/manifest.xml": "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>",
+        }
+        Path("in", name).write_bytes(package(files))
+    result = run("fix", "in", "-o", "out")
+    assert (result.exit_code, "2 skipped" in result.stderr) == (0, True)
+
+
+def test_a_long_document_is_read_in_pieces_and_a_long_paragraph_is_refused(fix, monkeypatch):
+    monkeypatch.setattr("mojiscope.engine.containers.office.package.LARGEST_XML", 1 << 19)
+
+    def document(damage, between):
+        runs = between.join([f"<w:r><w:t>{damage('Schöne Grüße ')}</w:t>{' ' * 999}</w:r>"] * 999)
+        return word_document(
+            more={
+                "word/document.xml": f"<w:body><w:p>{runs}</w:p></w:body>".replace(
+                    "<w:t>", '<w:t xml:space="preserve">'
+                )
+            }
+        )
+
+    assert members(fix("a.docx", document(misread, "</w:p><w:p>"))) == members(document(str, "</w:p><w:p>"))
+    assert fix("a.docx", document(misread, ""), status=1) is None
+    assert "limit" in fix.said

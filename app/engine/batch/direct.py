@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mojiscope.engine.charsets.catalogue import bom_length
 from mojiscope.engine.charsets.encoding import Encoding, Kind
-from mojiscope.engine.containers.mail.messages import is_mail
+from mojiscope.engine.containers.mail.framing import is_mail
 from mojiscope.engine.formats.known import EVEN_WHEN_SOUND, formats_of, syntax_of
 from mojiscope.engine.formats.serialized import may_have_lengths
 from mojiscope.engine.formats.signatures import file_kind, has_binary_structure, looks_binary

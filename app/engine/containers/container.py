@@ -6,10 +6,12 @@ from enum import Enum, auto
 from itertools import islice
 from typing import ClassVar
 
+from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.message import Message
-from mojiscope.engine.text.source import BytesSource, Progress, Source
+from mojiscope.engine.output import read_back
+from mojiscope.engine.text.source import BytesSource, Progress, Source, suffix_of
 
 MOST_EXPANSION, _ALWAYS_ALLOWED = 250, 64 << 20
 
@@ -46,9 +48,11 @@ Copies = Mapping[Part, Source]
 
 
 class Container:
-    """A new one fills in `parts`, overrides `blocks`, and joins `known.container_of`."""
+    """A new one fills in `parts`, overrides `blocks` and `read_back`, and joins `known.container_of`."""
 
     title: Message
+    reader: str
+    """The library that `read_back` uses."""
     is_transparent: ClassVar[bool] = False
     """Whether it is spoken of as its only part is."""
 
@@ -68,12 +72,30 @@ class Container:
         """The whole file. What the user should know of it is added to `told`."""
         raise NotImplementedError
 
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        """Raises `ReadBackError` unless `copy`, which `blocks` gave, is the original with these parts.
+
+        A value may be as it was only where `told` says so.
+        """
+        raise NotImplementedError
+
+    def written(self, copies: Copies, told: list[str], progress: Progress) -> Source:
+        """The whole file, once it has been read back. Raises `ReadBackError`."""
+        copy = Spool().add(self.blocks(copies, told, progress), suffix_of(self.source))
+        if read_back.IS_ON:
+            self.read_back(copy, copies, told, progress)
+        return copy
+
     def check_expansion(self, packed: int, unpacked: int) -> None:
         if unpacked > _ALWAYS_ALLOWED + MOST_EXPANSION * packed:
             raise ContainerError(say.EXPANDS_TOO_FAR(format=self.title(), times=MOST_EXPANSION))
 
     def damaged(self, cause: object) -> ContainerError:
         return ContainerError(say.DAMAGED(format=self.title(), cause=cause))
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
 def as_lines(values: Sequence[bytes]) -> Source:

@@ -12,15 +12,17 @@ from mojiscope.engine.containers.gzip_files import Gzip
 from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labelled
 from mojiscope.engine.containers.nested import Nested
 from mojiscope.engine.containers.office.agreement import Sheet, in_agreement
-from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.spool import Spool, is_same
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import NoSuchColumnError
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
 from mojiscope.engine.fields.short_names import doubted_if_short
 from mojiscope.engine.formats.data.tables import SHEET
 from mojiscope.engine.messages import containers as say
+from mojiscope.engine.output import read_back
 from mojiscope.engine.output.export import Export
 from mojiscope.engine.output.options import ExportOptions
+from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.saving import raw_blocks
 from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.leftovers import lost_places
@@ -127,6 +129,10 @@ class ContainerExport:
     unpack: bool = False
     """Whether a gzip file's copy is plain."""
     corrections_in_words: list[str] = field(default_factory=list, init=False)
+    checked: Checked = field(default_factory=Checked, init=False)
+    """What reading the copy back has shown, once `blocks` has given it."""
+    _in_parts: Checked = field(default_factory=Checked, init=False)
+    _copy: Source | None = field(default=None, init=False)
     _copies: dict[Part, Source] | None = field(default=None, init=False)
     _model: tuple[Part, Diagnosis] | None = field(default=None, init=False)
     """The last part that another is `like`."""
@@ -134,6 +140,7 @@ class ContainerExport:
     def treated(self, progress: Progress = no_progress) -> Iterator[Treated]:
         """Each part in turn. Their copies are kept for `blocks`."""
         parts, spool = self.container.parts, Spool()
+        self._in_parts, self._copy = Checked(), None
         copies: dict[Part, Source] = {}
         models = {each.like for each in parts}
         lacking: list[NoSuchColumnError] = []
@@ -164,6 +171,12 @@ class ContainerExport:
         self._copies = copies
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
+        """Raises `ReadBackError` before the first, if the copy does not read back rightly."""
+        self._copy = self._copy or self._written(progress)
+        yield from raw_blocks(self._copy)
+        self.container.source.check_unchanged()
+
+    def _written(self, progress: Progress) -> Source:
         container, told = self.container, list[str]()
         if self._copies is None:
             for each in self.treated(progress):
@@ -178,11 +191,14 @@ class ContainerExport:
             copies = (
                 container.outer_copies(copies, told, progress) if isinstance(container, Nested) else copies
             )
-            yield from blocks_of(copies.get(outer.parts[0]) or outer.parts[0].open())
+            copy = copies.get(outer.parts[0]) or outer.parts[0].open()
         else:
-            yield from container.blocks(copies, told, progress) if copies else raw_blocks(container.source)
-        container.source.check_unchanged()
+            copy = container.written(copies, told, progress) if copies else container.source
+        if read_back.IS_ON and copies:
+            reader = self._in_parts.reader if container.is_transparent else container.reader
+            self.checked = replace(self._in_parts, reader=reader)
         self.corrections_in_words = list(dict.fromkeys(told))
+        return copy
 
     def _sheets_of(self, book: Container, progress: Progress) -> dict[Part, Sheet]:
         """Those that are left to the diagnosis. One that fails does so again in its turn."""
@@ -213,8 +229,17 @@ class ContainerExport:
         options = self.options if part.kind is Kind.FILE else _in_utf8(self.options)
         export = Export(source, reading, options, choices)
         copy = spool.add(export.blocks(progress))
-        is_same = part.kind in (Kind.FILE, Kind.UNICODE) and _is_same(source, copy)
-        return Treated(part, source, diagnosis, None if is_same else copy, tuple(export.corrections_in_words))
+        if part.kind in (Kind.FILE, Kind.UNICODE) and is_same(source, copy):
+            return Treated(part, source, diagnosis, None, tuple(export.corrections_in_words))
+        self._count(part, export.checked)
+        return Treated(part, source, diagnosis, copy, tuple(export.corrections_in_words))
+
+    def _count(self, part: Part, checked: Checked) -> None:
+        self._in_parts.values += checked.values
+        if self.container.is_transparent:
+            self._in_parts.reader, self._in_parts.columns = checked.reader, checked.columns
+        elif part.kind is not Kind.LABELLED:
+            self._in_parts.columns += [say.INSIDE(outer=part.name, inner=name) for name in checked.columns]
 
     def _diagnosis(self, part: Part, source: Source, progress: Progress) -> Diagnosis:
         if part.kind is Kind.LABELLED and not self.hints.columns and _is_sound_utf8(part, source):
@@ -244,10 +269,6 @@ def _is_sound_utf8(part: Part, source: Source) -> bool:
 def _reads_rightly(part: Part, source: Source, reading: Reading, choices: Choices) -> bool:
     text = "".join(chunk.text for chunk in reading.chunks(source, choices))
     return text == as_labelled(source.read(0, source.size), part.label)
-
-
-def _is_same(first: Source, second: Source) -> bool:
-    return first.size == second.size and all(map(bytes.__eq__, blocks_of(first), blocks_of(second)))
 
 
 def _as_share(progress: Progress, at: int, count: int) -> Progress:

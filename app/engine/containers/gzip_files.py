@@ -1,13 +1,15 @@
 """A gzip file, whose one part is what it holds."""
 
+import gzip
 import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import PurePath
 
 from mojiscope.engine.containers.container import Container, Copies, Kind, Part
-from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.spool import Spool, as_file, has_content
 from mojiscope.engine.messages import containers as say
+from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import BLOCK, FileSource, Progress, Source, blocks_of
 
 SIGNATURE = b"\x1f\x8b\x08"
@@ -18,6 +20,7 @@ _PIECE = 1 << 14
 
 class Gzip(Container):
     title = say.GZIP
+    reader = "gzip"
     is_transparent = True
 
     def __init__(self, source: Source, progress: Progress, suffix: str | None = None) -> None:
@@ -42,6 +45,17 @@ class Gzip(Container):
         yield packer.flush() + struct.pack("<II", checksum, copy.size % (1 << 32))
         if self._has_tail:
             yield from self._tail()
+
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        end = copy.size - (self.source.size - self._end) * self._has_tail
+        if self._has_tail:
+            copy = Spool().add(copy.read(at, min(at + BLOCK, end)) for at in range(0, end, BLOCK))
+        try:
+            with gzip.GzipFile(fileobj=as_file(copy)) as file:
+                if not has_content(copies[self.parts[0]], iter(lambda: file.read(BLOCK), b"")):
+                    raise ReadBackError(say.CONTENT(), say.NOT_AS_DECIDED())
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ReadBackError(say.CONTENT(), say.NOT_READABLE(cause=error)) from error
 
     def _unpacked(self, progress: Progress) -> Iterator[bytes]:
         """As gzip does, and Python's reader does not, this stops at bytes that start no member."""

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from mojiscope.engine.containers import gzip_files, zip_layout
 from mojiscope.engine.containers.container import Container, ContainerError, Part
-from mojiscope.engine.containers.mail.messages import Mail, is_mail
+from mojiscope.engine.containers.mail.framing import is_mail
+from mojiscope.engine.containers.mail.messages import Mail
 from mojiscope.engine.containers.nested import Nested
 from mojiscope.engine.containers.office.documents import OpenDocument, Presentation, WordDocument
 from mojiscope.engine.containers.office.ods import Spreadsheet

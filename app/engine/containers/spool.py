@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from mojiscope.engine.messages import containers as say
-from mojiscope.engine.text.source import Source
+from mojiscope.engine.text.source import BLOCK, Source, Span
 
 _IN_MEMORY = 8 << 20
 
@@ -47,6 +47,24 @@ class _Spooled:
 
     def check_unchanged(self) -> None:
         pass
+
+
+def is_same(first: Source, second: Source, span: Span | None = None, other: Span | None = None) -> bool:
+    """Whether they have the same bytes, or these spans of them do."""
+    (start, end), (other_start, other_end) = span or (0, first.size), other or (0, second.size)
+    return end - start == other_end - other_start and all(
+        first.read(start + at, min(start + at + BLOCK, end))
+        == second.read(other_start + at, min(other_start + at + BLOCK, other_end))
+        for at in range(0, end - start, BLOCK)
+    )
+
+
+def has_content(source: Source, blocks: Iterable[bytes]) -> bool:
+    place = 0
+    for block in blocks:
+        if block != source.read(place, place := place + len(block)):
+            return False
+    return place == source.size
 
 
 def as_file(source: Source) -> io.BufferedReader:

@@ -1,18 +1,20 @@
 """A zip archive. Its names are judged as one group, and each member as a file."""
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from zipfile import ZipInfo
 
-from mojiscope.engine.containers.container import Container, Copies, Kind, Part, as_lines, from_lines
-from mojiscope.engine.containers.mail.messages import is_mail
-from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.container import Container, Copies, Kind, Part, as_lines, from_lines, is_utf8
+from mojiscope.engine.containers.mail.framing import is_mail
+from mojiscope.engine.containers.spool import Spool, has_content
 from mojiscope.engine.containers.zip_layout import Naming, Zip, is_readable, naming_of
+from mojiscope.engine.containers.zip_names import Repairs, allowed, destination, foreign_pieces, renamed
+from mojiscope.engine.containers.zip_read_back import ZipCopy
 from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import containers as say
-from mojiscope.engine.text.source import Progress, Source
+from mojiscope.engine.output.read_back import ReadBackError
+from mojiscope.engine.text.source import BytesSource, Progress, Source
 
 _PACKAGES = (".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp")
 _NOT_DATA = {".git", ".hg", ".svn", "__MACOSX"}
@@ -21,6 +23,7 @@ _LINK, _HEAD = 0o12, 8192
 
 class ZipArchive(Container):
     title = say.ZIP
+    reader = "zipfile"
 
     def __init__(self, source: Source, progress: Progress) -> None:
         super().__init__(source)
@@ -33,7 +36,7 @@ class ZipArchive(Container):
         for kind, name in ((Kind.NAMES, say.NAMES), (Kind.UNICODE, say.UNICODE_NAMES)):
             namings = (each for each in self._namings.values() if each.is_unicode == (kind is Kind.UNICODE))
             # A folder's name is judged once, or its members could end up in two folders.
-            if pieces := list(dict.fromkeys(piece for each in namings for piece in _foreign_pieces(each))):
+            if pieces := list(dict.fromkeys(piece for each in namings for piece in foreign_pieces(each))):
                 self._groups[Part(name(), partial(as_lines, pieces), kind)] = pieces
         for member, naming in self._namings.items():
             progress(member.header_offset, source.size)
@@ -50,7 +53,43 @@ class ZipArchive(Container):
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
         contents = {member: copies[part] for part, member in self._members.items() if part in copies}
-        return self._zip.blocks(contents, self._new_namings(copies, told), progress)
+        wanted = self._wanted(copies)
+        paths = [naming.name for naming in self._namings.values()]
+        hidden = [link.file_size for link in self._namings if _is_link(link) and link not in self._targets]
+        repairs = allowed(paths, wanted, max(hidden, default=0), told) if wanted else {}
+        for link, target in self._targets.items():
+            if destination(self._namings[link].name, target) and (new := renamed(target, repairs)) != target:
+                contents[link] = BytesSource(new)
+        return self._zip.blocks(contents, dict(self._new_namings(repairs)), progress)
+
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        contents = {member: copies[part] for part, member in self._members.items() if part in copies}
+        said, archive = set(told), ZipCopy(self._zip, copy)
+        repairs = {
+            old: new
+            for old, new in self._wanted(copies).items()
+            if say.NAME_KEPT(old=old.decode(errors="surrogateescape"), new=new.decode()) not in said
+        }
+        olds: dict[bytes, bytes] = {}
+        for old, new, is_untouched in archive.pairs(progress):
+            before, (name, _, is_unicode) = self._namings[old].name, naming_of(new)
+            if name != renamed(before, repairs) or (name != before and not is_unicode):
+                raise ReadBackError(new.filename, say.NOT_AS_DECIDED())
+            if not new.is_dir() and olds.setdefault(name, before) != before:
+                raise ReadBackError(new.filename, say.NAME_TWICE())
+            if old in self._targets and (path := destination(before, self._targets[old])):
+                if destination(name, b"".join(archive.content(new))) != renamed(path, repairs):
+                    raise ReadBackError(new.filename, say.LEADS_ELSEWHERE())
+            elif old in contents:
+                if not has_content(contents[old], archive.content(new)):
+                    raise ReadBackError(new.filename, say.NOT_AS_DECIDED())
+            elif not is_untouched:
+                raise ReadBackError(new.filename, say.CHANGED_UNASKED())
+
+    @cached_property
+    def _targets(self) -> dict[ZipInfo, bytes]:
+        links = (link for link in self._namings if _is_link(link) and link.file_size <= _HEAD)
+        return {link: b"".join(self._zip.content(link)) for link in links if is_readable(link)}
 
     def _add(self, member: ZipInfo, path: PurePosixPath) -> None:
         head, suffix = next(self._zip.content(member, _HEAD), b""), path.suffix.lower()
@@ -63,48 +102,25 @@ class ZipArchive(Container):
     def _open(self, member: ZipInfo, suffix: str) -> Source:
         return Spool().add(self._zip.content(member), suffix)
 
-    def _new_namings(self, copies: Copies, told: list[str]) -> dict[ZipInfo, Naming]:
-        repairs = {
-            part.kind is Kind.UNICODE: {
-                old: new.encode() for old, new in zip(olds, from_lines(copies[part], olds, part), strict=True)
-            }
+    def _wanted(self, copies: Copies) -> Repairs:
+        return {
+            old: new.encode()
             for part, olds in self._groups.items()
             if part in copies
+            for old, new in zip(olds, from_lines(copies[part], olds, part), strict=True)
         }
-        wanted = {
-            member: new
-            for member, old in self._namings.items()
-            if old.is_unicode in repairs and _foreign_pieces(old)
-            if (new := _repaired(old, repairs[old.is_unicode])) != old
-        }
-        taken = Counter(wanted.get(member, old).name for member, old in self._namings.items())
-        for member, new in list(wanted.items()):
-            old = self._namings[member].name
-            is_taken = taken[new.name] > 1 and new.name != old and not new.name.endswith(b"/")
-            if is_taken or not _stays_in_place(old, new.name):
-                told.append(say.NAME_KEPT(old=old.decode(errors="surrogateescape"), new=new.name.decode()))
-                del wanted[member]
-        return wanted
+
+    def _new_namings(self, repairs: Repairs) -> Iterator[tuple[ZipInfo, Naming]]:
+        for member, old in self._namings.items():
+            new = Naming(renamed(old.name, repairs), repairs.get(old.comment, old.comment))
+            if new != old and is_utf8(new.name) and any(piece in repairs for piece in foreign_pieces(old)):
+                yield member, new
+
+
+def _is_link(member: ZipInfo) -> bool:
+    return member.external_attr >> 28 == _LINK
 
 
 def _is_data(member: ZipInfo, path: PurePosixPath) -> bool:
-    is_file = member.file_size > 0 and member.external_attr >> 28 != _LINK
+    is_file = member.file_size > 0 and not _is_link(member)
     return is_file and is_readable(member) and _NOT_DATA.isdisjoint(path.parts)
-
-
-def _foreign_pieces(naming: Naming) -> list[bytes]:
-    return [each for each in (*naming.name.split(b"/"), naming.comment) if not each.isascii()]
-
-
-def _repaired(old: Naming, repairs: dict[bytes, bytes]) -> Naming:
-    name = b"/".join(repairs.get(each, each) for each in old.name.split(b"/"))
-    return Naming(name, repairs.get(old.comment, old.comment))
-
-
-def _stays_in_place(old: bytes, new: bytes) -> bool:
-    """Whether it is unpacked at the same depth."""
-    return new.count(b"\\") <= old.count(b"\\") and _steps(old) == _steps(new)
-
-
-def _steps(name: bytes) -> list[bytes | None]:
-    return [each if each in (b"", b".", b"..") else None for each in name.split(b"/")]

@@ -7,14 +7,16 @@ import copy
 import struct
 import zipfile
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 from zipfile import ZipInfo
 
-from mojiscope.engine.containers.container import Container
+from mojiscope.engine.containers.container import Container, is_utf8
 from mojiscope.engine.containers.spool import SeekError, Spool, as_file
 from mojiscope.engine.messages import containers as say
-from mojiscope.engine.text.source import BLOCK, Progress, Source, blocks_of
+from mojiscope.engine.text.source import BLOCK, Progress, Source, Span, blocks_of
 
 SIGNATURE = b"PK\x03\x04"
 _ENCRYPTED, _LEVEL, _SIZES_FOLLOW, _UTF_8 = 0x1, 0x6, 0x8, 0x800
@@ -22,7 +24,7 @@ _ZIP64, _UNICODE_NAME, _UNICODE_COMMENT = 0x1, 0x7075, 0x6375
 _TOO_LARGE, _TOO_MANY, _ZIP64_VERSION = 0xFFFFFFFF, 0xFFFF, 45
 _LARGEST, _MOST_MEMBERS = _TOO_LARGE - 1, _TOO_MANY - 1
 """Without the records of Zip64."""
-_LOCAL_HEADER = 30
+_LOCAL_HEADER, _CENTRAL_HEADER, _LONGEST_END = 30, 46, 22 + 0xFFFF + 76
 ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -42,16 +44,16 @@ class Naming(NamedTuple):
 
 class Zip:
     def __init__(self, container: Container) -> None:
-        self._container, self._source = container, container.source
+        self._container, self.source = container, container.source
         try:
-            self._file = zipfile.ZipFile(as_file(self._source))
+            self._file = opened(self.source)
         except ERRORS as error:
             raise container.damaged(error) from error
-        self.members = self._file.infolist()
-        is_inside = all(0 <= each.header_offset < self._source.size for each in self.members)
-        if not is_inside or sum(each.compress_size for each in self.members) > self._source.size:
+        self.members, self.comment = self._file.infolist(), self._file.comment
+        is_inside = all(0 <= each.header_offset < self.source.size for each in self.members)
+        if not is_inside or sum(each.compress_size for each in self.members) > self.source.size:
             raise container.damaged(say.MEMBERS_OVERLAP())
-        container.check_expansion(self._source.size, sum(each.file_size for each in self.members))
+        container.check_expansion(self.source.size, sum(each.file_size for each in self.members))
 
     def content(self, member: ZipInfo, size: int = BLOCK) -> Iterator[bytes]:
         try:
@@ -67,37 +69,88 @@ class Zip:
         directory, place = [], 0
         for old in self.members:
             start, extra = self._local_header(old)
-            new, packed = copy.copy(old), self._source
+            new, packed = copy.copy(old), self.source
             if old in contents:
                 start, packed = 0, _packed(contents[old], new)
             if not old.flag_bits & _ENCRYPTED:  # or the flag tells how the password is checked
                 new.flag_bits &= ~_SIZES_FOLLOW
-            name, stale = _stored_name(old), {_ZIP64}
+            name, stale, added = _stored_name(old), {_ZIP64}, b""
             if old in namings:
                 name, new.comment, _ = namings[old]
                 new.flag_bits |= _UTF_8
                 stale |= {_UNICODE_NAME, _UNICODE_COMMENT}
-            new.header_offset, new.extra = place, _without(old.extra, stale)
-            header, trailer = _local_records(new, name, _without(extra, stale))
+                added = _unicode_name(name)
+            new.header_offset, new.extra = place, added + _without(old.extra, stale)
+            header, trailer = _local_records(new, name, added + _without(extra, stale))
             yield header
             for at in range(start, start + new.compress_size, BLOCK):
-                progress(old.header_offset, self._source.size)
+                progress(old.header_offset, self.source.size)
                 yield packed.read(at, min(at + BLOCK, start + new.compress_size))
             yield trailer
             place += len(header) + new.compress_size + len(trailer)
             directory.append(_central_record(new, name))
         yield b"".join(directory)
-        yield _end_records(len(directory), sum(map(len, directory)), place, self._file.comment)
+        yield _end_records(len(directory), sum(map(len, directory)), place, self.comment)
 
     def _local_header(self, member: ZipInfo) -> tuple[int, bytes]:
         """Where its data starts, and its extra fields."""
-        start = member.header_offset + _LOCAL_HEADER
-        header = self._source.read(member.header_offset, start).ljust(_LOCAL_HEADER)
-        name, extra = struct.unpack("<HH", header[-4:])
-        end = start + name + extra
-        if not header.startswith(SIGNATURE) or end + member.compress_size > self._source.size:
+        if not (span := packed_span(self.source, member)):
             raise self._container.damaged(say.NO_SUCH_MEMBER(name=member.filename))
-        return end, self._source.read(start + name, end)
+        end = member.header_offset + _LOCAL_HEADER
+        extra = int.from_bytes(self.source.read(end - 2, end), "little")
+        return span[0], self.source.read(span[0] - extra, span[0])
+
+
+class _Unflagged:
+    """A zip, as it would be if some of its names did not claim to be in UTF-8."""
+
+    def __init__(self, source: Source, flags: list[int]) -> None:
+        self._source, self._flags, self.size = source, sorted(flags), source.size
+
+    def read(self, start: int, end: int) -> bytes:
+        data = bytearray(self._source.read(start, end))
+        for place in self._flags[
+            bisect_left(self._flags, start) : bisect_left(self._flags, start + len(data))
+        ]:
+            data[place - start] &= ~(_UTF_8 >> 8)
+        return bytes(data)
+
+    def check_unchanged(self) -> None:
+        self._source.check_unchanged()
+
+
+def opened(source: Source) -> zipfile.ZipFile:
+    """Some archivers flag every name as UTF-8, whatever it is in, and `zipfile` gives up on those."""
+    with suppress(UnicodeDecodeError):
+        return zipfile.ZipFile(as_file(source))
+    flags = list(_false_flags(source))
+    members = zipfile.ZipFile(as_file(_Unflagged(source, flags))).infolist()
+    flags += [member.header_offset + 7 for member in members if not member.flag_bits & _UTF_8]
+    return zipfile.ZipFile(as_file(_Unflagged(source, flags)))
+
+
+def _false_flags(source: Source) -> Iterator[int]:
+    """Their places in the central directory."""
+    tail = source.read(start := max(0, source.size - _LONGEST_END), source.size)
+    end = tail.rfind(b"PK\x05\x06")
+    (size,) = struct.unpack_from("<I", tail, end + 12)
+    if tail[end - 20 : end - 16] == b"PK\x06\x07":
+        end -= 76
+        (size,) = struct.unpack_from("<Q", tail, end + 40)
+    place = start + end - size
+    while 0 <= place < start + end:
+        sizes = struct.unpack("<3H", source.read(place + 28, place + 34))
+        if not is_utf8(source.read(name := place + _CENTRAL_HEADER, name + sizes[0])):
+            yield place + 9
+        place = name + sum(sizes)
+
+
+def packed_span(source: Source, member: ZipInfo) -> Span | None:
+    """None where the member is not where the directory says."""
+    header = source.read(member.header_offset, member.header_offset + _LOCAL_HEADER).ljust(_LOCAL_HEADER)
+    start = member.header_offset + _LOCAL_HEADER + sum(struct.unpack("<HH", header[-4:]))
+    end = start + member.compress_size
+    return (start, end) if header.startswith(SIGNATURE) and end <= source.size else None
 
 
 def is_readable(member: ZipInfo) -> bool:
@@ -114,6 +167,11 @@ def naming_of(member: ZipInfo) -> Naming:
         if kind == _UNICODE_NAME and field[4:].startswith(start) and member.comment.isascii():
             return Naming(field[4 + len(start) :], member.comment)
     return Naming(name, member.comment, bool(member.flag_bits & _UTF_8))
+
+
+def _unicode_name(name: bytes) -> bytes:
+    """Without this field, Info-ZIP reads a name from DOS or Windows in a code page, flag or no flag."""
+    return struct.pack("<HHBI", _UNICODE_NAME, 5 + len(name), 1, zlib.crc32(name)) + name
 
 
 def _stored_name(member: ZipInfo) -> bytes:

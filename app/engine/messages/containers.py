@@ -19,6 +19,8 @@ NAMES = PartName("names")
 UNICODE_NAMES = PartName("names in UTF-8")
 SHEET = PartName("sheet {name}")
 SHEET_NAMES = PartName("names of sheets")
+DEFINED_NAMES = PartName("defined names")
+OTHER_TEXT = PartName("other text")
 COMMENTS = PartName("comments")
 BODY = PartName("text")
 MAIL_HEADERS = PartName("headers in {label}")
@@ -38,8 +40,12 @@ AFTER_THE_END = Message(
 MEMBERS_OVERLAP = Message("its members overlap")
 POINTS_OUTSIDE = Message("it points to a place before its start")
 NO_SUCH_MEMBER = Message("it lacks {name}")
-XML_TOO_LARGE = Message("{name} in this {format} is over {mebibytes} MiB, which is the limit")
-XML_NOT_PLAIN = Message("{name} in this {format} is encrypted, defines entities or is not in UTF-8")
+XML_TOO_LARGE = Message(
+    "a paragraph, row or list in {name} of this {format} is over {mebibytes} MiB, which is the limit"
+)
+XML_NOT_PLAIN = Message(
+    "{name} in this {format} is encrypted, defines entities or is not in the encoding that it names"
+)
 MESSAGE_TOO_LARGE = Message("a message in it is over {mebibytes} MiB, which is the limit")
 LINES_CHANGED = Message("a line, row or cell cannot be added to or removed from {name}")
 NOT_A_TEXT_CELL = Message("cell {cell} of {name} holds no text, so it cannot be changed here")
@@ -58,6 +64,9 @@ UNREAD_MEMBERS = Message(
     "{count:,} members are encrypted or packed in a rare way, so only their names are examined.",
 )
 NAME_KEPT = Message("The name {old} is left as it is, because {new} is taken or not allowed.")
+TEXT_KEPT = Message(
+    "{old} is left as it is, because a formula, field, macro or pivot table might not work with {new}."
+)
 REFERENCES_FOLLOW = Message(
     "Formulas and filters that quote a repaired name or text now quote its repair, so their results hold."
 )
@@ -82,3 +91,18 @@ PARTS_LEFT = Message(
     "{count:,} parts are held for review, and are in the copy as they were.",
 )
 BAD_BASE64 = Message("A text part is not valid base64, and is left alone.")
+
+NO_HEADERS = Message("it does not start with headers")
+WRONG_SIZE = Message("it is shorter than its first line says")
+
+# Places and reasons, for a copy that does not read back rightly.
+LIST_OF_MEMBERS = Message("the list of members")
+NOT_READABLE = Message("it cannot be read ({cause})")
+NOT_AS_DECIDED = Message("the text is not what was decided")
+CHANGED_UNASKED = Message("something has changed that needed no repair")
+OTHER_PARTS = Message("its parts are not those of the original")
+OTHER_ELEMENTS = Message("the elements are not those of the original")
+OTHER_MESSAGES = Message("the messages are not divided as in the original")
+OTHER_HEADERS = Message("the headers or addresses are not those of the original")
+NAME_TWICE = Message("two things have one name")
+LEADS_ELSEWHERE = Message("a link or a formula no longer leads to what it named")

@@ -5,20 +5,21 @@ Python's `email` writes a whole message anew, which would change what needed no 
 
 import base64
 import binascii
+import hashlib
 import re
 from collections.abc import Iterator
 from email.message import Message
 from email.parser import BytesHeaderParser
 from typing import NamedTuple
 
+from mojiscope.engine.containers.mail.syntax import Splice, header_named, headers_named, parameter_named
 from mojiscope.engine.text.source import Source, Span
 
-Splice = tuple[int, int, bytes]
 _END_OF_HEAD = re.compile(rb"\n(\r?\n)")
 _LINE_END = re.compile(rb"\r?\n")
-_CHARSET = re.compile(rb"""(?i);\s*charset\s*=\s*("[^"]*"|[^\s;]*)""")
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n|\Z)")
 _LONG_LINE = re.compile(rb"^[^\r\n]{999}", re.MULTILINE)
-# After a new soft break, these would start a message or a part.
+# At the start of a line, these would start a message or a part.
 _MAY_SEPARATE = re.compile(rb"^(?:F(?=rom )|-(?=-))", re.MULTILINE)
 _DEEPEST = 30
 _QUOTED, _BASE64 = "quoted-printable", "base64"
@@ -40,9 +41,9 @@ def entities(data: bytes, start: int, end: int, is_message: bool = True, depth: 
     found = None if blank else _END_OF_HEAD.search(data, start, end)
     head_end, body_start = blank.span() if blank else found.span(1) if found else (end, end)
     headers = BytesHeaderParser().parsebytes(data[start:head_end])
-    if _is_attached(headers) or depth > _DEEPEST:
-        return
     yield Entity((start, head_end), (body_start, end), headers, is_message)
+    if is_attached(headers) or depth > _DEEPEST:
+        return
     boundary = headers.get_boundary()
     if headers.get_content_type() == "message/rfc822" and _transfer(headers) in _UNENCODED:
         yield from entities(data, body_start, end, True, depth + 1)
@@ -67,17 +68,12 @@ def _between(boundary: bytes, data: bytes, start: int, end: int) -> Iterator[Spa
         yield first, end
 
 
-def _is_attached(headers: Message) -> bool:
+def is_attached(headers: Message) -> bool:
     return headers.get_content_disposition() == "attachment" or bool(headers.get_filename())
 
 
 def _transfer(headers: Message) -> str:
     return str(headers.get("Content-Transfer-Encoding", "")).strip().lower()
-
-
-def header_named(name: bytes, head: bytes) -> re.Match[bytes] | None:
-    """Its group is the value, with any folds."""
-    return re.search(rb"(?im)^%s[ \t]*:[ \t]*((?:[^\r\n]|\r?\n[ \t])*+)" % name, head)
 
 
 class Body(NamedTuple):
@@ -91,7 +87,8 @@ class Body(NamedTuple):
         """`offset` is where its message starts in the file."""
         (head, body, headers, is_message), transfer = entity, _transfer(entity.headers)
         is_text = headers.get_content_type() in ("text/plain", "text/html", "text/enriched", "text/markdown")
-        if not is_text or body[0] == body[1] or transfer not in (*_UNENCODED, _QUOTED, _BASE64):
+        is_readable = body[0] < body[1] and transfer in (*_UNENCODED, _QUOTED, _BASE64)
+        if not is_text or not is_readable or is_attached(headers):
             return None
         return cls(
             (head[0] + offset, head[1] + offset), (body[0] + offset, body[1] + offset), transfer, is_message
@@ -102,32 +99,36 @@ class Body(NamedTuple):
         raw = source.read(*self.span)
         if self.transfer == _BASE64:  # strictly, or a footer that a list has added would be lost
             return binascii.a2b_base64(b"".join(raw.split()), strict_mode=True)
-        return binascii.a2b_qp(raw) if self.transfer == _QUOTED else raw
+        return binascii.a2b_qp(_PADDED_BREAK.sub(b"=", raw)) if self.transfer == _QUOTED else raw
 
     def splices(self, source: Source, content: bytes) -> Iterator[Splice]:
         """For this content in UTF-8."""
         head, raw = source.read(*self.head), source.read(*self.span)
         line_end = b"\r\n" if b"\r\n" in source.read(self.head[0], self.span[0]) else b"\n"
         transfer = self._transfer_for(content, raw)
-        added = b""
-        if self.is_message and not header_named(b"MIME-Version", head):
-            added += b"MIME-Version: 1.0" + line_end
-        if not (kind := header_named(b"Content-Type", head)):
-            added += b"Content-Type: text/plain; charset=utf-8" + line_end
-        elif label := _CHARSET.search(head, *kind.span(1)):
-            if label[1].strip(b'"').lower() != b"utf-8":
-                yield self._in_head(label.span(1), b"utf-8")
-        else:
-            yield self._in_head(kind.span(1), kind[1].rstrip(b"; \t") + b"; charset=utf-8")
-        if transfer != self.transfer and (old := header_named(b"Content-Transfer-Encoding", head)):
-            yield self._in_head(old.span(1), transfer.encode())
-        elif transfer != self.transfer:
-            added += b"Content-Transfer-Encoding: " + transfer.encode() + line_end
-        yield self.head[1], self.head[1], added
-        yield *self.span, self._encoded(content, transfer, raw, line_end)
+        encoded = self._encoded(content, transfer, raw, line_end)
+        wanted = {b"Content-Type": b"text/plain; charset=utf-8"}
+        if self.is_message:
+            wanted = {b"MIME-Version": b"1.0"} | wanted
+        splices = list(_labelled_utf8(head))
+        if transfer != self.transfer:
+            wanted[b"Content-Transfer-Encoding"] = transfer.encode()
+            splices += _with_value(head, b"Content-Transfer-Encoding", transfer.encode())
+        if header_named(b"Content-MD5", head):
+            splices += _with_value(head, b"Content-MD5", _digest(content, transfer))
+        added = [
+            name + b": " + value + line_end for name, value in wanted.items() if not header_named(name, head)
+        ]
+        yield from ((self.head[0] + start, self.head[0] + end, new) for start, end, new in splices)
+        yield self.head[1], self.head[1], b"".join(added)
+        yield *self.span, encoded
 
     def _transfer_for(self, content: bytes, raw: bytes) -> str:
-        if self.transfer in (_QUOTED, _BASE64, "binary") or content.isascii():
+        if self.transfer in (_QUOTED, _BASE64):
+            return self.transfer
+        if len(_MAY_SEPARATE.findall(content)) > len(_MAY_SEPARATE.findall(raw)):
+            return _QUOTED
+        if self.transfer == "binary" or content.isascii():
             return self.transfer
         may_be_8bit = self.transfer == "8bit" or not raw.isascii()
         return "8bit" if may_be_8bit and not _LONG_LINE.search(content) else _QUOTED
@@ -146,5 +147,22 @@ class Body(NamedTuple):
         lines = _MAY_SEPARATE.sub(lambda sign: b"=%02X" % sign[0][0], lines)
         return lines + (b"=" + line_end) * (raw.endswith(b"\n") and not lines.endswith(b"\n"))
 
-    def _in_head(self, span: Span, text: bytes) -> Splice:
-        return self.head[0] + span[0], self.head[0] + span[1], text
+
+def _labelled_utf8(head: bytes) -> Iterator[Splice]:
+    """Readers differ on which of two labels counts, so one is left."""
+    for kind in headers_named(b"Content-Type", head):
+        label = parameter_named(b"charset", kind)
+        if not label:
+            yield kind.start(1) + len(kind[1].rstrip(b"; \t\r\n")), kind.end(1), b"; charset=utf-8"
+        elif len(label.sections) > 1 or not re.search(rb'(?i)charset="?utf-8"?$', label.sections[0][0]):
+            yield from label.replaced_by(b"charset=utf-8")
+
+
+def _with_value(head: bytes, name: bytes, value: bytes) -> list[Splice]:
+    return [(*header.span(1), value) for header in headers_named(name, head)]
+
+
+def _digest(content: bytes, transfer: str) -> bytes:
+    """Of the text as it travels, with CR LF."""
+    sent = content if transfer == _BASE64 else _LINE_END.sub(b"\r\n", content)
+    return base64.b64encode(hashlib.md5(sent, usedforsecurity=False).digest())

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 from mojiscope.engine.containers.container import (
@@ -16,77 +15,86 @@ from mojiscope.engine.containers.container import (
     Part,
     as_lines,
     from_lines,
+    is_utf8,
 )
-from mojiscope.engine.containers.mail.bodies import Body, Entity, Splice, entities, header_named
+from mojiscope.engine.containers.mail import read_back
+from mojiscope.engine.containers.mail.bodies import Body, Entity, entities, is_attached
+from mojiscope.engine.containers.mail.file_names import FileName, file_names
+from mojiscope.engine.containers.mail.framing import Frame, frames, is_box
 from mojiscope.engine.containers.mail.headers import Phrase, phrases
 from mojiscope.engine.containers.mail.labels import as_labelled
+from mojiscope.engine.containers.mail.syntax import Splice, header_named
 from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.messages import containers as say
-from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span, blocks_of
+from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span
 
-_SUFFIXES = (".eml", ".mbox", ".mbx")
-_HEADERS = re.compile(rb"(?:From [^\n]*\n)?(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
-_ONLY_IN_MAIL = re.compile(rb"(?im)^(?:MIME-Version|Message-ID|Received|Return-Path|Delivered-To):")
-_NEXT_MESSAGE = re.compile(rb"\nFrom [^\n]{0,500}\n[!-9;-~]{1,100}:")
 _SEALED = re.compile(r"multipart/(?:signed|encrypted)|application/(?:x-)?pkcs7-mime")
-_LARGEST = 256 << 20
-
-
-def is_mail(head: bytes, suffix: str) -> bool:
-    """A note that starts with From: and Subject: is plain text."""
-    headers = _HEADERS.match(head)
-    if not headers or suffix in _SUFFIXES:
-        return bool(headers)
-    has_labels = header_named(b"From", headers[0]) and header_named(b"Content-Type", headers[0])
-    return bool(has_labels or _ONLY_IN_MAIL.search(headers[0]))
+_LARGEST, _LARGE_ATTACHMENT = 256 << 20, 4096
+_Text = Phrase | FileName
 
 
 class _Message(NamedTuple):
-    span: Span
+    frame: Frame
     head: Span
     bodies: dict[Part, Body]
-    headers: dict[Part, list[Phrase]]
+    headers: dict[Part, list[bytes]]
+    attachments: list[Span]
+    """The large ones, counted from the start of the message."""
 
 
 class Mail(Container):
     title = say.MAIL
+    reader = "email"
 
     def __init__(self, source: Source, progress: Progress) -> None:
         super().__init__(source)
-        is_box = source.read(0, 5) == b"From "
-        self.title = say.MAILBOX if is_box else say.MAIL
-        starts = [0, *(self._later_starts(progress) if is_box else ()), source.size]
+        self.title = say.MAILBOX if is_box(source) else say.MAIL
+        self._frames = list(frames(source, progress))
         self._messages: list[_Message] = []
-        for number, span in enumerate(pairwise(starts), 1):
-            progress(span[0], source.size)
-            if message := self._message(span, is_box, say.MAIL_NUMBER(number=number) if starts[2:] else ""):
+        for number, frame in enumerate(self._frames, 1):
+            progress(frame.span[0], source.size)
+            name = say.MAIL_NUMBER(number=number) if len(self._frames) > 1 else ""
+            if message := self._message(frame, name):
                 self._messages.append(message)
                 self.parts += [*message.bodies, *message.headers]
-        if sealed := len(starts) - 1 - len(self._messages):
+        if sealed := len(self._frames) - len(self._messages):
             self.remarks.append(say.SIGNED_MAIL(sealed))
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
         done = 0
-        for message in self._messages:
-            progress(message.span[0], self.source.size)
+        for message in self._changed(copies):
+            progress(message.frame.span[0], self.source.size)
             for start, end, new in self._splices(message, copies, told):
                 yield from self._unchanged(done, start)
                 yield new
                 done = end
         yield from self._unchanged(done, self.source.size)
 
-    def _later_starts(self, progress: Progress) -> Iterator[int]:
-        for number, block in enumerate(blocks_of(self.source, 1024, progress)):
-            starts = (found.start() for found in _NEXT_MESSAGE.finditer(block))
-            yield from (number * BLOCK + start + 1 for start in starts if start < BLOCK)
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        changed = {message.frame: message for message in self._changed(copies)}
+        for place, frame, old, new in read_back.paired(self.source, self._frames, copy, changed, progress):
+            message = changed[frame]
+            bodies = [copies[part].read(0, copies[part].size) for part in message.bodies if part in copies]
+            texts = [text for *_, text in self._new_texts(message, copies, [])]
+            old, new = read_back.without_attachments(place, old, new, message.attachments)
+            read_back.check_message(place, old, new, bodies, texts)
 
-    def _message(self, span: Span, is_box: bool, name: str) -> _Message | None:
+    def _changed(self, copies: Copies) -> Iterator[_Message]:
+        for message in self._messages:
+            if any(part in copies for part in (*message.bodies, *message.headers)):
+                yield message
+
+    def _entities(self, frame: Frame) -> tuple[bytes, list[Entity]]:
+        data = self.source.read(*frame.span)
+        return data, list(entities(data, 0, len(data)))
+
+    def _message(self, frame: Frame, name: str) -> _Message | None:
         """None if it is signed or encrypted."""
-        if span[1] - span[0] > _LARGEST:
+        offset, end = frame.span
+        if end - offset > _LARGEST:
             raise ContainerError(say.MESSAGE_TOO_LARGE(mebibytes=_LARGEST >> 20))
-        data, offset = self.source.read(*span), span[0]
-        found = list(entities(data, data.find(b"\n") + 1 if is_box else 0, len(data)))
-        if any(_SEALED.fullmatch(each.headers.get_content_type()) for each in found):
+        data, found = self._entities(frame)
+        if any(map(_is_sealed, found)):
             return None
 
         def named(inner: str) -> str:
@@ -100,19 +108,17 @@ class Mail(Container):
             opener = partial(self._open, body, ".html" if kind == "text/html" else LINES)
             title = named(say.MAIL_TEXT(number=len(bodies) + 1, kind=kind))
             bodies[Part(title, opener, Kind.LABELLED, entity.headers.get_content_charset())] = body
-        by_label = defaultdict(list)
-        for entity in found:
-            for phrase in phrases(data[slice(*entity.head)], offset + entity.head[0]):
-                by_label[phrase.label].append(phrase)
         headers = {}
-        for label, own in by_label.items():
+        for label, own in _by_label(data, found).items():
             title = named(say.MAIL_HEADERS(label=label) if label else say.MAIL_RAW_HEADERS())
-            opener = partial(as_lines, [each.data for each in own])
+            values = [text.data for _, text in own]
             # Raw UTF-8 is allowed in headers.
-            label = label or ("utf-8" if all(_is_utf8(each.data) for each in own) else None)
-            headers[Part(title, opener, Kind.LABELLED, label, next(iter(bodies), None))] = own
-        head = (offset + found[0].head[0], offset + found[0].head[1]) if found else (offset, offset)
-        return _Message(span, head, bodies, headers)
+            label = label or ("utf-8" if all(map(is_utf8, values)) else None)
+            like = next(iter(bodies), None)
+            headers[Part(title, partial(as_lines, values), Kind.LABELLED, label, like)] = values
+        attached = (entity.body for entity in found if is_attached(entity.headers))
+        large = [(start, end) for start, end in attached if end - start > _LARGE_ATTACHMENT]
+        return _Message(frame, (offset, offset + found[0].head[1]), bodies, headers, large)
 
     def _texts(self, found: list[Entity], offset: int) -> Iterator[tuple[Entity, Body, bytes]]:
         for entity in found:
@@ -125,26 +131,37 @@ class Mail(Container):
     def _open(self, body: Body, suffix: str) -> Source:
         return BytesSource(body.content(self.source), suffix)
 
+    def _new_texts(
+        self, message: _Message, copies: Copies, told: list[str]
+    ) -> Iterator[tuple[int, _Text, str]]:
+        """Those of its headers that change, each with where its head starts in the message."""
+        if not any(part in copies for part in message.headers):
+            return
+        groups = _by_label(*self._entities(message.frame)).values()
+        for (part, values), own in zip(message.headers.items(), groups, strict=True):
+            texts = from_lines(copies[part], values, part) if part in copies else ()
+            for (start, old), text in zip(own, texts, strict=False):
+                if not old.allows(text):
+                    told.append(say.NAME_KEPT(old=old.data.decode(errors="surrogateescape"), new=text))
+                elif text != as_labelled(old.data, part.label):
+                    yield start, old, text
+
     def _splices(self, message: _Message, copies: Copies, told: list[str]) -> list[Splice]:
         splices: list[Splice] = []
-        if not any(part in copies for part in (*message.bodies, *message.headers)):
-            return splices
-        head = self.source.read(*message.head)
+        head, first = self.source.read(*message.head), message.head[0]
         for part, body in message.bodies.items():
             if copy := copies.get(part):
                 splices += body.splices(self.source, copy.read(0, copy.size))
-        for part, own in message.headers.items():
-            if copy := copies.get(part):
-                texts = from_lines(copy, [each.data for each in own], part)
-                splices += [
-                    phrase.splice(text, "\r\n" if b"\r\n" in head else "\n")
-                    for phrase, text in zip(own, texts, strict=True)
-                    if text != as_labelled(phrase.data, part.label)
-                ]
-        if (length := header_named(b"Content-Length", head)) and length[1].isdigit():
-            growth = sum(len(new) - end + start for start, end, new in splices if start > message.head[1])
-            start, end = (message.head[0] + each for each in length.span(1))
-            splices.append((start, end, b"%d" % (int(length[1]) + growth)))
+        for offset, old, text in self._new_texts(message, copies, told):
+            own = old.splices(text, "\r\n" if b"\r\n" in head else "\n")
+            splices += [(first + offset + start, first + offset + end, new) for start, end, new in own]
+        if (length := header_named(b"Content-Length", head)) and length[1].strip().isdigit():
+            size = int(length[1]) + _growth([splice for splice in splices if splice[0] > message.head[1]])
+            splices.append((first + length.start(1), first + length.end(1), b"%d" % size))
+        if count := message.frame.size:
+            written = self.source.read(*count)
+            size = int(written) + _growth(splices)
+            splices.append((*count, (b"%d" % size).ljust(len(written) * written.endswith(b" "))))
         if header_named(b"DKIM-Signature", head):
             told.append(say.DKIM())
         return sorted(splices)
@@ -153,5 +170,21 @@ class Mail(Container):
         return (self.source.read(at, min(at + BLOCK, end)) for at in range(start, end, BLOCK))
 
 
-def _is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+def _is_sealed(entity: Entity) -> bool:
+    """A signed file may be attached to a message that is not signed itself."""
+    is_own = entity.is_message or not is_attached(entity.headers)
+    return is_own and bool(_SEALED.fullmatch(entity.headers.get_content_type()))
+
+
+def _by_label(data: bytes, found: list[Entity]) -> dict[str | None, list[tuple[int, _Text]]]:
+    by_label = defaultdict[str | None, list[tuple[int, _Text]]](list)
+    for entity in found:
+        head = data[slice(*entity.head)]
+        texts: list[_Text] = [*phrases(head), *file_names(head)]
+        for text in texts:
+            by_label[text.label].append((entity.head[0], text))
+    return by_label
+
+
+def _growth(splices: list[Splice]) -> int:
+    return sum(len(new) - (end - start) for start, end, new in splices)

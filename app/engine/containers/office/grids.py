@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 
-from mojiscope.engine.containers.container import ContainerError, Part
-from mojiscope.engine.containers.office.package import Package
+from mojiscope.engine.containers.container import ContainerError, Copies, Part, as_lines, from_lines
+from mojiscope.engine.containers.office.package import LARGEST_XML, Package
 from mojiscope.engine.containers.spool import Spool, as_file
 from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.formats.data.tables import SHEET
@@ -14,7 +14,18 @@ from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import BLOCK, Source
 
 
-def as_csv(rows: Iterable[Sequence[str]], package: Package) -> Source:
+class NameList:
+    """Names of one kind, judged together."""
+
+    def __init__(self, title: str, olds: list[str]) -> None:
+        self.olds, self._lines = olds, [name.encode() for name in olds]
+        self.part = Part(title, lambda: as_lines(self._lines))
+
+    def news(self, copies: Copies) -> list[str]:
+        return from_lines(copies[self.part], self._lines, self.part) if self.part in copies else self.olds
+
+
+def as_csv(rows: Iterable[Sequence[str]], package: Package, spool: Spool | None = None) -> Source:
     def blocks() -> Iterator[bytes]:
         writer, size = csv.writer(text := io.StringIO()), 0
         for row in rows:
@@ -26,10 +37,11 @@ def as_csv(rows: Iterable[Sequence[str]], package: Package) -> Source:
                 text.truncate()
         yield text.getvalue().encode()
 
-    return Spool().add(blocks(), SHEET)
+    return (spool or Spool()).add(blocks(), SHEET)
 
 
 def rows_in(sheet: Source) -> Iterator[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_XML))
     return csv.reader(io.TextIOWrapper(as_file(sheet), "utf-8", newline=""))
 
 
@@ -39,6 +51,17 @@ def new_rows(copy: Source, part: Part) -> Iterator[list[str]]:
         yield from chain(rows_in(copy), repeat([]))
     except csv.Error as error:
         raise ContainerError(say.LINES_CHANGED(name=part.name)) from error
+
+
+def cell_pairs(part: Part, copy: Source) -> Iterator[tuple[str, str]]:
+    """The old and the new text of each cell."""
+    for olds, news in zip(rows_in(part.open()), new_rows(copy, part), strict=False):
+        yield from zip(olds, news, strict=False)
+
+
+def changes_ascii(sheets: Iterable[Part], copies: Copies) -> bool:
+    pairs = (pair for part in sheets if part in copies for pair in cell_pairs(part, copies[part]))
+    return any(old != new and old.isascii() for old, new in pairs)
 
 
 def check_same_cells(old: Sequence[str], new: Sequence[str], part: Part) -> None:

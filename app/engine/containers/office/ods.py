@@ -1,16 +1,21 @@
 """An OpenDocument spreadsheet, which has all its sheets in one member, and counts cells that repeat."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, partial
-from itertools import groupby, islice, repeat
+from itertools import groupby, islice, pairwise, repeat
+from operator import itemgetter
 
-from mojiscope.engine.containers.container import Copies, Part, as_lines, from_lines, split_like
-from mojiscope.engine.containers.office import grids
+from mojiscope.engine.containers.container import Copies, Part, split_like
+from mojiscope.engine.containers.office import cells_read_back, grids, places
 from mojiscope.engine.containers.office.package import Package
-from mojiscope.engine.containers.office.paragraphs import Paragraph, open_paragraphs, text_of, with_texts
-from mojiscope.engine.containers.office.references import Renames
+from mojiscope.engine.containers.office.paragraphs import OpenParagraphs
+from mojiscope.engine.containers.office.prose import Members, Prose
+from mojiscope.engine.containers.office.quoted import folded
+from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames
+from mojiscope.engine.containers.office.runs import Paragraph
 from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes, with_attribute, with_attributes
+from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.text.source import Progress, Source
@@ -23,12 +28,27 @@ def _element(name: str) -> re.Pattern[str]:
 
 
 _CONTENT = "content.xml"
-_TABLE, _ROW, _CELL = map(_element, ("table:table", "table:table-row", "table:(?:covered-)?table-cell"))
-_COMMENT = _element("office:annotation")
+_MACROS = r"(?:Basic|Scripts)/.+/(?!script-l[bc]\.xml)[^/]+"
+_TABLE = re.compile(rf"<table:table(?=[\s/>]){TAG_REST}")
+_NAMED = re.compile(
+    rf"<table:(table|named-range|named-expression|database-range|data-pilot-(?:field|member))(?=[\s/>]){TAG_REST}"
+)
+_ROW, _CELL = map(_element, ("table:table-row", "table:(?:covered-)?table-cell"))
 _NOT_THE_VALUE = re.compile("<(?:office:annotation|draw:)")
-_REPEATS = re.compile(r'(?<=-repeated=")\d{1,9}')
+_REPEATS = re.compile(r"""(?<=-repeated=["'])\d{1,9}""")
 _TAG = re.compile(rf"<([\w:.-]++)\s{TAG_REST}")
 _REFERS = re.compile(r".*(?:formula|address|ranges?|condition|expression|linked-cell)|calcext:value")
+_QUOTES_A_CELL = {
+    ("table:data-pilot-field", "table:source-field-name"),
+    ("table:data-pilot-member", "table:name"),
+    ("table:data-pilot-group-member", "table:name"),
+    ("table:data-pilot-groups", "table:source-field-name"),
+    ("table:data-pilot-field", "table:selected-page"),
+    ("table:data-pilot-field-reference", "table:field-name"),
+    ("table:data-pilot-field-reference", "table:member-name"),
+    ("table:data-pilot-sort-info", "table:data-field"),
+    ("table:data-pilot-display-info", "table:data-field"),
+}
 _WIDEST, _LONGEST = 1 << 14, 1 << 24
 
 
@@ -41,55 +61,114 @@ class Spreadsheet(Package):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        tables = list(_TABLE.finditer(self._xml))
-        self._names = [attributes(each[1]).get("table:name", "") for each in tables]
+        names, self._defined, self._pivot_items = list[str](), list[str](), [set[str]()]
+        self._is_by_text = has_comments = False
+        for piece in self._content():
+            self._is_by_text |= bool(BY_TEXT.search(piece))
+            has_comments |= "<office:annotation" in piece
+            for tag in _NAMED.finditer(piece):
+                name = attributes(tag[0]).get("table:name", "")
+                if tag[1] == "data-pilot-field":
+                    self._pivot_items.append(set())
+                elif tag[1] == "data-pilot-member":
+                    self._pivot_items[-1].add(name)
+                else:
+                    (names if tag[1] == "table" else self._defined).append(name)
         self._sheets = [
-            Part(say.SHEET(name=name), partial(self._open, table), book=self)
-            for name, table in zip(self._names, tables, strict=True)
+            Part(say.SHEET(name=name), partial(self._open, at), book=self) for at, name in enumerate(names)
         ]
-        self._names_part = Part(say.SHEET_NAMES(), lambda: as_lines([each.encode() for each in self._names]))
-        self._comments = Part(
-            say.COMMENTS(), lambda: as_lines([text_of(each).encode() for each in self._notes])
-        )
-        self.parts = [*self._sheets, self._names_part, *[self._comments] * bool(self._notes)]
+        self._names = grids.NameList(say.SHEET_NAMES(), names)
+        self._comments = Prose(self, say.COMMENTS(), places.found_in(self, places.OPEN_COMMENTS))
+        self._others = Prose(self, say.OTHER_TEXT(), places.found_in(self, places.BESIDE_OPEN_CELLS))
+        self.parts = [
+            *self._sheets,
+            self._names.part,
+            *([self._comments.part] if has_comments else []),
+            *([self._others.part] if self._others.may_matter() else []),
+        ]
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
-        xml, renames, names, part = self._xml, Renames(), self._names, self._names_part
-        news = from_lines(copies[part], [each.encode() for each in names], part) if part in copies else names
-        renames.name_sheets(names, news, told)
-        if copy := copies.get(self._comments):
-            olds = [text_of(each).encode() for each in self._notes]
-            xml = with_texts(xml, self._notes, from_lines(copy, olds, self._comments))
-        sheets = iter(self._sheets)
-        xml = _TABLE.sub(lambda table: _new_sheet(table, next(sheets), copies, renames), xml)
-        members = {_CONTENT: xml} | {name: self.xml(name) for name in self.named(r"[^/]+/content\.xml")}
-        yield from self.rewritten(
-            {name: [_with_references(each, renames)] for name, each in members.items()}, progress
-        )
+        renames, members = self._settled(copies), Members()
+        told += renames.told
+        self._comments.rewrite(members, copies, told)
+        self._others.rewrite(members, copies, told)
+        members[_CONTENT] = self._new_sheets(members.get(_CONTENT) or self._content(), copies, renames)
+        for name in self.named(r"(?:[^/]+/)?content\.xml"):
+            members[name] = map(
+                partial(_with_references, renames=renames), members.get(name) or self.pieces(name)
+            )
+        yield from self.rewritten(members, progress)
         told += [say.REFERENCES_FOLLOW()] * renames.is_used
 
-    @cached_property
-    def _xml(self) -> str:
-        return self.xml(_CONTENT)
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        package, names, sheets = self.opened_copy(copy, told, progress), [], iter(self._sheets)
+        for tag, own, _ in (read := package.events(_CONTENT)):
+            if tag == "table:table" and own is not None and (part := next(sheets, None)):
+                names.append(own.get("table:name", ""))
+                cells = cells_read_back.open_cells(read)
+                cells_read_back.check_cells(package, part, copies.get(part) or part.open(), cells)
+        cells_read_back.check_names(
+            package, self._names.part, self._names.olds, self._names.news(copies), names
+        )
+        self._comments.read_back(package, copies)
+        self._others.read_back(package, copies)
+        package.check_the_rest(lambda: grids.changes_ascii(self._sheets, copies))
+
+    def _content(self) -> Iterator[str]:
+        return self.pieces(_CONTENT, places.OPEN_ROWS)
 
     @cached_property
-    def _notes(self) -> list[Paragraph]:
-        return [
-            [run._replace(start=run.start + note.start(), end=run.end + note.start()) for run in paragraph]
-            for note in _COMMENT.finditer(self._xml)
-            for paragraph in open_paragraphs(note[0])
-        ]
+    def _grids(self) -> list[Source]:
+        spool = Spool()
+        sheets = (pieces for number, pieces in _by_sheet(self._content()) if number >= 0)
+        return [grids.as_csv(_rows(pieces), self, spool) for pieces in sheets]
 
-    def _open(self, table: re.Match[str]) -> Source:
-        def rows() -> Iterator[list[str]]:
-            empty = 0
-            for row in _ROW.finditer(table[0]):
-                if texts := _texts_of(row):
-                    yield from repeat([], empty)
-                    yield from repeat(texts, _repeats(row, _LONGEST))
-                empty = 0 if texts else min(_LONGEST, empty + _repeats(row, _LONGEST))
+    def _open(self, number: int) -> Source:
+        return self._grids[number]
 
-        return grids.as_csv(rows(), self)
+    def _settled(self, copies: Copies) -> Renames:
+        """One look at the cells is enough, unless it shows that some must stay as they are."""
+        kept = Kept({*map(folded, self._names.olds)} if self.named(_MACROS) else set())
+        while True:
+            known, renames = len(kept), Renames(kept, is_by_text=self._is_by_text)
+            renames.name_sheets(self._names.olds, self._names.news(copies))
+            renames.define_names(self._defined, self._defined)
+            for part in self._sheets:
+                for old, new in grids.cell_pairs(part, copies.get(part) or part.open()):
+                    renames.note_cell(old, new)
+            renames.settle()
+            kept.texts.update(old for items in self._pivot_items for old in renames.texts.merged(items))
+            if len(kept) == known:
+                return renames
+
+    def _new_sheets(self, pieces: Iterable[str], copies: Copies, renames: Renames) -> Iterator[str]:
+        for number, own in _by_sheet(pieces):
+            if number >= 0 and (part := self._sheets[number]) in copies:
+                own = _new_sheet(own, part, copies[part], renames)
+            yield from own
+
+
+def _by_sheet(pieces: Iterable[str]) -> Iterator[tuple[int, Iterator[str]]]:
+    """The XML from the start of each sheet to that of the next. That before the first has the number -1."""
+
+    def numbered() -> Iterator[tuple[int, str]]:
+        number = -1
+        for piece in pieces:
+            cuts = [0, *(tag.start() for tag in _TABLE.finditer(piece)), len(piece)]
+            for own, (start, end) in enumerate(pairwise(cuts), number):
+                yield own, piece[start:end]
+            number += len(cuts) - 2
+
+    return ((number, map(itemgetter(1), same)) for number, same in groupby(numbered(), itemgetter(0)))
+
+
+def _rows(pieces: Iterable[str]) -> Iterator[list[str]]:
+    empty = 0
+    for row in (row for piece in pieces for row in _ROW.finditer(piece)):
+        if texts := _texts_of(row):
+            yield from repeat([], empty)
+            yield from repeat(texts, _repeats(row, _LONGEST))
+        empty = 0 if texts else min(_LONGEST, empty + _repeats(row, _LONGEST))
 
 
 def _repeats(element: re.Match[str], most: int) -> int:
@@ -102,44 +181,42 @@ def _paragraphs(cell: re.Match[str]) -> list[Paragraph]:
     if _NOT_THE_VALUE.search(inside):
         others = r"<(office:annotation|draw:[\w-]+)\b[^<]*(?<!/)>.*?</\1>"
         inside = re.sub(others, lambda found: " " * len(found[0]), inside, flags=re.DOTALL)
-    return list(open_paragraphs(inside))
+    return list(OpenParagraphs()(inside))
 
 
 def _texts_of(row: re.Match[str]) -> list[str]:
     """Up to its last cell that is not empty."""
     texts, empty = list[str](), 0
     for cell in _CELL.finditer(row[0]):
-        if (text := "\n".join(map(text_of, _paragraphs(cell)))) and len(texts) + empty < _WIDEST:
+        text = "\n".join([paragraph.text for paragraph in _paragraphs(cell)])
+        if text and len(texts) + empty < _WIDEST:
             texts += [""] * empty + [text] * _repeats(cell, _WIDEST)
         empty = 0 if text else empty + _repeats(cell, _WIDEST)
     return texts
 
 
-def _new_sheet(table: re.Match[str], part: Part, copies: Copies, renames: Renames) -> str:
-    news = grids.new_rows(copies[part], part) if part in copies else None
-    spans, done, empty = [], 0, 0
-    for row in _ROW.finditer(table[0]):
-        old, count = _texts_of(row), _repeats(row, _LONGEST)
-        if not old:
-            empty = min(_LONGEST, empty + count)
-            continue
-        for new in islice(news, empty) if news else ():
-            grids.check_same_cells([], new, part)
-        done, empty, rewritten = done + empty, 0, []
-        for new, same in groupby(islice(news, count)) if news else [(old, range(count))]:
-            grids.check_same_cells(old, new, part)
-            times = sum(1 for _ in same)
-            rewritten.append(_repeated(row, _new_cells(row, done, old, new, part, renames), times))
-            done += times
-        spans.append((*row.span(), "".join(rewritten)))
-    return replaced(table[0], spans)
+def _new_sheet(pieces: Iterable[str], part: Part, copy: Source, renames: Renames) -> Iterator[str]:
+    news, done, empty = grids.new_rows(copy, part), 0, 0
+    for piece in pieces:
+        spans = []
+        for row in _ROW.finditer(piece):
+            old, count = _texts_of(row), _repeats(row, _LONGEST)
+            if not old:
+                empty = min(_LONGEST, empty + count)
+                continue
+            for new in islice(news, empty):
+                grids.check_same_cells([], new, part)
+            done, empty, rewritten = done + empty, 0, []
+            for new, same in groupby(islice(news, count)):
+                grids.check_same_cells(old, new, part)
+                times, texts = sum(1 for _ in same), list(map(renames.cell_text, old, new))
+                rewritten.append(_repeated(row, _new_cells(row, done, old, texts, part), times))
+                done += times
+            spans.append((*row.span(), "".join(rewritten)))
+        yield replaced(piece, spans)
 
 
-def _new_cells(
-    row: re.Match[str], number: int, old: list[str], new: list[str], part: Part, renames: Renames
-) -> str:
-    for before, after in zip(old, new, strict=True):
-        renames.note_value(before, after)
+def _new_cells(row: re.Match[str], number: int, old: list[str], new: list[str], part: Part) -> str:
     spans, column = [], 0
     for cell in _CELL.finditer(row[2]) if old != new else ():
         own = slice(column, column := column + _repeats(cell, _WIDEST))
@@ -147,9 +224,12 @@ def _new_cells(
             paragraphs = _paragraphs(cell)
             if not paragraphs or attributes(cell[1]).get("office:value-type", "string") != "string":
                 raise grids.not_a_text_cell(number, own.start, part)
-            line_ends, cells = [text_of(each).count("\n") for each in paragraphs], []
+            line_ends, cells = [paragraph.text.count("\n") for paragraph in paragraphs], []
             for text, same in groupby(new[own]):
-                inside = with_texts(cell[2], paragraphs, split_like(text, line_ends, part.name))
+                lines = zip(paragraphs, split_like(text, line_ends, part.name), strict=True)
+                inside = replaced(
+                    cell[2], [span for paragraph, line in lines for span in paragraph.spans(cell[2], line)]
+                )
                 cells.append(_repeated(cell, inside, len(list(same)), text))
             spans.append((*cell.span(), "".join(cells)))
     return replaced(row[2], spans)
@@ -163,11 +243,13 @@ def _repeated(element: re.Match[str], inside: str, times: int, value: str | None
 def _with_references(xml: str, renames: Renames) -> str:
     def change(element: str, key: str, value: str) -> str:
         if (element, key) == ("table:table", "table:name"):
-            return renames.sheets.get(value, value)
-        if key == "table:source-field-name" or (element.startswith("table:filter-") and key == "table:value"):
-            return renames.value(value)
+            return renames.sheets(value)
+        if (element, key) in _QUOTES_A_CELL:
+            return renames.texts.whole(value)
+        if element.startswith("table:filter-") and key == "table:value":
+            return renames.texts.quoted(value)
         if key == "xlink:href" and value.startswith("#"):
-            return "#" + renames.sheets.get(value[1:], renames.in_open(value[1:]))
+            return "#" + renames.in_open(renames.sheets(value[1:]))
         return renames.in_open(value) if _REFERS.fullmatch(key) else value
 
     def rewrite(tag: re.Match[str]) -> str:

@@ -1,128 +1,99 @@
-"""A paragraph is judged whole, since a change of style may cut a word or even a garbled letter in two.
-
-Its repair is then shared out among its runs, so that each keeps its style.
-"""
+"""Finds the paragraphs in the XML of Microsoft Office and of OpenDocument, and the texts beside them."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, pairwise, takewhile
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from sys import intern
 
-from mojiscope.engine.containers.office.xml_text import TAG_REST, escaped, unescaped
-from mojiscope.engine.repair.edits import replaced
+from mojiscope.engine.containers.office.runs import Paragraph, Role, Run
+from mojiscope.engine.containers.office.xml_text import TAG_REST, attribute_spans, unescaped
 
+_TEXT = r"(?:[^<]++|<!\[CDATA\[.*?\]\]>)"
 _OFFICE_TOKEN = re.compile(
-    rf"(?P<opener><(?P<name>(?:\w+:)?(?:t|text|author))(?:\s{TAG_REST})?>)"
-    r"(?P<text>(?:[^<]++|<!\[CDATA\[.*?\]\]>)*+)(?P<closer></(?P=name)>)"
+    rf"(?P<opener><(?P<name>(?:\w+:)?(?:t|text|author|delText))(?:\s{TAG_REST})?>)"
+    rf"(?P<text>{_TEXT}*+)(?P<closer></(?P=name)>)"
     r"|(?P<hyphen><w:softHyphen\s*/>)|(?P<sound><(?:\w+:)?rPh\s.*?(?:rPh>|\Z))"
-    r"|</?(?:\w+:)?(?:p|si|is|tab|br|cr|sym|comment|threadedComment|authors|drawing|noBreakHyphen)[\s/>]",
+    rf"|<(?P<tracking>/?w:(?:ins|del))(?:\s{TAG_REST})?>"
+    r"|(?P<end></?(?:\w+:)?(?:p|si|is|tab|br|cr|sym|comment|threadedComment|authors|drawing|noBreakHyphen)[\s/>])",
     re.DOTALL,
 )
-_OPEN_TOKEN = re.compile(rf"<(/?)([\w:.-]++){TAG_REST}(/?)>|[^<]++")
-_OPEN_INLINE = re.compile(r"text:(?:span|a|soft-page-break|(?:bookmark|change|reference-mark)(?:-\w+)?)")
+_ROLES = {"w:ins": Role.INSERTED, "w:del": Role.DELETED}
+_OPEN_TOKEN = re.compile(rf"<(/?)([\w:.-]++){TAG_REST}(/?)>|<!--.*?-->|<\?.*?\?>|({_TEXT}++)", re.DOTALL)
+OPEN_INLINE = re.compile(r"text:(?:span|a|soft-page-break|(?:bookmark|change|reference-mark)(?:-\w+)?)")
 _MOST_SPACES = 1000
-_WORD = re.compile(r"[ \t\n]+|[^ \t\n]+")
 
 
-class Run(NamedTuple):
-    start: int
-    end: int
-    text: str
-    opener: str = ""
-    closer: str = ""
-
-
-Paragraph = list[Run]
-Finder = Callable[[str], Iterator[Paragraph]]
-
-
-def office_paragraphs(xml: str, is_excel: bool = False) -> Iterator[Paragraph]:
-    """Of Word, Excel and PowerPoint. A tab or a line break ends one too."""
-    runs: Paragraph = []
+def office_runs(xml: str, is_excel: bool = False) -> Iterator[list[Run]]:
+    """Of each paragraph of Word, Excel or PowerPoint. A tab or a line break ends one too."""
+    runs, role = list[Run](), Role.PLAIN
     for token in _OFFICE_TOKEN.finditer(xml):
-        if token["opener"]:
-            runs.append(
-                Run(*token.span(), unescaped(token["text"], is_excel), token["opener"], token["closer"])
-            )
-        elif token["hyphen"]:  # it is the second half of a garbled í
-            runs.append(Run(*token.span(), "\xad", "<w:t>", "</w:t>"))
-        ends_it = token["name"] == "author" if token["opener"] else not token["hyphen"] and not token["sound"]
-        if ends_it and runs:
+        kind = token.lastgroup
+        if kind == "closer":
+            opener, name, raw, closer = token.group("opener", "name", "text", "closer")
+            own = Role.DELETED if name.endswith("delText") else Role.PLAIN if role is Role.DELETED else role
+            runs.append(Run(*token.span(), unescaped(raw, is_excel), intern(opener), intern(closer), own))
+            kind = "end" if name == "author" else kind
+        elif kind == "hyphen":  # it is the second half of a garbled í
+            name = "w:delText" if role is Role.DELETED else "w:t"
+            runs.append(Run(*token.span(), "\xad", f"<{name}>", f"</{name}>", role))
+        elif kind == "tracking":
+            role = _ROLES.get(token["tracking"], Role.PLAIN)
+        if kind == "end" and runs:
             yield runs
             runs = []
     if runs:
         yield runs
 
 
-def open_paragraphs(xml: str) -> Iterator[Paragraph]:
-    """Of OpenDocument."""
-    runs: Paragraph = []
-    depth = 0
-    for token in _OPEN_TOKEN.finditer(xml):
-        is_end, name, is_empty = token.groups()
-        if name in ("text:p", "text:h") and not is_empty:
-            depth += -1 if is_end else 1
-        if not name:
-            runs += [Run(*token.span(), unescaped(token[0]))] * (depth > 0)
-        elif name == "text:s" and is_empty:
-            count = re.search(r"\d{1,9}", token[0])
-            runs.append(Run(*token.span(), " " * min(int(count[0]) if count else 1, _MOST_SPACES)))
-        elif runs and not _OPEN_INLINE.fullmatch(name):
-            yield runs
-            runs = []
+class OpenParagraphs:
+    """Of OpenDocument. One may hold others, and so last from one piece of XML into the next."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+
+    def __call__(self, xml: str, start: int = 0, end: int | None = None) -> Iterator[Paragraph]:
+        runs: list[Run] = []
+        for token in _OPEN_TOKEN.finditer(xml, start, len(xml) if end is None else end):
+            is_end, name, is_empty, raw = token.groups()
+            if name in ("text:p", "text:h") and not is_empty:
+                self._depth += -1 if is_end else 1
+            if raw and self._depth > 0:
+                runs.append(Run(*token.span(), unescaped(raw)))
+            elif name == "text:s" and is_empty:
+                count = re.search(r"\d{1,9}", token[0])
+                runs.append(Run(*token.span(), " " * min(int(count[0]) if count else 1, _MOST_SPACES)))
+            elif runs and name and not OPEN_INLINE.fullmatch(name):
+                yield Paragraph(runs)
+                runs = []
 
 
-def text_of(paragraph: Paragraph) -> str:
-    return "".join([run.text for run in paragraph])
+class Asides:
+    """Finds single texts outside ASCII. Elements are given by patterns for their local names."""
+
+    def __init__(
+        self, texts: str = "(?!)", attributes: Mapping[str, str] | None = None, is_excel: bool = False
+    ):
+        self._attributes = [(re.compile(key), re.compile(value)) for key, value in (attributes or {}).items()]
+        elements = "|".join(attributes or ["(?!)"])
+        self._token = re.compile(
+            rf"<(?:[\w-]+:)?(?:(?:{texts})(?:\s{TAG_REST})?>([^<]++)(?=</)|({elements})\s{TAG_REST})"
+        )
+        self._is_excel = is_excel
+
+    def __call__(self, xml: str) -> Iterator[Paragraph]:
+        for token in self._token.finditer(xml):
+            if token[1]:
+                yield from aside(xml, token.span(1), self._is_excel)
+                continue
+            wanted = next(names for elements, names in self._attributes if elements.fullmatch(token[2]))
+            for name, span in attribute_spans(xml, token.span()):
+                if wanted.fullmatch(name.rpartition(":")[2]):
+                    yield from aside(xml, span, self._is_excel, in_attribute=True)
 
 
-def with_texts(
-    xml: str, paragraphs: Sequence[Paragraph], texts: Sequence[str], is_excel: bool = False
-) -> str:
-    return replaced(xml, [
-        (run.start, run.end, _written(run, new, is_excel))
-        for paragraph, text in zip(paragraphs, texts, strict=True)
-        if text != text_of(paragraph)
-        for run, new in zip(paragraph, shared_out([run.text for run in paragraph], text), strict=True)
-        if new != run.text
-    ])  # fmt: skip
-
-
-def shared_out(olds: Sequence[str], new: str) -> list[str]:
-    """`new` in as many pieces as `olds`, cut where those were."""
-    if len(olds) == 1:
-        return [new]
-    old = "".join(olds)
-    befores, afters = _WORD.findall(old), _WORD.findall(new)
-    if len(befores) != len(afters):
-        befores, afters = [old], [new]
-    starts, places = ([0, *accumulate(map(len, each))] for each in (befores, afters))
-    cuts = [0]
-    for cut in accumulate(map(len, olds[:-1])):
-        at = min(bisect_right(starts, cut), len(befores)) - 1
-        cuts.append(max(cuts[-1], places[at] + _same_place(befores[at], afters[at], cut - starts[at])))
-    return [new[start:end] for start, end in pairwise([*cuts, len(new)])]
-
-
-def _same_place(old: str, new: str, place: int) -> int:
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    if place <= head:
-        return place
-    if place >= len(old) - tail:
-        return len(new) - len(old) + place
-    # In between, a letter mostly stands for as many garbled ones as it has bytes.
-    ends = [0, *accumulate(len(each.encode()) for each in new[head : len(new) - tail])]
-    return head + bisect_left(ends, (place - head) * ends[-1] / (len(old) - head - tail))
-
-
-def _shared_start(first: str, second: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))
-
-
-def _written(run: Run, text: str, is_excel: bool) -> str:
-    opener = run.opener
-    if text != text.strip() and re.match(r"<(?:[wx]:)?t\b(?!.*xml:space)", opener):
-        opener = opener[:-1] + ' xml:space="preserve">'
-    return opener + escaped(text, is_excel) + run.closer
+def aside(
+    xml: str, span: tuple[int, int], is_excel: bool = False, in_attribute: bool = False, signs: str = ""
+) -> Iterator[Paragraph]:
+    """Nothing, if it is in ASCII."""
+    text = unescaped(xml[span[0] : span[1]], is_excel)
+    if not text.isascii():
+        yield Paragraph([Run(*span, text)], False, is_excel, in_attribute, signs)

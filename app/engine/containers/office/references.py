@@ -1,78 +1,148 @@
-"""Keeps formulas working when a sheet, a table's column or a text that they quote is repaired."""
+"""Keeps formulas working when a name, or a text that they quote, is repaired.
+
+A name changes everywhere or nowhere. Where a formula may take one from a cell, that holds for the cell too.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 
+from mojiscope.engine.containers.office.quoted import CellTexts, folded
 from mojiscope.engine.messages import containers as say
+from mojiscope.engine.output.read_back import ReadBackError
 
 _NAME = r"""[^\x00-\x20"#$%&'()*+,\-/:;<=>@\[\]^{}!]++"""
 _STRING, _QUOTED = r'"(?P<string>(?:[^"]|"")*+)"', r"'(?P<quoted>(?:[^']|'')++)'"
 _COLUMN = r"\[((?:'.|[^\[\]'])*+)\]"
+_COLUMNS = rf"\[(?:{_COLUMN}|'.|[^\[\]'])*+\]"
+_IN_ANOTHER_BOOK = rf"(?:\[[1-9]\d*\](?:{_NAME})?|'\[[1-9](?:[^']|'')++')!(?:{_NAME}(?:{_COLUMNS})?)?"
 _EXCEL = re.compile(
-    rf"{_STRING}|{_QUOTED}!|\[\d+\]{_NAME}!|(?P<table>{_NAME})?(?P<columns>\[(?:{_COLUMN}|'.|[^\[\]'])*+\])"
-    rf"|(?P<bare>{_NAME}(?::{_NAME})?)!|{_NAME}"
+    rf"{_STRING}|{_IN_ANOTHER_BOOK}|{_QUOTED}!|(?P<table>{_NAME})?(?P<columns>{_COLUMNS})"
+    rf"|(?P<bare>{_NAME}(?::{_NAME})?)!|(?P<name>{_NAME})"
 )
 _OPEN = re.compile(
-    rf"""{_STRING}|'(?:[^']|'')++'#[^\]]*+|(?:{_QUOTED}|(?P<bare>[^\s.\[\]$:'#(;"]++))(?=\.\$?[A-Z\d])"""
+    rf"""{_STRING}|'(?:[^']|'')++'#[^\]]*+|(?:{_QUOTED}|(?P<bare>[^\s.\[\]$:'#(;"]++))(?=\.[$\w])"""
 )
+_PIVOT = re.compile(rf"{_QUOTED}|{_NAME}")
 _NOT_IN_A_SHEETS_NAME = re.compile(r"[\[\]:*?/\\\x00-\x1f]|^'|'$")
+_DEFINED_NAME = re.compile(r"(?![\d.?])(?:[\w.\\?]|[\u0300-\u1fff])+")
+_AFTER_A_NAME = re.compile(r"'?(?:[!\[\]]|\.\$?[a-z]+\$?\d)")
 _LONGEST_NAME = 31
-_FOREIGN = re.compile(r"[^\x00-\x7f]+")
-_BETWEEN_SIGNS = re.compile(r"[^,*?<>=]+")
+BY_TEXT = re.compile("INDIRECT|HYPERLINK")
+"""The functions that take a reference as text."""
+
+
+class Names:
+    """Old and new names of one kind, whose letter case does not count."""
+
+    def __init__(self, pairs: Mapping[str, str]) -> None:
+        self.pairs = pairs
+        self.changed = {folded(old): new for old, new in pairs.items() if old != new}
+
+    def __call__(self, old: str) -> str:
+        return self.pairs.get(old) or self.changed.get(folded(old), old)
+
+
+@dataclass
+class Kept:
+    """What one look at the workbook has shown, for the next."""
+
+    names: set[str] = field(default_factory=set)
+    """Folded."""
+    texts: set[str] = field(default_factory=set)
+    watched: set[str] = field(default_factory=set)
+    """The texts in ASCII that change in some cell. No others of those are worth noting."""
+
+    def __len__(self) -> int:
+        return len(self.names) + len(self.texts) + len(self.watched)
 
 
 @dataclass
 class Renames:
-    sheets: dict[str, str] = field(default_factory=dict)
-    """Every sheet's, changed or not."""
-    columns: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By the name of the table."""
-    _values: dict[str, str] = field(default_factory=dict)
-    _pieces: dict[str, str] = field(default_factory=dict)
+    kept: Kept = field(default_factory=Kept)
+    sheets: Names = field(default_factory=lambda: Names({}))
+    defined: Names = field(default_factory=lambda: Names({}))
+    """Tables are among them."""
+    columns: dict[str, Names] = field(default_factory=dict)
+    """By the folded name of the table."""
+    texts: CellTexts = field(default_factory=CellTexts)
+    told: list[str] = field(default_factory=list)
+    is_by_text: bool = False
     is_used: bool = False
 
-    def name_sheets(self, olds: Sequence[str], news: Sequence[str], told: list[str]) -> None:
-        allowed = [
-            new
-            if 0 < len(new) <= max(_LONGEST_NAME, len(old)) and not _NOT_IN_A_SHEETS_NAME.search(new)
-            else old
-            for old, new in zip(olds, news, strict=True)
-        ]
-        self.sheets = dict(zip(olds, kept_apart(olds, allowed), strict=True))
-        told += [
-            say.NAME_KEPT(old=old, new=new)
-            for old, new in zip(olds, news, strict=True)
-            if self.sheets[old] != new
-        ]
+    def name_sheets(self, olds: Sequence[str], news: Sequence[str]) -> None:
+        def is_allowed(old: str, new: str) -> bool:
+            return len(new) <= max(_LONGEST_NAME, len(old)) and not _NOT_IN_A_SHEETS_NAME.search(new)
 
-    def note_value(self, old: str, new: str) -> None:
-        """A quoted text follows the cells only if they all went the same way."""
-        if (old != new or not old.isascii()) and self._values.setdefault(old, new) != new:
-            self._values[old] = old
+        self.sheets = self._named(olds, news, is_allowed)
 
-    def value(self, text: str) -> str:
-        """Or a list of them, as in a cell's choices, or a pattern or a condition that they are tested by."""
-        return self._values.get(text) or _BETWEEN_SIGNS.sub(lambda each: self._piece(each[0]), text)
+    def define_names(self, olds: Sequence[str], news: Sequence[str]) -> None:
+        """One in ASCII might be taken for a cell or a function."""
+        self.defined = self._named(
+            olds, news, lambda _, new: bool(_DEFINED_NAME.fullmatch(new)) and not new.isascii()
+        )
+
+    def name_columns(self, table: str, olds: Sequence[str], news: Sequence[str]) -> Names:
+        return self.columns.setdefault(folded(table), self._named(olds, news, lambda _, new: True))
+
+    def cell_text(self, old: str, new: str) -> str:
+        """What a cell gets, of which `new` was decided."""
+        return old if old in self.kept.texts else new
+
+    def note_cell(self, old: str, new: str) -> str:
+        """The same, for the first look at each cell."""
+        if old != new and old in self.kept.texts:
+            self._tell(say.TEXT_KEPT(old=old, new=new))
+            new = old
+        elif old != new and old.isascii():
+            self.kept.watched.add(old)
+        if not old.isascii() or old in self.kept.watched:
+            self.texts.note(old, new)
+        return new
+
+    def settle(self) -> None:
+        """Once all cells are noted: keeps each name and each cell that holds it, where they would differ."""
+        kinds = (self.sheets, self.defined, *self.columns.values()) if self.is_by_text else ()
+        names = [(old, new) for kind in kinds for old, new in kind.pairs.items() if not old.isascii()]
+        for name, text in _disagreements(names, self.texts) if names else ():
+            self.kept.names.add(folded(name))
+            self.kept.texts.add(text)
+        for old, new in names:
+            self.texts.outcomes.setdefault(old, new)
 
     def in_excel(self, formula: str) -> str:
-        may_refer = "!" in formula or '"' in formula or "[" in formula
+        may_refer = "!" in formula or '"' in formula or "[" in formula or self.defined.changed
         return self._noted(formula, _EXCEL.sub(self._excel_token, formula)) if may_refer else formula
 
     def in_open(self, formula: str) -> str:
         return self._noted(formula, _OPEN.sub(self._open_token, formula))
 
-    def _piece(self, old: str) -> str:
-        """A part of some cells' texts follows them too, if they all went the same way."""
-        if old in self._values or len("".join(_FOREIGN.findall(old))) < 2:  # one sign fits by chance
-            return self._values.get(old, old)
-        if old not in self._pieces:
-            holders = [pair for pair in self._values.items() if old in pair[0]]
-            new = _as_in(old, *holders[0]) if holders else old
-            self._pieces[old] = new if all(new in after for _, after in holders) else old
-        return self._pieces[old]
+    def _named(
+        self, olds: Sequence[str], news: Sequence[str], is_allowed: Callable[[str, str], bool]
+    ) -> Names:
+        """A name stays as it was where its repair would be another's, in any letter case."""
+        wanted = dict(zip(olds, news, strict=True))
+        names = {
+            old: new if new and is_allowed(old, new) and folded(old) not in self.kept.names else old
+            for old, new in wanted.items()
+        }
+        while True:
+            taken = Counter(new.casefold() for new in names.values())
+            twins = [old for old, new in names.items() if old != new and taken[new.casefold()] > 1]
+            if not twins:
+                break
+            names |= {old: old for old in twins}
+        for old, new in wanted.items():
+            if names[old] != new:
+                self._tell(
+                    (say.TEXT_KEPT if folded(old) in self.kept.names else say.NAME_KEPT)(old=old, new=new)
+                )
+        return Names(names)
+
+    def _tell(self, sentence: str) -> None:
+        if sentence not in self.told[-1:]:
+            self.told.append(sentence)
 
     def _noted(self, old: str, new: str) -> str:
         self.is_used = self.is_used or old != new
@@ -80,54 +150,75 @@ class Renames:
 
     def _excel_token(self, token: re.Match[str]) -> str:
         if token["string"] is not None:  # INDIRECT and HYPERLINK take references as text
-            text = self.value(token["string"].replace('""', '"'))
+            text = self.texts.quoted(token["string"].replace('""', '"'))
             return _in_quotes(self.in_excel(text) if "!" in text or "[" in text else text, '"')
-        if names := self.columns.get(token["table"]) if token["columns"] else None:
-            return token["table"] + re.sub(_COLUMN, lambda each: _column(each, names), token["columns"])
+        if token["name"]:
+            return self.defined(token["name"])
+        if token["columns"]:
+            table = token["table"] or ""
+            return self.defined(table) + re.sub(
+                _COLUMN, lambda found: self._column(table, found), token["columns"]
+            )
         olds = (token["bare"] or token["quoted"] or "").replace("''", "'").split(":")
-        cell = f"{olds.pop(0)}:" if token["bare"] and olds[1:] and olds[0] not in self.sheets else ""
-        news = [self.sheets.get(each, each) for each in olds]
+        is_range = token["bare"] and len(olds) > 1 and folded(olds[0]) not in map(folded, self.sheets.pairs)
+        cell = f"{self.defined(olds.pop(0))}:" if is_range else ""
+        news = [self.sheets(old) for old in olds]
         if news == olds:
             return token[0]
-        is_bare = token["bare"] and all(each.isidentifier() for each in news)
+        is_bare = token["bare"] and all(new.isidentifier() and not new.isascii() for new in news)
         return cell + (":".join(news) if is_bare else _in_quotes(":".join(news), "'")) + "!"
+
+    def _column(self, table: str, found: re.Match[str]) -> str:
+        """Inside a table, a formula need not name it."""
+        this_row = "@" * found[1].startswith("@")
+        old = re.sub("'(.)", r"\1", found[1].removeprefix(this_row))
+        tables = [self.columns.get(folded(table), Names({}))] if table else self.columns.values()
+        news = {names(old) for names in tables if old in names.pairs or names(old) != old} or {old}
+        if len(news) > 1:
+            raise ReadBackError(found[0], say.LEADS_ELSEWHERE())
+        (new,) = news
+        return found[0] if new == old else "[" + this_row + re.sub(r"['#@\[\]]", r"'\g<0>", new) + "]"
 
     def _open_token(self, token: re.Match[str]) -> str:
         if token["string"] is not None:
-            text = self.in_open(self.value(token["string"].replace('""', '"')))
+            text = self.in_open(self.texts.quoted(token["string"].replace('""', '"')))
             return _in_quotes(self.in_excel(text) if "!" in text else text, '"')  # INDIRECT takes both styles
         old = (token["bare"] or token["quoted"] or "").replace("''", "'")
-        new = self.sheets.get(old, old)
+        new = self.sheets(old)
         return (
             token[0] if new == old else new if token["bare"] and new.isidentifier() else _in_quotes(new, "'")
         )
 
 
-def kept_apart(olds: Sequence[str], news: Sequence[str]) -> list[str]:
-    """A name stays as it was where its repair would be another's, in any letter case."""
-    taken = Counter(each.casefold() for each in news)
-    return [old if taken[new.casefold()] > 1 else new for old, new in zip(olds, news, strict=True)]
+def in_pivot_formula(formula: str, texts: CellTexts) -> str:
+    """Its names are those of fields and items."""
+
+    def rename(token: re.Match[str]) -> str:
+        old = token["quoted"].replace("''", "'") if token["quoted"] else token[0]
+        return token[0] if texts.whole(old) == old else _in_quotes(texts.whole(old), "'")
+
+    return _PIVOT.sub(rename, formula)
 
 
-def _as_in(piece: str, old: str, new: str) -> str:
-    """What became of a piece of `old`. A misreading of UTF-8 tells where each letter was."""
-    start = old.index(piece)
-    sizes = [0, *accumulate(len(each.encode(errors="replace")) for each in new)]
-    if sizes[-1] == len(old):
-        ends = (start, start + len(piece))
-        return new[slice(*map(sizes.index, ends))] if {*ends} <= {*sizes} else piece
-    if len(new) == len(old):
-        return new[start : start + len(piece)]
-    runs = dict(zip(_FOREIGN.findall(old), _FOREIGN.findall(new), strict=False))
-    return _FOREIGN.sub(lambda run: runs.get(run[0], run[0]), piece)
+def _disagreements(names: Sequence[tuple[str, str]], texts: CellTexts) -> Iterator[tuple[str, str]]:
+    """Each name, with a text that is it, a part of it or a reference to it, and would no longer be."""
+    pairs = [(old, folded(old), folded(new)) for old, new in names]
+    everything = "\0".join(old for _, old, _ in pairs)
+    for text, outcome in texts.outcomes.items():
+        before, may_refer = folded(text), any(sign in text for sign in "![.")
+        if text.isascii() or not (may_refer or before in everything):
+            continue
+        after, is_split = folded(outcome), text in texts.split
+        for name, old, new in pairs:
+            if before in old and (before == old or sum(not sign.isascii() for sign in text) > 1):
+                agrees = after == new if before == old else after in new
+            elif old in before and _AFTER_A_NAME.match(before, before.index(old) + len(old)):
+                agrees = new in after
+            else:
+                continue
+            if is_split or not agrees:
+                yield name, text
 
 
 def _in_quotes(text: str, quote: str) -> str:
     return quote + text.replace(quote, quote * 2) + quote
-
-
-def _column(found: re.Match[str], names: dict[str, str]) -> str:
-    this_row = "@" * found[1].startswith("@")
-    old = re.sub("'(.)", r"\1", found[1].removeprefix(this_row))
-    new = names.get(old, old)
-    return found[0] if new == old else "[" + this_row + re.sub(r"['#@\[\]]", r"'\g<0>", new) + "]"

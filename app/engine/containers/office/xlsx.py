@@ -1,74 +1,49 @@
-"""An Excel workbook. Each sheet is a table, and the sheets' names and the comments are parts too."""
+"""An Excel workbook. Each sheet is a table. The names, the comments and all other text are parts too."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from mojiscope.engine.containers.container import Copies, Part, as_lines, from_lines
-from mojiscope.engine.containers.office import grids
-from mojiscope.engine.containers.office.documents import Prose
+from mojiscope.engine.containers.container import Copies, Part
+from mojiscope.engine.containers.office import cells_read_back, grids, places
 from mojiscope.engine.containers.office.package import Package
-from mojiscope.engine.containers.office.paragraphs import office_paragraphs
-from mojiscope.engine.containers.office.references import Renames, kept_apart
-from mojiscope.engine.containers.office.xlsx_cells import (
-    Cell,
-    Row,
-    column_number,
-    rows_by_piece,
-    string_in,
-    texts_of,
-    with_string,
-)
-from mojiscope.engine.containers.office.xml_text import (
-    TAG_REST,
-    attributes,
-    escaped,
-    unescaped,
-    with_attribute,
-    with_attributes,
-)
+from mojiscope.engine.containers.office.prose import Members, Prose
+from mojiscope.engine.containers.office.quoted import CellTexts, folded
+from mojiscope.engine.containers.office.read_back import PackageCopy, excel_text
+from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames
+from mojiscope.engine.containers.office.xlsx_cells import Cell, Row, column_number, rows_by_piece, texts_of
+from mojiscope.engine.containers.office.xlsx_references import MAY_REFER, pivot_items, with_references
+from mojiscope.engine.containers.office.xlsx_strings import NewStrings, strings_in
+from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.text.source import Progress, Source
 
 _BOOK = "xl/workbook.xml"
-_MAY_REFER = (
-    r"xl/(?:workbook|(?:charts|chartsheets|tables|ctrlProps|drawings)/[^/]+|pivotCache/pivotCacheDefinition\d*)\.xml"
-    r"|xl/(?:drawings|worksheets)/_rels/[^/]+|docProps/app\.xml"
-)
-_SHEET, _TABLE, _COLUMN, _STRINGS = (
-    re.compile(rf"<(?:\w+:)?{name}(?=[\s>]){TAG_REST}/?>")
-    for name in ("sheet", "table", "tableColumn", "sst")
-)
-_STRING = re.compile(
-    r"<(?:\w+:)?si(?:\s[^<>]*)?/>|<(?:\w+:)?si[\s>](?:[^<]++|<(?!/?(?:\w+:)?si\b))*+</[\w:]+>"
-)
-_REFERENCE = re.compile(
-    rf"(<(?:\w+:)?(?:f|formula[12]?|definedName|calculatedColumnFormula|totalsRowFormula|(lpstr))(?:\s{TAG_REST})?>)"
-    rf"([^<]++)|<(?:\w+:)?(sheet|worksheetSource|dataRef|hyperlink|formControlPr|sp|Relationship|filter|cacheField)"
-    rf"\s{TAG_REST}"
-)
+_MACROS = r"xl/(?:vbaProject\.bin|macrosheets/.*)"
+_OTHER_USERS_OF_NAMES = r"xl/(?:connections\.xml|(?:slicerCaches|timelineCaches|queryTables|activeX)/.*)"
 
 
 class _Table(NamedTuple):
     member: str
     name: str
-    row: int
+    row: int | None
+    """That of its headings, which must be the same as the names of its columns."""
     column: int
     headings: list[str]
 
 
 @dataclass
 class _Changes:
-    renames: Renames = field(default_factory=Renames)
-    outcomes: defaultdict[int, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
-    """For each shared string, the texts that its cells have now, and the number that each is to have."""
-    kept: set[tuple[Part, int, int]] = field(default_factory=set)
-    """Headings whose repair would give a table two columns of one name."""
+    renames: Renames
+    strings: NewStrings
+    sources: dict[Part, CellTexts]
+    """Of each sheet that a pivot table sums up."""
+    headings: dict[tuple[Part, int, int], str] = field(default_factory=dict)
+    """The cells that keep their text, since the name of their column does."""
     with_own_texts: set[Part] = field(default_factory=set)
 
 
@@ -81,63 +56,107 @@ class Workbook(Package):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        members = self.related(_BOOK, "worksheet")
-        self._names: list[str] = []
+        members, book = self.related(_BOOK, "worksheet"), self.xml(_BOOK)
         self._sheets: dict[Part, str] = {}
-        for tag in _SHEET.findall(self.xml(_BOOK)):
-            found = attributes(tag, True)
-            self._names.append(found.get("name", ""))
+        self._by_name: dict[str, Part] = {}
+        for sheet in _tags("sheet", book):
             if member := members.get(
-                next((value for key, value in found.items() if key.endswith(":id")), "")
+                next((value for key, value in sheet.items() if key.endswith(":id")), "")
             ):
-                name = say.SHEET(name=self._names[-1])
-                self._sheets[Part(name, partial(self._open, member), book=self)] = member
+                part = Part(say.SHEET(name=sheet.get("name", "")), partial(self._open, member), book=self)
+                self._sheets[part], self._by_name[folded(sheet.get("name", ""))] = member, part
         self._strings_member = next(iter(self.related(_BOOK, "sharedStrings").values()), None)
-        self._names_part = Part(say.SHEET_NAMES(), lambda: as_lines([each.encode() for each in self._names]))
-        comments = self.named(r"xl/(?:comments\d*|(?:comments|threadedComments)/[^/]+)\.xml")
-        self._comments = Prose(
-            self, say.COMMENTS(), comments, partial(office_paragraphs, is_excel=True), True
+        self._tables = {part: list(self._tables_of(member)) for part, member in self._sheets.items()}
+        self._names = grids.NameList(say.SHEET_NAMES(), [tag.get("name", "") for tag in _tags("sheet", book)])
+        defined = [tag.get("name", "") for tag in _tags("definedName", book)]
+        defined += [table.name for tables in self._tables.values() for table in tables]
+        self._defined = grids.NameList(
+            say.DEFINED_NAMES(), [name for name in dict.fromkeys(defined) if not name.isascii()]
         )
-        self.parts = [*self._sheets, self._names_part, *[self._comments.part] * bool(comments)]
+        comments = places.found_in(self, places.EXCEL_COMMENTS)
+        others = dict.fromkeys(self._sheets.values(), places.EXCEL_SHEET)
+        others |= dict.fromkeys(filter(None, [self._strings_member]), places.EXCEL_STRINGS)
+        self._comments = Prose(self, say.COMMENTS(), comments)
+        self._others = Prose(
+            self, say.OTHER_TEXT(), others | places.found_in(self, places.BESIDE_EXCEL_CELLS)
+        )
+        self.parts = [
+            *self._sheets,
+            self._names.part,
+            *([self._defined.part] if self._defined.olds else []),
+            *([self._comments.part] if comments else []),
+            *([self._others.part] if self._others.may_matter() else []),
+        ]
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
-        changes = _Changes()
-        renames, names, part = changes.renames, self._names, self._names_part
-        news = from_lines(copies[part], [each.encode() for each in names], part) if part in copies else names
-        renames.name_sheets(names, news, told)
-        tables = {part: list(self._tables(member)) for part, member in self._sheets.items()}
-        for at, part in enumerate(self._sheets):
-            progress(at, len(self._sheets))
-            self._compare(part, copies.get(part), tables[part], changes, told)
-        members: dict[str, Iterable[str]] = {}
-        if self._strings_member:
-            members[self._strings_member] = self._new_strings(self._strings_member, changes)
-        is_split = any(len(each) > 1 for each in changes.outcomes.values())
-        for part, member in self._sheets.items():
-            has_new_cells = part in copies and (is_split or part in changes.with_own_texts)
-            pieces = self._new_sheet(part, copies[part], changes) if has_new_cells else self._pieces(member)
-            members[member] = (_with_references(piece, renames) for piece in pieces)
-        headed = {
-            table.member: renames.columns.get(table.name, {}) for each in tables.values() for table in each
-        }
-        for name in self.named(_MAY_REFER):
-            members[name] = [_with_references(_with_headings(self.xml(name), headed.get(name, {})), renames)]
-        members |= {name: [xml] for name, xml in self._comments.members(copies).items()}
+        changes = self._settled(copies, progress)
+        renames, members = changes.renames, Members()
+        told += renames.told
+        self._comments.rewrite(members, copies, told)
+        self._others.rewrite(members, copies, told)
+        if name := self._strings_member:
+            members[name] = changes.strings.rewritten(members.get(name) or self.pieces(name, "si"))
+        for part, name in self._sheets.items():
+            pieces = members.get(name) or self.pieces(name, "row")
+            if part in changes.with_own_texts or (part in copies and changes.strings.twins):
+                pieces = self._new_sheet(part, pieces, copies[part], changes)
+            members[name] = map(partial(with_references, renames=renames), pieces)
+        for name, follow in self._referrers(changes).items():
+            members[name] = map(follow, members.get(name) or self.pieces(name))
         yield from self.rewritten(members, progress)
         told += [say.REFERENCES_FOLLOW()] * renames.is_used
 
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        package = self.opened_copy(copy, told, progress)
+        names = [
+            excel_text(own.get("name", ""))
+            for tag, own, _ in package.events(_BOOK)
+            if own and tag.rpartition(":")[2] == "sheet"
+        ]
+        cells_read_back.check_names(
+            package, self._names.part, self._names.olds, self._names.news(copies), names
+        )
+        self._read_cells_back(package, copies, list({*map(folded, self._names.olds)} - {*map(folded, names)}))
+        self._comments.read_back(package, copies)
+        self._others.read_back(package, copies)
+        package.check_the_rest(lambda: grids.changes_ascii(self._sheets, copies))
+
+    def _read_cells_back(self, package: PackageCopy, copies: Copies, gone: list[str]) -> None:
+        shared = self._strings_member
+        strings = cells_read_back.excel_strings(package.events(shared)) if shared else []
+        for part, member in self._sheets.items():
+            if (
+                gone
+                or part in copies
+                or package.has_changed(member)
+                or (shared and package.has_changed(shared))
+            ):
+                read = package.events(member)
+                read = cells_read_back.without_references_to(gone, read, part.name) if gone else read
+                cells = cells_read_back.excel_cells(read, strings)
+                cells_read_back.check_cells(package, part, copies.get(part) or part.open(), cells)
+
     @cached_property
     def _strings(self) -> list[str]:
-        pieces = self.xml_in_pieces(self._strings_member, "si") if self._strings_member else ()
-        return [string_in(each) for piece in pieces for each in _STRING.findall(piece)]
+        return strings_in(self.pieces(self._strings_member, "si") if self._strings_member else ())
 
-    def _pieces(self, member: str) -> Iterator[str]:
-        return self.xml_in_pieces(member, "row")
+    @cached_property
+    def _caches(self) -> dict[str, Part | None]:
+        """Of the pivot tables that sum up cells of this book, each with its sheet where that is plain."""
+        tables = {folded(table.name): part for part, own in self._tables.items() for table in own}
+        return {
+            name: self._by_name.get(folded(source.get("sheet", "")))
+            or tables.get(folded(source.get("name", "")))
+            for name in self.named(r"xl/pivotCache/pivotCacheDefinition[^/]*\.xml")
+            for kind in ("worksheetSource", "rangeSet")
+            for source in _tags(kind, next(self.pieces(name, "cacheSource")))
+            if not any(key.endswith(":id") for key in source)
+        }
 
     def _open(self, member: str) -> Source:
         def texts() -> Iterator[list[str]]:
             done = 0
-            for _, rows in rows_by_piece(self._pieces(member), self._strings):
+            for _, rows in rows_by_piece(self.pieces(member, "row"), self._strings):
                 for number, cells in rows:
                     if cells:
                         yield from ([] for _ in range(number - done))
@@ -147,133 +166,122 @@ class Workbook(Package):
         return grids.as_csv(texts(), self)
 
     def _beside_copy(
-        self, part: Part, copy: Source | None
+        self, part: Part, pieces: Iterable[str], copy: Source | None
     ) -> Iterator[tuple[str, list[tuple[Row, list[str]]]]]:
         """Each piece of a sheet's XML, and its rows with their new texts."""
         done, news = 0, grids.new_rows(copy, part) if copy else None
-        for piece, rows in rows_by_piece(self._pieces(self._sheets[part]), self._strings):
+        for piece, rows in rows_by_piece(pieces, self._strings):
             paired = []
             for number, cells in rows:
                 new = old = texts_of(cells)
                 if news:
                     *skipped, new = islice(news, number - done + 1)
-                    for before, after in [(old, new), *(([], each) for each in skipped)]:
+                    for before, after in [(old, new), *(([], row) for row in skipped)]:
                         grids.check_same_cells(before, after, part)
                 paired.append(((number, cells), new or old))
                 done = number + 1
             yield piece, paired
 
-    def _tables(self, sheet: str) -> Iterator[_Table]:
-        """Those with a row of headings, which must be the same as the names of their columns."""
+    def _tables_of(self, sheet: str) -> Iterator[_Table]:
         for member in self.related(sheet, "table").values():
-            tag = _TABLE.search(xml := self.xml(member))
-            own = attributes(tag[0]) if tag else {}
-            corner = re.match(r"([A-Z]{1,3})(\d+)", own.get("ref", ""))
-            if corner and own.get("headerRowCount") != "0":
-                headings = [attributes(each, True).get("name", "") for each in _COLUMN.findall(xml)]
-                name = own.get("displayName", "")
-                yield _Table(member, name, int(corner[2]) - 1, column_number(corner[1]), headings)
+            own = next(_tags("table", xml := self.xml(member)), {})
+            if corner := re.match(r"([A-Z]{1,3})(\d+)", own.get("ref", "")):
+                row = None if own.get("headerRowCount") == "0" else int(corner[2]) - 1
+                headings = [column.get("name", "") for column in _tags("tableColumn", xml)]
+                yield _Table(member, own.get("displayName", ""), row, column_number(corner[1]), headings)
 
-    def _compare(
-        self, part: Part, copy: Source | None, tables: list[_Table], changes: _Changes, told: list[str]
-    ) -> None:
-        for _, rows in self._beside_copy(part, copy):
+    def _settled(self, copies: Copies, progress: Progress) -> _Changes:
+        """One look at the cells is enough, unless it shows that some must stay as they are."""
+        kept = Kept()
+        if has_macros := bool(self.named(_MACROS)):
+            kept.names.update(map(folded, self._names.olds))
+        if has_macros or self.named(_OTHER_USERS_OF_NAMES):
+            kept.names.update(map(folded, self._defined.olds))
+        while True:
+            known, renames = len(kept), Renames(kept, is_by_text=bool(BY_TEXT.search(self.xml(_BOOK))))
+            sources = {part: CellTexts() for part in self._caches.values() if part}
+            changes = _Changes(renames, NewStrings(self._strings), sources)
+            renames.name_sheets(self._names.olds, self._names.news(copies))
+            renames.define_names(self._defined.olds, self._defined.news(copies))
+            for at, part in enumerate(self._sheets):
+                progress(at, len(self._sheets))
+                self._compare(part, copies.get(part), changes)
+            renames.settle()
+            for name, sheet in self._caches.items():
+                texts = sources[sheet] if sheet else renames.texts
+                kept.texts.update(
+                    old for items in pivot_items(self.pieces(name)) for old in texts.merged(items)
+                )
+            if len(kept) == known:
+                return changes
+
+    def _compare(self, part: Part, copy: Source | None, changes: _Changes) -> None:
+        renames, source = changes.renames, changes.sources.get(part)
+        for piece, rows in self._beside_copy(part, self.pieces(self._sheets[part], "row"), copy):
+            renames.is_by_text = renames.is_by_text or bool(BY_TEXT.search(piece))
             for (number, cells), new in rows:
-                for table in tables:
+                for table in self._tables[part]:
                     if table.row == number:
-                        _rename_columns(table, texts_of(cells), new, part, changes, told)
+                        _rename_columns(table, number, texts_of(cells), new, part, changes)
                 filled = {cell.column for cell in cells if cell.is_text or cell.text == new[cell.column]}
                 if stray := [at for at, text in enumerate(new) if text and at not in filled]:
                     raise grids.not_a_text_cell(number, stray[0], part)
                 for cell in cells:
-                    text = _new_text(cell, number, new, part, changes)
-                    changes.renames.note_value(cell.text, text)
+                    text = renames.note_cell(cell.text, _decided(cell, number, new, part, changes))
+                    if source and cell.text in renames.texts.outcomes:
+                        source.note(cell.text, text)
                     if cell.string >= 0:
-                        changes.outcomes[cell.string][text] = cell.string
+                        changes.strings.note(cell.string, text)
                     elif text != cell.text:
                         changes.with_own_texts.add(part)
 
-    def _new_strings(self, member: str, changes: _Changes) -> list[str]:
-        """Each is repaired where it stands. One whose cells went different ways gets a twin at the end."""
-        added: list[str] = []
-        olds = enumerate(self._strings)
-
-        def rewrite(string: re.Match[str]) -> str:
-            number, old = next(olds)
-            outcomes = changes.outcomes.get(number) or {old: number}
-            stays = old if old in outcomes else next(iter(outcomes))
-            for text in outcomes:
-                if text != stays:
-                    outcomes[text] = len(self._strings) + len(added)
-                    added.append(with_string(string[0], text))
-            return string[0] if stays == old else with_string(string[0], stays)
-
-        pieces = [_STRING.sub(rewrite, piece) for piece in self.xml_in_pieces(member, "si")]
-        if added:
-            count, end = len(self._strings) + len(added), pieces[-1].rindex("</")
-            pieces[-1] = pieces[-1][:end] + "".join(added) + pieces[-1][end:]
-            pieces[0] = _STRINGS.sub(lambda tag: with_attribute(tag[0], "uniqueCount", count), pieces[0], 1)
-        return pieces
-
-    def _new_sheet(self, part: Part, copy: Source, changes: _Changes) -> Iterator[str]:
-        for piece, rows in self._beside_copy(part, copy):
+    def _new_sheet(self, part: Part, pieces: Iterable[str], copy: Source, changes: _Changes) -> Iterator[str]:
+        for piece, rows in self._beside_copy(part, pieces, copy):
             spans = []
             for (number, cells), new in rows:
                 for cell in cells:
-                    if (text := _new_text(cell, number, new, part, changes)) != cell.text:
-                        text = str(changes.outcomes[cell.string][text]) if cell.string >= 0 else text
+                    text = changes.renames.cell_text(cell.text, _decided(cell, number, new, part, changes))
+                    if text != cell.text:
+                        text = str(changes.strings.number_of(cell.string, text)) if cell.string >= 0 else text
                         spans.append((cell.start, cell.start + len(cell.inside), cell.written(text)))
             yield replaced(piece, spans)
 
+    def _referrers(self, changes: _Changes) -> dict[str, "partial[str]"]:
+        """The members other than sheets that may refer, each with what makes a piece of it follow."""
+        follow = partial(with_references, renames=changes.renames)
+        # Excel writes the drawings of comments and controls in the machine's code page, if not in ASCII.
+        found = {
+            name: follow for name in self.named(MAY_REFER) if not name.endswith(".vml") or self.is_plain(name)
+        }
+        for tables in self._tables.values():
+            found |= {table.member: partial(follow, table=table.name) for table in tables}
+        for name, sheet in self._caches.items():
+            own = [name, *self.related(name, "pivotCacheRecords").values()]
+            texts = changes.sources[sheet] if sheet else None
+            found |= {member: partial(follow, texts=texts) for member in own if member in self.members}
+        return found
 
-def _new_text(cell: Cell, row: int, new: list[str], part: Part, changes: _Changes) -> str:
+
+def _tags(name: str, xml: str) -> Iterator[dict[str, str]]:
+    return (attributes(tag, True) for tag in re.findall(rf"<(?:\w+:)?{name}(?=[\s>]){TAG_REST}", xml))
+
+
+def _decided(cell: Cell, row: int, new: list[str], part: Part, changes: _Changes) -> str:
     text = new[cell.column]
     if text != cell.text and not cell.is_text:
         raise grids.not_a_text_cell(row, cell.column, part)
-    return cell.text if changes.kept and (part, row, cell.column) in changes.kept else text
+    return changes.headings.get((part, row, cell.column), text) if changes.headings else text
 
 
 def _rename_columns(
-    table: _Table, old: list[str], new: list[str], part: Part, changes: _Changes, told: list[str]
+    table: _Table, row: int, old: list[str], new: list[str], part: Part, changes: _Changes
 ) -> None:
-    places = range(table.column, table.column + len(table.headings))
+    renames, columns = changes.renames, range(table.column, table.column + len(table.headings))
     wanted = [
-        new[at] if new[at : at + 1] != old[at : at + 1] else heading
-        for at, heading in zip(places, table.headings, strict=True)
+        renames.cell_text(old[at], new[at]) if new[at : at + 1] != old[at : at + 1] else heading
+        for at, heading in zip(columns, table.headings, strict=True)
     ]
-    names = kept_apart(table.headings, wanted)
-    changes.renames.columns[table.name] = dict(zip(table.headings, names, strict=True))
-    for at, name, repair in zip(places, names, wanted, strict=True):
-        if name != repair:
-            changes.kept.add((part, table.row, at))
-            told.append(say.NAME_KEPT(old=name, new=repair))
-
-
-def _with_headings(xml: str, names: dict[str, str]) -> str:
-    def rename(key: str, value: str) -> str:
-        return names.get(value, value) if key == "name" else value
-
-    return _COLUMN.sub(lambda tag: with_attributes(tag[0], rename, True), xml) if names else xml
-
-
-def _with_references(xml: str, renames: Renames) -> str:
-    def in_attribute(element: str, key: str, value: str) -> str:
-        if key == "sheet" or (element, key) == ("sheet", "name"):
-            return renames.sheets.get(value, value)
-        if (element, key) in (("filter", "val"), ("cacheField", "name")):
-            new = renames.value(value)
-            return value if new != value and f'{key}="{escaped(new, True, True)}"' in xml else new
-        is_formula = (
-            key in ("location", "textlink") or key.startswith("fmla") or (key, value[:1]) == ("Target", "#")
-        )
-        return renames.in_excel(value) if is_formula else value
-
-    def rewrite(found: re.Match[str]) -> str:
-        opener, is_title, raw, element = found.groups()
-        if element:
-            return with_attributes(found[0], partial(in_attribute, element), True)
-        old = unescaped(raw, True)
-        new = renames.sheets[old] if is_title and old in renames.sheets else renames.in_excel(old)
-        return found[0] if new == old else opener + escaped(new, True)
-
-    return _REFERENCE.sub(rewrite, xml)
+    names = renames.name_columns(table.name, table.headings, wanted)
+    for at, heading, repair in zip(columns, table.headings, wanted, strict=True):
+        if names(heading) != repair:
+            changes.headings[part, row, at] = old[at]

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from mojiscope.engine.containers.office.paragraphs import office_paragraphs, text_of, with_texts
-from mojiscope.engine.containers.office.xml_text import escaped, unescaped
+from mojiscope.engine.containers.office.paragraphs import office_runs
+from mojiscope.engine.containers.office.runs import Paragraph, shared_out
+from mojiscope.engine.containers.office.xml_text import escaped, unescaped, with_attributes
+from mojiscope.engine.repair.edits import replaced
 
 _TOKEN = re.compile(
     r"<(?:\w+:)?(?:(row)(?=[\s/>])([^<>]*+)>"
@@ -15,6 +17,7 @@ _TOKEN = re.compile(
 _PLACE = re.compile(r"""\sr=["']([A-Z]{0,3})(\d{1,7})["']""")
 _TYPE = re.compile(r"""\st=["'](\w+)""")
 _VALUE = re.compile(r"<(?:\w+:)?v(?:\s[^<>]*)?(?<!/)>([^<]*)")
+_PHONETIC = re.compile(r"<(?:\w+:)?rPh\s[^<>]*")
 SHARED, _INLINE, _FORMULA_RESULT = "s", "inlineStr", "str"
 
 
@@ -71,12 +74,21 @@ def texts_of(cells: Sequence[Cell]) -> list[str]:
 
 def string_in(xml: str) -> str:
     """The text of a shared or an inline string."""
-    return "".join(map(text_of, office_paragraphs(xml, True)))
+    return "".join([run.text for runs in office_runs(xml, True) for run in runs])
 
 
 def with_string(xml: str, text: str) -> str:
-    runs = [run for paragraph in office_paragraphs(xml, True) for run in paragraph]
-    return with_texts(xml, [runs], [text], True) if runs else xml
+    string = Paragraph([run for runs in office_runs(xml, True) for run in runs], is_excel=True)
+
+    def moved(key: str, place: str) -> str:
+        """A phonetic spelling says where its word starts and ends, in units of UTF-16."""
+        if key not in ("sb", "eb") or not place.isdecimal():
+            return place
+        before = string.text.encode("utf-16-le")[: 2 * int(place)].decode("utf-16-le", "ignore")
+        return str(len(shared_out([before, string.text[len(before) :]], text)[0].encode("utf-16-le")) // 2)
+
+    xml = replaced(xml, string.spans(xml, text)) if string.runs else xml
+    return _PHONETIC.sub(lambda tag: with_attributes(tag[0], moved), xml) if "rPh" in xml else xml
 
 
 @lru_cache(maxsize=1 << 14)

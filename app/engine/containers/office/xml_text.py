@@ -1,7 +1,8 @@
 """Text and attributes, as XML spells them."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from mojiscope.engine.containers.container import ContainerError
@@ -18,13 +19,14 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Excel's own way to hold what XML cannot.
 _EXCEL_CODE = r"x(?![dD][89a-fA-F])[0-9a-fA-F]{4}_"
 _EXCEL_ESCAPE = re.compile(f"_{_EXCEL_CODE}")
+_EXCEL_SIGN = re.compile(f"_{_EXCEL_CODE}|.", re.DOTALL)
 _NEEDS_EXCEL_ESCAPE = re.compile(f"{_FORBIDDEN.pattern}|\r|_(?={_EXCEL_CODE})")
 
 
 def unescaped(raw: str, is_excel: bool = False) -> str:
-    parts = _ESCAPE.split(raw)
-    parts[1::2] = map(_meaning, parts[1::2])
-    text = "".join(parts)
+    text = raw
+    if "&" in raw or "<" in raw or "\r" in raw:
+        text = _ESCAPE.sub(lambda escape: _meaning(escape[0]), raw)
     return (
         _EXCEL_ESCAPE.sub(lambda code: chr(int(code[0][2:6], 16)), text)
         if is_excel and "_x" in text
@@ -34,14 +36,39 @@ def unescaped(raw: str, is_excel: bool = False) -> str:
 
 def escaped(text: str, is_excel: bool = False, in_attribute: bool = False) -> str:
     if is_excel:
-        text = _NEEDS_EXCEL_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        text = _for_excel(text)
     if control := _FORBIDDEN.search(text):
         raise ContainerError(say.NOT_FOR_XML(code=f"U+{ord(control[0]):04X}"))
     return text.translate(_IN_ATTRIBUTES if in_attribute else _IN_TEXT)
 
 
+def spelled_like(raw: str, text: str, in_attribute: bool = False) -> str:
+    """`text` for Excel, with those of its own escapes that `raw` had for signs that need none.
+
+    Some programs know nothing of them, and mean `_x0041_` as it stands.
+    """
+    spellings = defaultdict(list)
+    for sign in _EXCEL_SIGN.findall(unescaped(raw)):
+        spellings[unescaped(sign, True) if len(sign) > 1 else sign].append(sign)
+    kept = {
+        sign: iter(own)
+        for sign, own in spellings.items()
+        if sign != "_" and max(map(len, own)) > 1 and len(own) == text.count(sign)
+    }
+
+    def respell(sign: re.Match[str]) -> str:
+        return next(kept[sign[0]], sign[0]) if sign[0] in kept else sign[0]
+
+    return escaped(_EXCEL_SIGN.sub(respell, _for_excel(text)), in_attribute=in_attribute)
+
+
 def attributes(tag: str, is_excel: bool = False) -> dict[str, str]:
     return {name: unescaped(double or single, is_excel) for name, double, single in _ATTRIBUTE.findall(tag)}
+
+
+def attribute_spans(xml: str, tag: tuple[int, int]) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The name of each, and where its value is."""
+    return ((found[1], found.span(found.lastindex or 2)) for found in _ATTRIBUTE.finditer(xml, *tag))
 
 
 def with_attributes(tag: str, change: Callable[[str, str], str], is_excel: bool = False) -> str:
@@ -58,6 +85,10 @@ def with_attributes(tag: str, change: Callable[[str, str], str], is_excel: bool 
 def with_attribute(tag: str, name: str, value: object, is_excel: bool = False) -> str:
     """If it has one of that name."""
     return with_attributes(tag, lambda own, old: str(value) if own == name else old, is_excel)
+
+
+def _for_excel(text: str) -> str:
+    return _NEEDS_EXCEL_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 @lru_cache(maxsize=1 << 14)

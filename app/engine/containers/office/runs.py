@@ -1,0 +1,113 @@
+"""A paragraph is judged whole, since a change of style may cut a word or even a garbled letter in two.
+
+Its repair is then shared out among its runs, so that each keeps its style.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from enum import Enum, auto
+from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
+
+from mojiscope.engine.containers.office.xml_text import escaped, spelled_like
+
+_WORD = re.compile(r"[ \t\n]+|[^ \t\n]+")
+_KEEPS_NO_SPACES = re.compile(r"<(?:[wx]:)?(?:t|delText|instrText)\b(?!.*xml:space)")
+
+
+class Role(Enum):
+    PLAIN = auto()
+    INSERTED = auto()
+    DELETED = auto()
+    CONTEXT = auto()
+    """It is judged with the paragraph, but belongs to another."""
+
+
+class Run(NamedTuple):
+    start: int
+    end: int
+    text: str
+    opener: str = ""
+    closer: str = ""
+    role: Role = Role.PLAIN
+
+
+class Paragraph(NamedTuple):
+    runs: list[Run]
+    is_body: bool = True
+    """False for a text beside the paragraphs that a reader sees: a title, a prompt, a deletion."""
+    is_excel: bool = False
+    in_attribute: bool = False
+    signs: str = ""
+    """Those that are syntax here, so that none may come or go."""
+
+    @property
+    def text(self) -> str:
+        return "".join([run.text for run in self.runs])
+
+    def allows(self, text: str) -> bool:
+        return all(text.count(sign) == self.text.count(sign) for sign in self.signs)
+
+    def spans(self, xml: str, text: str) -> Iterator[tuple[int, int, str]]:
+        """The changes to its XML that give it this text."""
+        if text == self.text:
+            return
+        tracked = {at for at, run in enumerate(self.runs) if run.role in (Role.INSERTED, Role.DELETED)}
+        news = shared_out([run.text for run in self.runs], text, tracked)
+        for run, new in zip(self.runs, news, strict=True):
+            if new != run.text and run.role is not Role.CONTEXT:
+                yield run.start, run.end, self._written(xml, run, new)
+
+    def _written(self, xml: str, run: Run, text: str) -> str:
+        opener, raw = run.opener, xml[run.start + len(run.opener) : run.end - len(run.closer)]
+        if text != text.strip() and _KEEPS_NO_SPACES.match(opener):
+            opener = opener[:-1] + ' xml:space="preserve">'
+        if self.is_excel and "_x" in raw:
+            return opener + spelled_like(raw, text, self.in_attribute) + run.closer
+        return opener + escaped(text, self.is_excel, self.in_attribute) + run.closer
+
+
+def shared_out(olds: Sequence[str], new: str, favoured: Collection[int] = ()) -> list[str]:
+    """`new` in as many pieces as `olds`, cut where those were.
+
+    A letter that was cut goes to the first of its pieces, unless the second is one of the `favoured`.
+    """
+    if len(olds) == 1:
+        return [new]
+    old = "".join(olds)
+    befores, afters = _WORD.findall(old), _WORD.findall(new)
+    if len(befores) != len(afters) or not befores:
+        befores, afters = [old], [new]
+    starts, places = ([0, *accumulate(map(len, words))] for words in (befores, afters))
+    cuts, word, last = [0], _Word("", ""), -1
+    for number, cut in enumerate(accumulate(map(len, olds[:-1])), 1):
+        at = min(bisect_right(starts, cut), len(befores)) - 1
+        if at != last:
+            word, last = _Word(befores[at], afters[at]), at
+        rounds_down = number in favoured and number - 1 not in favoured
+        cuts.append(max(cuts[-1], places[at] + word.same_place(cut - starts[at], rounds_down)))
+    return [new[start:end] for start, end in pairwise([*cuts, len(new)])]
+
+
+class _Word:
+    def __init__(self, old: str, new: str) -> None:
+        self._growth, self._head = len(new) - len(old), _shared_start(old, new)
+        tail = _shared_start(old[self._head :][::-1], new[self._head :][::-1])
+        self._tail_start = len(old) - tail
+        self._ends = [0, *accumulate(len(letter.encode()) for letter in new[self._head : len(new) - tail])]
+
+    def same_place(self, place: int, rounds_down: bool) -> int:
+        if place <= self._head:
+            return place
+        if place >= self._tail_start:
+            return place + self._growth
+        # In between, a letter mostly stands for as many garbled ones as it has bytes.
+        size = (place - self._head) * self._ends[-1] / (self._tail_start - self._head)
+        return self._head + (
+            bisect_right(self._ends, size) - 1 if rounds_down else bisect_left(self._ends, size)
+        )
+
+
+def _shared_start(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first, second)))

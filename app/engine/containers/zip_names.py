@@ -1,0 +1,66 @@
+"""Renames a zip's members. The name of a file or folder changes in every path and link, or in none."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import accumulate
+
+from mojiscope.engine.containers.container import is_utf8
+from mojiscope.engine.containers.zip_layout import Naming
+from mojiscope.engine.messages import containers as say
+
+Repairs = Mapping[bytes, bytes]
+"""Of the steps of paths, and of comments."""
+
+
+def foreign_pieces(naming: Naming) -> list[bytes]:
+    return [piece for piece in (*naming.name.split(b"/"), naming.comment) if not piece.isascii()]
+
+
+def renamed(path: bytes, repairs: Repairs) -> bytes:
+    return b"/".join(repairs.get(step, step) for step in path.split(b"/"))
+
+
+def allowed(paths: Collection[bytes], wanted: Repairs, hidden_target: int, told: list[str]) -> Repairs:
+    """`hidden_target` is the size of the longest link that cannot be read, and so may name anything."""
+    repairs = {
+        old: new
+        for old, new in wanted.items()
+        if old == new or (_is_a_step(old, new) and len(old) > hidden_target)
+    }
+    while kept := set(_in_the_way(paths, repairs)):
+        repairs = {old: new for old, new in repairs.items() if old not in kept}
+    told += [
+        say.NAME_KEPT(old=old.decode(errors="surrogateescape"), new=new.decode())
+        for old, new in wanted.items()
+        if old not in repairs
+    ]
+    return repairs
+
+
+def destination(link: bytes, target: bytes) -> bytes | None:
+    """None where it leads out of the archive."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
+    return None if target.startswith(b"/") or path.split(b"/")[0] == b".." else path
+
+
+def _is_a_step(old: bytes, new: bytes) -> bool:
+    """Whether it is unpacked at the same depth."""
+    has_new_signs = any(new.count(sign) > old.count(sign) for sign in (b"/", b"\\", b"\0"))
+    return not has_new_signs and new not in (b"", b".", b"..")
+
+
+def _in_the_way(paths: Collection[bytes], repairs: Repairs) -> Iterator[bytes]:
+    """Steps whose repair would put two files in one place, or two encodings in one path."""
+    sharers, files = defaultdict[bytes, set[bytes]](set), set[bytes]()
+    for path in paths:
+        if not is_utf8(new := renamed(path, repairs)):
+            yield from (step for step in path.split(b"/") if repairs.get(step, step) != step)
+        files.add(new)
+        for start in accumulate(path.split(b"/"), lambda folder, step: folder + b"/" + step):
+            sharers[start if start.isascii() else renamed(start, repairs)].add(start)
+    for new, olds in sharers.items():
+        if len(olds) > 1 and new in files and not new.endswith(b"/"):  # two folders may become one
+            for steps in zip(*(old.split(b"/") for old in olds), strict=True):
+                if len(set(steps)) > 1:
+                    yield from (step for step in steps if repairs.get(step, step) != step)
