@@ -45,14 +45,10 @@ def test_a_file_that_was_cut_short_is_repaired_to_its_end(fix):
     assert fix("a.json", json.dumps([misread(FRENCH)])[:-2]).decode() == json.dumps([FRENCH])[:-2]
 
 
-def test_past_the_longest_value_a_file_is_held_unless_plain_text_is_safe(fix, monkeypatch):
+@pytest.mark.parametrize("ensure_ascii", [True, False])
+def test_past_the_longest_value_a_file_is_held(fix, monkeypatch, ensure_ascii):
     monkeypatch.setattr(syntax, "LONGEST_PAGE", 100)
-
-    def document(value):
-        return json.dumps([value * 5], ensure_ascii=False)
-
-    assert fix("a.json", document(misread(FRENCH))).decode() == document(FRENCH)
-    assert fix("a.json", document(misread(WITH_BACKSLASH_BYTES, "cp932")), status=3) is None
+    assert fix("a.json", json.dumps([misread(FRENCH) * 5], ensure_ascii=ensure_ascii), status=3) is None
     assert "cannot be read as JSON" in fix.said
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.charsets.encoding import with_replacements
+from mojiscope.engine.charsets.encoding import Kind, with_replacements
 from mojiscope.engine.fields.groups import repairer_in_utf8, works_by_words
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.syntax import Group, Syntax
@@ -32,8 +32,11 @@ def layout_for(reading: Reading, syntax: Syntax) -> Layout:
 
 def in_format_of(reading: Reading, model: Reading) -> Reading:
     """`reading`, made to respect the format that `model` has found in the same file."""
-    layout, section = model.layout, reading.sections[0]
-    if not layout or reading.layout or reading.sections[1:] or not works_by_words(section):
+    section = reading.sections[0]
+    layout = model.layout or (model.syntax and Layout(model.syntax, section.encoding))
+    if not layout or reading.layout or reading.sections[1:] or section.encoding.kind is Kind.STATEFUL:
+        return reading
+    if not (works_by_words(section) or layout.changes_ascii):
         return reading
     layout = replace(layout, own=(), settled=frozenset())
     if layout.keeps_bytes and section.encoding.ascii_compatible:
@@ -41,6 +44,14 @@ def in_format_of(reading: Reading, model: Reading) -> Reading:
     if section.repairer and (section.encoding is layout.encoding or section.encoding.ascii_compatible):
         return laid_out(reading, replace(layout, encoding=section.encoding, default=section.repairer))
     return reading
+
+
+def for_own_text(reading: Reading, model: Reading) -> Reading:
+    """One that goes value by value even if it repairs nothing, so that the format writes the user's text."""
+    section, syntax = reading.sections[0], model.layout.syntax if model.layout else model.syntax
+    if section.repairer or reading.sections[1:] or section.encoding.kind is Kind.STATEFUL or not syntax:
+        return in_format_of(reading, model)
+    return laid_out(reading, Layout(syntax, section.encoding))
 
 
 def readable_name(group: Group, layout: Layout) -> str:

@@ -2,21 +2,25 @@
 
 import html
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 
-from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.detect.diagnosis import Diagnosis
+from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
+from mojiscope.engine.charsets.encoding import Encoding, Kind
 from mojiscope.engine.formats.serialized import may_have_lengths
-from mojiscope.engine.formats.syntax import Syntax
+from mojiscope.engine.formats.syntax import Page, Syntax
+from mojiscope.engine.repair.edits import Edit
+from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.checkpoints import decoded
+from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress, Source, blocks_of
-from mojiscope.engine.text.survey import SIGNS
 from mojiscope.engine.text.values import GARBLED_ADDRESS
 
-_OVERLAP = 64
+_OVERLAP, _CHUNKS_TRIED = 64, 16
 _UNICODE_ESCAPE = re.compile(rb"\\u(?!00[0-7])[0-9a-fA-F]{4}")
-_ENTITY = re.compile(rb"&(?:amp;)?(#?\w{2,8};)")
-_ENTITY_IN_A_WORD = re.compile(rb"&(?<=[\x80-\xff]&)(?:amp;)?(?!amp|[lg]t|quot|apos|#0*3\d;)#?\w{2,8};")
+_ENTITY = re.compile(rb"&(?:amp;)?(#\w{2,8};?|\w{2,8};)")
+_ENTITY_IN_A_WORD = re.compile(rb"&(?<=[\x80-\xff]&)(?:amp;)?(?!amp|[lg]t|quot|apos|#0*3\d;)#?\w{2,8}\b(?!=)")
 _ADDRESS = re.compile(GARBLED_ADDRESS.pattern.encode())
 
 
@@ -26,7 +30,14 @@ def blocks_with_ascii(source: Source, encoding: Encoding, progress: Progress) ->
     return (text.encode(errors="replace") for text in decoded(source, encoding, progress))
 
 
-def has_escaped_letters(source: Source, encoding: Encoding, progress: Progress) -> bool:
+def has_escapes(source: Source, encoding: Encoding, syntax: Syntax | None, progress: Progress) -> bool:
+    """Whether damage may hide from a reading of the file as plain text."""
+    return _has_escaped_letters(source, encoding, progress) or bool(
+        syntax and syntax.hides_text(blocks_with_ascii(source, encoding, progress))
+    )
+
+
+def _has_escaped_letters(source: Source, encoding: Encoding, progress: Progress) -> bool:
     """`&nbsp;` and `&copy;` among ASCII are no reason for a second look."""
     return any(
         (b"\\" in block and _UNICODE_ESCAPE.search(block))
@@ -39,22 +50,49 @@ def has_escaped_letters(source: Source, encoding: Encoding, progress: Progress) 
     )
 
 
+def has_escapes_among_bytes(source: Source, progress: Progress) -> bool:
+    """A program that writes references for what its code page lacks leaves garbled letters half in each."""
+    return any(map(_ENTITY_IN_A_WORD.search, blocks_of(source, _OVERLAP, progress)))
+
+
 def has_lengths(source: Source, encoding: Encoding, progress: Progress) -> bool:
     """Whether it may hold PHP's serialized strings."""
     return any(map(may_have_lengths, blocks_with_ascii(source, encoding, progress)))
 
 
-def keeps_structure(source: Source, plain: Diagnosis, syntax: Syntax, progress: Progress) -> bool:
-    """Whether repairing the file as plain text leaves all its quotes and backslashes."""
-    signs = [each for each in syntax.structure if each in SIGNS]
-    if plain.survey:
-        return plain.survey.changed_signs.isdisjoint(signs)
-    reading = plain.best
-    blocks = blocks_with_ascii(source, reading.sections[0].encoding, progress)
-    if not any(each.encode() in block for block in blocks for each in signs):
-        return True
-    repaired = (chunk.repaired for chunk in reading.chunks(source, progress=progress) if chunk.repaired)
-    return all(each.plain.count(sign) == each.at_best.count(sign) for each in repaired for sign in signs)
+def hides_format(source: Source, reading: Reading, syntax: Syntax | None) -> bool:
+    """Whether the damage befell the whole file, signs and all, so that only a repair restores its format."""
+    section = reading.sections[0]
+    stories = section.repairer.stories if section.repairer else []
+    keeps_ascii = all(story.keeps_ascii for story in stories)
+    if not syntax or (keeps_ascii and not any(map(_has_ascii_in_pairs, stories))):
+        return not keeps_ascii
+    for chunk in islice(reading.chunks(source), _CHUNKS_TRIED):
+        if not (repaired := chunk.repaired):
+            continue
+        if syntax.ragged_rows(chunk.text) < syntax.ragged_rows(repaired.plain):
+            return True
+        # Only the first chunk is sure to start outside any value.
+        if not keeps_ascii:
+            edits = [edit for edit in repaired.edits if not edit.story.keeps_ascii]
+            return not _are_in_values(edits, repaired.plain, syntax)
+    return False
+
+
+def _has_ascii_in_pairs(story: Story) -> bool:
+    """Then a sign of the format may be half of a character."""
+    labels = (label for step in story.steps for label in (step.written, step.misread))
+    return any(ENCODINGS.get(label, UTF_8).kind is Kind.MULTI_BYTE for label in labels)
+
+
+def _are_in_values(edits: list[Edit], text: str, syntax: Syntax) -> bool:
+    """A text with no structure left is all one value, which does not count."""
+    fields = list(syntax.with_all_fields.fields(Page(text)))
+    starts = [field.start for field in fields]
+    if not fields or (fields[0].start == 0 and len(fields) == 1):
+        return False
+    places = (bisect_right(starts, edit.start) - 1 for edit in edits)
+    return all(at >= 0 and edit.end <= fields[at].end for edit, at in zip(edits, places, strict=True))
 
 
 def _is_a_letter(entity: bytes) -> bool:

@@ -1,17 +1,19 @@
 """From a file to its diagnosis, with its format taken into account.
 
-The file is first diagnosed as plain text, which settles most. Its format is parsed only where there is
-damage or an escaped letter, and takes over only where it makes a difference.
+The file is first diagnosed as plain text, which finds its encoding and settles most. Where there is anything
+to repair, or an escaped letter that may hide it, a file with a syntax is parsed and repaired value by value.
 """
 
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
+from mojiscope.engine.charsets.declarations import find_html_as_browsers_do, find_xml
 from mojiscope.engine.charsets.encoding import Encoding, Kind, with_replacements
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.detect.pipeline import best_reading, diagnose_source
@@ -31,7 +33,7 @@ from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.documents.plain import Plain, Serialized
 from mojiscope.engine.formats.known import AS_TEXT, EVEN_WHEN_SOUND, HEAD, formats_of, syntax_of
 from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.formats.syntax import Group, Label, NotParsedError, Relabelling, Syntax
+from mojiscope.engine.formats.syntax import PAGE, Group, Label, NotParsedError, Relabelling, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
@@ -99,12 +101,12 @@ class _Diagnoser:
                 return _held(self._of_the_head(), say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
         plain = self._as_text()
         is_broken_utf8 = plain.best.encoding == UTF_8.label and plain.survey and plain.survey.undecodable
-        if syntax and syntax.declared and is_broken_utf8 and not self.given:
-            self.given = for_reading(syntax.declared)  # its binary values have misled the detectors
+        if is_broken_utf8 and not self.given and (declared := self._declared()):
+            self.given = declared
             plain = self._as_text()
         section = plain.best.sections[0]
         has_shape = not plain.best.sections[1:] and section.encoding.kind is not Kind.STATEFUL
-        if self._suffix == AS_TEXT or not plain.has_text or not has_shape or not works_by_words(section):
+        if self._suffix == AS_TEXT or not plain.has_text or not has_shape:
             if self.hints.columns and plain.has_text:
                 raise NoSuchColumnError(say.NO_COLUMNS())
             return plain
@@ -114,29 +116,25 @@ class _Diagnoser:
 
     def _in_its_format(self, plain: Diagnosis) -> Diagnosis:
         source, progress, section = self.source, self.progress, plain.best.sections[0]
-        encoding, is_damaged = section.encoding, bool(section.repairer and section.repairer.has_stories)
-        changes = is_damaged or encoding is not UTF_8 or (self.hints.guess and bool(section.repairer))
-        special = self._special
-        if not encoding.ascii_compatible:
-            special = syntax_of(head_of(source, encoding), self._suffix, EVEN_WHEN_SOUND)
-        has_escapes = hidden.has_escaped_letters(source, encoding, progress) or bool(
-            special and special.hides_text(hidden.blocks_with_ascii(source, encoding, progress))
-        )
-        has_lengths = (changes or has_escapes) and hidden.has_lengths(source, encoding, progress)
-        is_needed = has_lengths or self.hints.columns or (changes and special and special.declared)
-        if not (is_damaged or has_escapes or is_needed):
-            return plain
+        encoding, has_edits = section.encoding, _has_edits(plain, self.hints)
         syntax = syntax_of(head_of(source, encoding), self._suffix)
-        if not (syntax or has_escapes or is_needed):
+        if hidden.hides_format(source, plain.best, syntax):
+            if self.hints.columns:
+                raise NoSuchColumnError(say.NO_COLUMNS())
             return plain
+        has_escapes = hidden.has_escapes(source, encoding, syntax, progress)
+        changes = has_edits or encoding is not UTF_8
+        has_lengths = (changes or has_escapes) and hidden.has_lengths(source, encoding, progress)
+        is_needed = bool(has_lengths or self.hints.columns or (changes and syntax and syntax.declared))
+        if not (is_needed or has_escapes or (has_edits and syntax)):
+            return _knowing(plain, syntax)
         syntax = syntax or (Serialized() if has_lengths else Plain())
         try:
-            return self._by_values(Layout(syntax, encoding), plain, has_escapes, bool(is_needed))
+            return self._by_values(Layout(syntax, encoding), plain, has_escapes, is_needed)
         except NotParsedError as error:
-            is_safe = not is_needed and (
-                error.is_text or hidden.keeps_structure(source, plain, syntax, progress)
-            )
-            return plain if is_safe else _held(plain, say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
+            if not is_needed and (error.is_text or isinstance(syntax, Plain)):
+                return plain
+            return _held(plain, say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
 
     def _by_values(
         self, layout: Layout, plain: Diagnosis | None, has_escapes: bool, is_needed: bool = False
@@ -155,15 +153,18 @@ class _Diagnoser:
         if plain and samples.has_binary and {encoding, layout.encoding} != {UTF_8}:
             name = (layout.encoding if encoding is UTF_8 else encoding).short_name
             return _held(plain, say.BINARY_NOT_KEPT(encoding=name))
-        if plain and not (as_text or is_needed or syntax.needs_fields) and samples.read_well:
-            return plain
-        if plain and not has_escapes and not samples.has_binary:
+        is_sparse = not (is_needed or has_escapes) and _is_sparse(plain, samples, syntax)
+        is_needed = is_needed or samples.has_binary or bool(plain and _has_edits(plain, hints))
+        if plain and not (is_needed or syntax.needs_fields) and samples.read_well:
+            return _knowing(plain, syntax)
+        if plain and not samples.has_binary and not (has_escapes and works_by_words(plain.best.sections[0])):
             judged, default = plain, as_text
         else:
             judged = self._of_values(samples.pooled, layout.encoding)
             default = with_rare_writers(repairer_in_utf8(judged.best.sections[0]), as_text)
         groups = judge_groups(samples, default, layout.encoding, hints, progress)
         layout = replace(layout, default=groups.default, own=groups.own, guess=hints.guess)
+        layout = replace(layout, is_sparse=is_sparse and len(layout.repairers) < 2)
         if samples.has_binary:
             layout, plain = replace(layout, keeps_bytes=True), None  # which took those bytes for text
         if hints.columns:
@@ -171,25 +172,10 @@ class _Diagnoser:
         layout = with_references(source, layout, samples.groups, progress)
         if any(each.has_stories for each in layout.repairers):
             layout = replace(layout, kept=clashing_keys(source, layout, samples.groups, progress))
-        if plain and not (is_needed or samples.has_binary or self._makes_a_difference(layout, plain, judged)):
-            return plain
+        is_sound = not layout.default and judged.verdict in (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT)
+        if plain and is_sound and not (is_needed or syntax.needs_fields):
+            return _knowing(plain, syntax)
         return self._concluded(layout, samples, judged, plain, groups.encoding_confidence)
-
-    def _makes_a_difference(self, layout: Layout, plain: Diagnosis, judged: Diagnosis) -> bool:
-        if (
-            layout.syntax.needs_fields
-            or layout.kept
-            or any(each is not layout.default for _, each in layout.own)
-            or (judged is plain and layout.default is not plain.best.sections[0].repairer)
-        ):
-            return True
-        if judged is not plain:
-            return bool(layout.default) or judged.verdict not in (
-                Verdict.SOUND,
-                Verdict.EMPTY,
-                Verdict.NOT_TEXT,
-            )
-        return not hidden.keeps_structure(self.source, plain, layout.syntax, self.progress)
 
     def _concluded(
         self, layout: Layout, samples: Samples, judged: Diagnosis, plain: Diagnosis | None, by_groups: float
@@ -253,6 +239,21 @@ class _Diagnoser:
                         false.update(reading.layout.syntax.false_labels(labels, text, before))
         return survey, false
 
+    def _declared(self) -> Encoding | None:
+        """Where binary values, or references in place of some bytes, may have misled the detectors."""
+        if self._special and self._special.declared:
+            return for_reading(self._special.declared)
+        declaration = next(filter(None, [find_xml(self._head), *find_html_as_browsers_do(self._head)]), None)
+        if (
+            declaration
+            and self._suffix != AS_TEXT
+            and hidden.has_escapes_among_bytes(self.source, self.progress)
+        ):
+            with suppress(LookupError):
+                encoding = for_reading(declaration.label)
+                return encoding if encoding.kind is Kind.SINGLE_BYTE else None
+        return None
+
     def _as_text(self) -> Diagnosis:
         hints = self._hints_with_label
         if hints.thorough:
@@ -314,6 +315,26 @@ def credited(diagnosis: Diagnosis, label: str | None) -> Diagnosis:
     )
     proposals = tuple(told.get(each, each) for each in trace.proposals)
     return replace(diagnosis, trace=replace(trace, proposals=proposals, overruled=overruled))
+
+
+def _has_edits(plain: Diagnosis, hints: Hints) -> bool:
+    repairer, survey = plain.best.sections[0].repairer, plain.survey
+    return bool(
+        repairer and (repairer.has_stories or hints.guess or (survey and (survey.repairs or survey.offers)))
+    )
+
+
+def _is_sparse(plain: Diagnosis | None, samples: Samples, syntax: Syntax) -> bool:
+    survey = plain and plain.survey
+    if not survey or samples.labels or samples.has_binary or syntax.needs_fields:
+        return False
+    return (survey.repairs + survey.offers) * PAGE < survey.size
+
+
+def _knowing(plain: Diagnosis, syntax: Syntax | None) -> Diagnosis:
+    """It has nothing to repair, so it is parsed only if the user changes it."""
+    first, *others = (replace(reading, syntax=syntax) for reading in plain.readings)
+    return replace(plain, readings=(first, *(in_format_of(reading, first) for reading in others)))
 
 
 def _moved(reading: Reading, encoding: Encoding) -> Reading:

@@ -31,6 +31,9 @@ class Broken(Escaping):
     def unescape(self, raw: str) -> str:
         return _decoded_again(self._breaks.sub("", raw))
 
+    def as_typed(self, typed: str, old: str, raw: str) -> str:
+        return self.unescape(typed)
+
     def flaw(self, raw: str) -> Message | None:
         return say.REFOLDED if has_undecodable(raw) and not has_undecodable(self.unescape(raw)) else None
 

@@ -2,13 +2,19 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
-from html.entities import codepoint2name
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping
+from html.entities import codepoint2name, html5
+from itertools import islice
 from typing import ClassVar, Generic, TypeVar
 
 from mojiscope.engine.messages.message import Message
 
-_MOST_REMEMBERED = 1 << 16
+OPAQUE = "\t"
+"""In a value's text, it stands for an escape that no repair may look into. No repair reaches across it."""
+_MOST_REMEMBERED, _LONGEST_SPLIT, _ESCAPES_AT_ONCE = 1 << 16, 1 << 16, 1 << 13
+_FOREIGN = re.compile(r"[^\x00-\x7f]")
+_ESCAPED_BY_HAND = frozenset("\"'\\&<>,;")
 _Key = TypeVar("_Key")
 
 
@@ -32,6 +38,8 @@ class Escaping:
     """The characters that may not stand as they are, each with its escape."""
     structure = ""
     """Characters that stand as they are and mean something, so that no repair may add or remove one."""
+    forbidden: re.Pattern[str] | None = None
+    """Characters that it cannot hold in any spelling."""
     is_sure = True
     """Otherwise a repair that touches an escape is only offered."""
     may_hide_bytes = False
@@ -41,6 +49,7 @@ class Escaping:
 
     def __init__(self) -> None:
         self.meanings = _Memo[str](self.read)
+        self._masks = _Memo[str](self._mask)
         self._spellings = _Memo[tuple[str, str]](lambda key: self.spell(*key))
 
     def read(self, escape: str) -> str:
@@ -61,43 +70,91 @@ class Escaping:
         """Why it needs rewriting, though its value may be sound."""
         return None
 
+    def is_reusable(self, escape: str) -> bool:
+        """Whether it means the same wherever it stands."""
+        return escape.isascii()
+
+    def admits(self, before: str, after: str) -> bool:
+        """Whether this change can be written."""
+        if self.forbidden and self.forbidden.search(after):
+            return len(self.forbidden.findall(after)) <= len(self.forbidden.findall(before))
+        return all(before.count(sign) == after.count(sign) for sign in self.structure)
+
+    def stretches(self, raw: str) -> Iterator[list[str]]:
+        """Literal text and escapes in turn. A long value comes in several lists, which bounds the memory."""
+        done = 0
+        if len(raw) > _LONGEST_SPLIT:
+            for escape in islice(self.pattern.finditer(raw), _ESCAPES_AT_ONCE, None, _ESCAPES_AT_ONCE):
+                yield self.pattern.split(raw[done : escape.end()])
+                done = escape.end()
+        yield self.pattern.split(raw[done:])
+
     def unescape(self, raw: str) -> str:
-        parts = self.pattern.split(raw)
-        if len(parts) == 1:
-            return raw
-        parts[1::2] = map(self.meanings.__getitem__, parts[1::2])
+        return self._with(self.meanings, raw) if self.pattern.search(raw) else raw
+
+    def masked(self, raw: str) -> str:
+        """As `unescape`, but with `OPAQUE` for each character outside ASCII that was escaped."""
+        return self._with(self._masks, raw) if self.pattern.search(raw) else self.unescape(raw)
+
+    def escape(self, text: str, old: str = "", around: str = "") -> str:
+        """`text` in the style of `old`, whose place it takes. Signs may follow what is `around` it."""
+        return text.translate(self._spellings_of(text, old, around))
+
+    def respelt(self, before: str, after: str, old: str) -> str | None:
+        """A quick way to write `after` in place of `old`, where that spells each character in one way."""
+        spellings = self._spellings_of(before + after, old, "") if old.isascii() else None
+        return after.translate(spellings) if spellings and before.translate(spellings) == old else None
+
+    def as_typed(self, typed: str, old: str, raw: str) -> str:
+        """What is meant by text that was typed over `old`, a part of `raw`. The user saw the escapes."""
+        parts = self.pattern.split(typed)
+        escapes = set(parts[1::2])
+        meant = {escape for escape in escapes if escape in old or not self.meanings[escape].isascii()}
+        signs = {escape for escape in escapes if self.meanings[escape] in _ESCAPED_BY_HAND}
+        if escapes <= meant | signs and self.required.keys().isdisjoint("".join(parts[::2])):
+            meant = escapes
+        parts[1::2] = [self.meanings[escape] if escape in meant else escape for escape in parts[1::2]]
         return "".join(parts)
 
-    def escape(self, text: str, old: str = "") -> str:
-        """`text` in the style of `old`, whose place it takes."""
-        parts = self.pattern.split(old)
-        literal, known = (
-            "".join(parts[::2]),
-            {self.meanings[each]: each for each in dict.fromkeys(parts[1::2])},
-        )
-        foreign = [escape for meaning, escape in known.items() if not meaning.isascii()]
-        style = self.style_of(foreign) if foreign and literal.isascii() else None
-        return text.translate({
-            ord(each): known.get(each)
-            or self.required.get(each)
-            or (each if style is None or each.isascii() else self._spellings[each, style])
-            for each in set(text).difference(literal)
-        })  # fmt: skip
+    def _spellings_of(self, text: str, old: str, around: str) -> dict[int, str]:
+        escapes = dict.fromkeys(self.pattern.findall(old))
+        usable = filter(self.is_reusable, [*self.pattern.findall(around), *escapes])
+        known = {self.meanings[escape]: escape for escape in usable}
+        foreign = [escape for escape in escapes if not self.meanings[escape].isascii()]
+        is_spelt_out = bool(foreign) and old.isascii()
+        style, spellings = self.style_of(foreign) if is_spelt_out else "", {}
+        for character in set(text):
+            if character.isascii():
+                spellings[ord(character)] = known.get(character) or self.required.get(character, character)
+            elif is_spelt_out:
+                spellings[ord(character)] = known.get(character) or self._spellings[character, style]
+        return spellings
+
+    def _with(self, meanings: _Memo[str], raw: str) -> str:
+        texts = []
+        for parts in self.stretches(raw):
+            parts[1::2] = map(meanings.__getitem__, parts[1::2])
+            texts.append("".join(parts))
+        return "".join(texts)
+
+    def _mask(self, escape: str) -> str:
+        meaning = self.meanings[escape]
+        return _FOREIGN.sub(OPAQUE, meaning) if escape.isascii() else meaning
 
 
 class Bare(Escaping):
     """Text with no escapes, among the signs that give a format its shape."""
 
-    def __init__(self, structure: str) -> None:
+    def __init__(self, structure: str, forbidden: re.Pattern[str] | None = None) -> None:
         super().__init__()
-        self.structure = structure
+        self.structure, self.forbidden = structure, forbidden
 
 
 class Table(Escaping):
     """A few fixed escapes. Where a character has two, the first is the usual one."""
 
-    def __init__(self, meanings: Mapping[str, str]) -> None:
-        self._table = meanings
+    def __init__(self, meanings: Mapping[str, str], forbidden: re.Pattern[str] | None = None) -> None:
+        self._table, self.forbidden = meanings, forbidden
         self.pattern = re.compile(f"({'|'.join(map(re.escape, meanings))})")
         self.required = {meaning: escape for escape, meaning in reversed(list(meanings.items()))}
         super().__init__()
@@ -116,7 +173,7 @@ class Backslashes(Escaping):
     """JSON's. A backslash that starts no escape, or half a surrogate pair, stands for itself."""
 
     pattern = re.compile(rf'({UNICODE_ESCAPE}|\\["\\/bfnrt])')
-    required = {  # noqa: RUF012
+    required: Mapping[str, str] = {
         **{chr(code): f"\\u{code:04x}" for code in range(0x20)},
         **{control: f"\\{letter}" for letter, control in _CONTROLS.items()},
         **{sign: f"\\{sign}" for sign in '"\\'},
@@ -139,23 +196,35 @@ class LooseUnicode(Backslashes):
     """`\\u00e9` in text whose other rules are unknown. A program that spells U+FFFD or a BOM means it."""
 
     pattern = re.compile(rf"(\\(?<!\\\\)(?!u(?i:fffd|feff)){UNICODE_ESCAPE[2:]})")
-    required: Mapping[str, str] = {}  # type: ignore[assignment]
+    required: Mapping[str, str] = {}
 
     def __init__(self, is_sure: bool) -> None:
         super().__init__()
         self.is_sure = is_sure
 
 
-class Entities(Escaping):
-    pattern = re.compile(r"(&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,24});)")
+_NUMBER = "#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}"
+_WITHOUT_SEMICOLON = "|".join(sorted((name for name in html5 if name[-1] != ";"), key=len, reverse=True))
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
-    def __init__(self, has_names: bool, required: Mapping[str, str]) -> None:
+
+class Entities(Escaping):
+    """HTML's, in text whose other rules are unknown."""
+
+    pattern = re.compile(rf"(&(?:{_NUMBER}|[A-Za-z][A-Za-z0-9]{{1,31}});)")
+    _has_names = True
+
+    def __init__(self, required: Mapping[str, str]) -> None:
         super().__init__()
-        self._has_names, self.required = has_names, required
+        self.required = required
 
     def read(self, escape: str) -> str:
         meaning = html.unescape(escape)
-        return meaning if len(meaning) == 1 and (meaning != "\ufffd" or _is_fffd(escape)) else escape
+        is_known = escape[1] == "#" or escape[1:] in html5
+        return meaning if is_known and meaning and (meaning != "\ufffd" or _is_fffd(escape)) else OPAQUE
+
+    def is_reusable(self, escape: str) -> bool:
+        return escape.endswith(";") and self.meanings[escape] != OPAQUE
 
     def style_of(self, escapes: list[str]) -> str:
         if self._has_names and any(each[1] != "#" for each in escapes):
@@ -170,8 +239,35 @@ class Entities(Escaping):
         return f"&#x{code:{style}};" if style in "xX" else f"&#{code};"
 
 
+class HtmlEntities(Entities):
+    """Numbers and the oldest names need no semicolon, unless they look like a part of an address."""
+
+    def __init__(self, required: Mapping[str, str], in_tag: bool) -> None:
+        super().__init__(required)
+        old_name = rf"(?:{_WITHOUT_SEMICOLON}){'(?![=A-Za-z0-9])' * in_tag}"
+        self.pattern = re.compile(rf"({super().pattern.pattern[1:-1]}|&(?:{_NUMBER}|{old_name}))")
+
+
+class XmlEntities(Entities):
+    """A number is a code point, even from 128 to 159. A name is HTML's, unless it is the file's `own`."""
+
+    pattern = re.compile(rf"(&(?:{_NUMBER}|[A-Za-z_:][\w.:-]{{0,99}});)", re.ASCII)
+    forbidden = NOT_IN_XML
+    _has_names = False
+
+    def __init__(self, required: Mapping[str, str], own: Collection[str] = ()) -> None:
+        super().__init__(required)
+        self._own = own
+
+    def read(self, escape: str) -> str:
+        if escape[1] != "#":
+            return OPAQUE if escape[1:-1] in self._own else super().read(escape)
+        code = int(escape[3:-1], 16) if escape[2] in "xX" else int(escape[2:-1])
+        return chr(code) if code <= sys.maxunicode and not 0xD800 <= code < 0xE000 else OPAQUE
+
+
 def _is_fffd(reference: str) -> bool:
-    return reference.lower() in ("&#65533;", "&#xfffd;")
+    return reference.lower().rstrip(";") in ("&#65533", "&#xfffd")
 
 
 PERCENT_CHARACTER = r"%(?:[cd][0-9a-f]|e[0-9a-f]%[89ab][0-9a-f]|f[0-4](?:%[89ab][0-9a-f]){2})%[89ab][0-9a-f]"

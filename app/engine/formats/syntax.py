@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from mojiscope.engine.formats.escapes import Escaping
 from mojiscope.engine.formats.serialized import has_counted_strings
@@ -14,7 +14,7 @@ from mojiscope.engine.messages.message import Message
 
 PAGE = 4096
 LONGEST_PAGE = 32 << 20
-_MAY_HIDE_TEXT = re.compile(r"\\u|&#?\w+;|%[cC]3|\?")
+_MAY_HIDE_TEXT = re.compile(r"\\u|&(?!amp;(?![#\w])|[lg]t;)[#\w]|%[cC]3|\?")
 
 
 class NotParsedError(ValueError):
@@ -97,7 +97,7 @@ class Syntax:
     has_context: ClassVar[bool] = True
     """Whether the text between values helps to judge them."""
     needs_fields: ClassVar[bool] = False
-    """Whether a repair that leaves its `structure` alone can still break it."""
+    """Whether it may need edits though all its values read well."""
     contradiction: ClassVar[re.Pattern[str] | None] = None
     """Shows that the file breaks the format's rules for escapes, so that it is better taken as text."""
 
@@ -132,9 +132,25 @@ class Syntax:
         """Whether they hold escapes that only this syntax knows."""
         return False
 
+    @property
+    def with_all_fields(self) -> Self:
+        return replace(self, skips_plain=False)
+
+    def shape_of(self, raw: str) -> Hashable:
+        """Any structure inside a field, which no copy may change."""
+        return None
+
+    def ragged_rows(self, text: str) -> int:
+        """How many of these have too many values or too few."""
+        return 0
+
     def skips(self, raw: str) -> bool:
         """Whether `fields` may leave out any value in this text."""
         return self.skips_plain and is_plain(raw)
+
+    def skipper(self, page: Page) -> Callable[[str], bool]:
+        """`skips` for the parts of this page. Most pages allow a much quicker test."""
+        return str.isascii if self.skips_plain and not _may_hide_text(page.text) else self.skips
 
     def fields(self, page: Page) -> Iterable[Field]:
         """In order, less those that it `skips`. Text between them is repaired as it is."""
@@ -188,9 +204,13 @@ class Syntax:
 
 def is_plain(raw: str) -> bool:
     """Whether it can hold no damage, and no length that other line ends would make false."""
-    if not raw.isascii() or _MAY_HIDE_TEXT.search(raw):
-        return False
-    return not (':"' in raw and ("\n" in raw or "\r" in raw) and has_counted_strings(raw))
+    return raw.isascii() and not _may_hide_text(raw)
+
+
+def _may_hide_text(raw: str) -> bool:
+    if _MAY_HIDE_TEXT.search(raw):
+        return True
+    return ':"' in raw and ("\n" in raw or "\r" in raw) and has_counted_strings(raw)
 
 
 def cut_into_pages(texts: Iterable[str], syntax: Syntax) -> Iterator[Page]:

@@ -28,6 +28,7 @@ RELABELLED = Message("Character set, made true")
 IN_ANOTHER_CHARSET = Message("Statement in another character set than the rest of the dump")
 SPELT_ALIKE = Message("Name, spelt as in the rows that use it")
 REFOLDED = Message("Line folded inside a character")
+RAW_BYTES = Message("Bytes left unencoded in quoted-printable text")
 STILL_ENCODED = Message("Encoded for transport, and never decoded")
 
 MISLABELLED = Message("This text is fine, but the way it is labelled or laid out garbles it when it is read.")
@@ -63,6 +64,7 @@ KEYS_KEPT = Message(
 
 VALUE_TOO_LONG = Message("a row or value runs on for over {mebibytes} MiB")
 NESTED_TOO_DEEP = Message("its PHP-serialized strings lie too deep inside each other")
+TOO_MANY_BRACES = Message("its braces nest over {count:,} deep")
 BAD_ESCAPES = Message("its backslashes are not as the format has them")
 BINARY_NOT_KEPT = Message(
     "This dump has binary values that cannot be told from its text in {encoding}. "

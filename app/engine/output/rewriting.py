@@ -22,6 +22,7 @@ from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.lifting import with_edits
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source, no_progress
+from mojiscope.engine.text.values import Depth
 
 _FOREIGN = re.compile("[A-Za-z<=>]?[^\x00-\x7f]+")
 
@@ -49,7 +50,7 @@ def rewritten(
 ) -> Iterator[str]:
     for page in cut_into_pages(texts, layout.syntax):
         edits: list[Edit] = []
-        for value in layout.values(page, nest=False):
+        for value in layout.values(page, depth=Depth.FORMAT):
             raw, changes = page.text[value.start : value.end], []
             if value.group.role is Role.TEXT and not raw.isascii():
                 changes += [(run, as_written(run[0])) for run in _FOREIGN.finditer(value.text)]
@@ -57,13 +58,13 @@ def rewritten(
             if line_end and value.is_serialized and LINE_END.findall(raw) == LINE_END.findall(value.text):
                 changes += [(old, line_end) for old in LINE_END.finditer(value.text)]
             if changes:
-                edits += value.lifted(
+                edits += value.written(
                     sorted(
                         Edit(*old.span(), old[0], new, AS_IS, 1.0, True)
                         for old, new in changes
                         if new != old[0]
                     )
-                )
+                )[0]
         yield with_edits(page.text, [each for each in edits if not _is_only_an_escape(each)])
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
+from mojiscope.engine.fields.columns import for_own_text
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import AS_IS, Story
@@ -32,6 +33,8 @@ class Recipe:
         reading = self.reading or best
         if self.table and self.columns:
             reading = with_columns(reading, self.table, self.columns)
+        if self.choices.has_own_text:
+            reading = for_own_text(reading, best)
         return reading.guessing if self.guess else reading
 
     def read_as(self, reading: Reading | None) -> "Recipe":

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,15 +12,19 @@ from typing import NamedTuple
 from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.messages import stories as say
 from mojiscope.engine.repair.edits import Edit, replaced
+from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import LOST_LETTERS, Story
-from mojiscope.engine.text.pieces import Pair, pairs_of, pieces_of
+from mojiscope.engine.text.layout import LaidOut
+from mojiscope.engine.text.lifting import made, with_edits
+from mojiscope.engine.text.own_text import OwnText
+from mojiscope.engine.text.pieces import Pair, Patch, pairs_of, pieces_of
 from mojiscope.engine.text.source import Span
 
 BY_HAND, REPLACED = Story(told_as=say.BY_HAND), Story(told_as=say.REPLACED)
 
 
 class HandEdit(NamedTuple):
-    """The text that takes the place of these bytes."""
+    """The text that was typed over these bytes. Inside one value, its format escapes what needs it."""
 
     start: int
     end: int
@@ -27,7 +32,7 @@ class HandEdit(NamedTuple):
 
 
 class Replacement(NamedTuple):
-    """Everywhere in the repaired text, in exactly this letter case."""
+    """In all the repaired values, or all the text of a file that has none, in exactly this letter case."""
 
     old: str
     new: str
@@ -59,6 +64,10 @@ class Choices:
     def __bool__(self) -> bool:
         return self._has_rules or bool(self.places or self.hand_edits)
 
+    @property
+    def has_own_text(self) -> bool:
+        return bool(self.hand_edits or self.replacements)
+
     def bear_on(self, span: Span) -> bool:
         return self._has_rules or self._has_places_in(span)
 
@@ -71,7 +80,12 @@ class Choices:
         return {each.applied for each in self._decided(change, self.places.get(change.start))}
 
     def edits(
-        self, plain: str, proposed: Sequence[Edit], span: Span, offsets: Callable[[], Sequence[int]]
+        self,
+        plain: str,
+        proposed: Sequence[Edit],
+        span: Span,
+        offsets: Callable[[], Sequence[int]],
+        repairer: Repairer | None = None,
     ) -> list[Edit]:
         """`plain` is the text of the bytes in `span`. `offsets` places its characters, which takes time."""
         places = offsets() if self._has_places_in(span) else ()
@@ -80,10 +94,11 @@ class Choices:
             for edit in proposed
             for each in self._decided(edit, self.places.get(places[edit.start]) if places else None)
         ]
-        if places:
-            edits = _overlaid(edits, [_typed(each, plain, places) for each in self.hand_edits_in(span)])
+        own = OwnText(repairer.layout, repairer.states[0]) if isinstance(repairer, LaidOut) else None
+        if typed := [_typed(edit, plain, places) for edit in self.hand_edits_in(span)]:
+            edits = _overlaid(edits, _through_the_format(plain, edits, typed, own) if own else typed)
         for replacement in self.replacements:
-            edits = _overlaid(edits, _replacing(plain, [each for each in edits if each.applied], replacement))
+            edits = _overlaid(edits, _replacing(_Shown(plain, made(edits)), replacement, own))
         return edits
 
     def hand_edits_in(self, span: Span) -> tuple[HandEdit, ...]:
@@ -110,7 +125,9 @@ class Choices:
             wanted = [self.groups.get(_as_shown(pair), usual) for _, pair in pairs_of(edit)] or [usual]
         if len(set(wanted)) == 1:
             return [edit if edit.applied == wanted[0] else edit._replace(applied=wanted[0])]
-        return [each._replace(applied=made) for each, made in zip(pieces_of(edit), wanted, strict=True)]
+        return [
+            piece._replace(applied=is_made) for piece, is_made in zip(pieces_of(edit), wanted, strict=True)
+        ]
 
 
 NO_CHOICES = Choices()
@@ -139,30 +156,83 @@ def _overlaid(edits: list[Edit], over: list[Edit]) -> list[Edit]:
     return sorted([*filter(is_clear, edits), *over], key=lambda each: each.start) if over else edits
 
 
-def _replacing(plain: str, made: list[Edit], replacement: Replacement) -> list[Edit]:
-    """An edit for each match in the text that `made` gives. It takes in the edits that the match touches."""
-    text = replaced(plain, ((each.start, each.end, each.after) for each in made))
-    matches = [each.span() for each in replacement.pattern.finditer(text)]
-    if not matches:
-        return []
-    growth = [0, *accumulate(len(each.after) - each.end + each.start for each in made)]
-    starts = [each.start + grown for each, grown in zip(made, growth, strict=False)]
-    ends = [each.end + grown for each, grown in zip(made, growth[1:], strict=True)]
+class _Shown:
+    """The text that some edits give, and the way back from it."""
 
-    runs: list[tuple[int, int, list[Span]]] = []  # the first and last edit that each run touches
-    for start, end in matches:
-        first, last = bisect_right(ends, start), bisect_left(starts, end)
-        if any(each.story == BY_HAND for each in made[first:last]):
-            continue
-        if runs and first < runs[-1][1]:
-            runs[-1] = (runs[-1][0], last, [*runs[-1][2], (start, end)])
+    def __init__(self, plain: str, edits: list[Edit]) -> None:
+        self._plain, self._edits, self.text = plain, edits, with_edits(plain, edits)
+        self._growth = [0, *accumulate(len(edit.after) - edit.end + edit.start for edit in edits)]
+        self._starts = [edit.start + grown for edit, grown in zip(edits, self._growth, strict=False)]
+        self._ends = [edit.end + grown for edit, grown in zip(edits, self._growth[1:], strict=True)]
+
+    def place_of(self, place: int) -> int:
+        """For one in the plain text that is inside no edit."""
+        return place + self._growth[bisect_right(self._edits, place, key=lambda edit: edit.end)]
+
+    def touches(self, patch: Patch, story: Story) -> bool:
+        return any(edit.story == story for edit in self._edits[slice(*self._touched(patch))])
+
+    def edits_for(self, patches: list[Patch], story: Story) -> list[Edit]:
+        """Edits of the plain text, each of which takes in those that its patches touch."""
+        runs: list[tuple[int, int, list[Patch]]] = []
+        for patch in patches:
+            first, last = self._touched(patch)
+            if runs and first < runs[-1][1]:
+                first, _, own = runs.pop()
+            else:
+                own = []
+            own.append(patch)
+            runs.append((first, last, own))
+        edits = []
+        for first, last, own in runs:
+            start, end = (
+                min([own[0][0], *self._starts[first:last]]),
+                max([own[-1][1], *self._ends[first:last]]),
+            )
+            after = replaced(self.text[start:end], ((at - start, to - start, new) for at, to, new in own))
+            start, end = start - self._growth[first], end - self._growth[last]
+            edits.append(Edit(start, end, self._plain[start:end], after, story, 1.0, True))
+        return edits
+
+    def _touched(self, patch: Patch) -> tuple[int, int]:
+        return bisect_right(self._ends, patch[0]), bisect_left(self._starts, patch[1])
+
+
+def _replacing(shown: _Shown, replacement: Replacement, own: OwnText | None) -> list[Edit]:
+    pattern, new = replacement.pattern, replacement.new
+    if own:
+        patches = own.replacing(shown.text, pattern, new)
+    else:
+        patches = [(*found.span(), new) for found in pattern.finditer(shown.text)]
+    return shown.edits_for([patch for patch in patches if not shown.touches(patch, BY_HAND)], REPLACED)
+
+
+def _through_the_format(plain: str, edits: list[Edit], typed: list[Edit], own: OwnText) -> list[Edit]:
+    """The user typed over the repaired text, whose escapes and lengths are the ones to keep true."""
+
+    def stays(edit: Edit) -> bool:
+        over = typed[min(bisect_right(typed, edit.start, key=lambda hand: hand.end), len(typed) - 1)]
+        is_apart = edit.end <= over.start or over.end <= edit.start
+        return is_apart or (over.start <= edit.start and edit.end <= over.end and bool(edit.after))
+
+    shown = _Shown(plain, [edit for edit in made(edits) if stays(edit)])
+    patches = [(shown.place_of(hand.start), shown.place_of(hand.end), hand.after) for hand in typed]
+    return shown.edits_for(_widened(own.typed(shown.text, patches), patches, shown.text), BY_HAND)
+
+
+def _widened(patches: list[Patch], typed: list[Patch], text: str) -> list[Patch]:
+    """They do the same, and cover all that was typed over."""
+    spans: list[Span] = []
+    for start, end, _ in sorted([*patches, *typed]):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
-            runs.append((first, last, [(start, end)]))
-
-    edits = []
-    for first, last, spans in runs:
-        start, end = min([spans[0][0], *starts[first:last]]), max([spans[-1][1], *ends[first:last]])
-        after = replaced(text[start:end], ((at - start, to - start, replacement.new) for at, to in spans))
-        start, end = start - growth[first], end - growth[last]
-        edits.append(Edit(start, end, plain[start:end], after, REPLACED, 1.0, True))
-    return edits
+            spans.append((start, end))
+    waiting, widened = deque(patches), []
+    for start, end in spans:
+        inside = []
+        while waiting and waiting[0][0] <= end:
+            at, to, new = waiting.popleft()
+            inside.append((at - start, to - start, new))
+        widened.append((start, end, replaced(text[start:end], inside)))
+    return widened

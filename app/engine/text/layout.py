@@ -11,8 +11,8 @@ from typing import Any
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
-from mojiscope.engine.formats.escapes import Bare
-from mojiscope.engine.formats.syntax import LOOSE, Group, Label, Page, Role, Syntax, is_plain
+from mojiscope.engine.formats.escapes import Bare, Escaping
+from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Label, Page, Role, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.outcomes import Writer
@@ -21,7 +21,8 @@ from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.counted import Counting
 from mojiscope.engine.text.lifting import as_one, made, with_edits
-from mojiscope.engine.text.values import Value
+from mojiscope.engine.text.values import Change, Depth, Value
+from mojiscope.engine.text.views import edits_of_values
 
 RELABELLED = Story(told_as=say.RELABELLED)
 _LONE_MARK = re.compile(r"\ufffd(?<![\w\ufffd].)(?![\w\ufffd])")
@@ -49,6 +50,8 @@ class Layout:
     guess: bool = False
     keeps_bytes: bool = False
     """Whether it stays in UTF-8, which keeps every byte, and only its values are decoded as anything else."""
+    is_sparse: bool = False
+    """Whether its damage is rare, and all shows in the plain text. Then a page with none is not parsed."""
 
     def repairer_of(self, group: Group, text: str = "") -> Repairer | None:
         is_kept = (text in self.kept or text in self.shared) and self.syntax.may_be_key(group)
@@ -61,31 +64,52 @@ class Layout:
         groups = [group for group, _ in self.own] or [*(self.only or [LOOSE])]
         return [each for each in dict.fromkeys(map(self.repairer_of, groups)) if each]
 
-    def values(self, page: Page, offset: int = 0, nest: bool = True) -> Iterator[Value]:
+    @property
+    def changes_ascii(self) -> bool:
+        """Whether it undoes damage that may leave nothing but ASCII, or make some."""
+        repairers = filter(None, [self.default, *(repairer for _, repairer in self.own)])
+        return not all(story.keeps_ascii for repairer in repairers for story in repairer.stories)
+
+    def values(self, page: Page, offset: int = 0, depth: Depth = Depth.ANY) -> Iterator[Value]:
         """Those of the fields, and any text between them that may hold damage."""
-        text, done, counting, bare = page.text, 0, self._counting, self._bare
-        for start, end, group, escapings in self.syntax.fields(page):
-            if not is_plain(text[done:start]):
-                yield Value(offset + done, text[done:start], LOOSE, bare, counting, nest)
-            is_text = group.role is Role.TEXT
-            yield Value(
-                offset + start, text[start:end], group, escapings * is_text, counting, nest and is_text
-            )
-            done = end
-        if not is_plain(text[done:]):
-            yield Value(offset + done, text[done:], LOOSE, bare, counting, nest)
+        text, counting = page.text, self._counting
+        for start, end, group, escapings in self.fields(page):
+            if group.role is Role.TEXT:
+                yield Value(offset + start, text[start:end], group, escapings, counting, depth)
+            else:
+                yield Value(offset + start, text[start:end], group, (), counting, Depth.FORMAT)
+
+    def fields(self, page: Page) -> Iterator[Field]:
+        """The syntax's, and the text between them as fields of its own."""
+        syntax = self.syntax.with_all_fields if self.changes_ascii else self.syntax
+        text, done, bare, skips = page.text, 0, self._bare, syntax.skipper(page)
+        for found in syntax.fields(page):
+            if done < found.start and not skips(text[done : found.start]):
+                yield Field(done, found.start, LOOSE, bare)
+            yield found
+            done = found.end
+        if done < len(text) and not skips(text[done:]):
+            yield Field(done, len(text), LOOSE, bare)
 
     def repair(self, pages: Sequence[Page]) -> "RepairedValues":
-        offsets = accumulate((len(page.text) for page in pages), initial=0)
-        values = [
-            value for page, offset in zip(pages, offsets, strict=False) for value in self.values(page, offset)
-        ]
-        texts = [each for each in values if each.group.role is Role.TEXT]
-        inner = list(zip(texts, self.edits_of([(each.group, each.text) for each in texts]), strict=True))
-        edits = [edit for value, edits in inner for edit in value.lifted(edits)]
+        plain = "".join(page.text for page in pages)
+        offsets = [0, *accumulate(len(page.text) for page in pages)]
+        damaged = (
+            self._damaged_pages(plain, offsets) if self.is_sparse and not self.settled else range(len(pages))
+        )
+        values = [value for at in damaged for value in self.values(pages[at], offsets[at])]
+        texts = [value for value in values if value.group.role is Role.TEXT]
+        inner = list(zip(texts, edits_of_values(texts, self.edits_of), strict=True))
+        edits, changes = [], set()
+        for value, own in inner:
+            lifted, change = value.written(own)
+            edits += lifted
+            if change:
+                changes.add(change)
         if self.false_labels:
-            edits = sorted([*edits, *self._relabellings(values)], key=lambda each: each.start)
-        return RepairedValues(Writer(), "".join(page.text for page in pages), edits, [], values=inner)
+            edits = sorted([*edits, *self._relabellings(values)], key=lambda edit: edit.start)
+        sound = "".join(page.text for at, page in enumerate(pages) if at not in damaged)
+        return RepairedValues(Writer(), plain, edits, [], values=inner, changes=changes, sound=sound)
 
     def edits_of(self, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
         if not self.leaders:
@@ -119,6 +143,11 @@ class Layout:
         binary = (each for each in self.syntax.fields(page) if each.group.role is Role.BINARY)
         return replaced(page.text, [(start, end, " " * (end - start)) for start, end, *_ in binary])
 
+    def _damaged_pages(self, text: str, offsets: list[int]) -> list[int]:
+        repairers = filter(None, {*self.repairers, self.repairer_of(LOOSE)})
+        starts = (edit.start for repairer in repairers for edit in repairer.repair(text).edits)
+        return sorted({bisect_right(offsets, start) - 1 for start in starts})
+
     def _relabellings(self, values: Iterable[Value]) -> Iterator[Edit]:
         for value in values:
             if value.group.role is Role.LABEL and value.group.labels[0] in self.false_labels:
@@ -151,6 +180,11 @@ class Layout:
     def _settled(self) -> dict[str, Edit]:
         return {each.before: each for each in self.settled}
 
+    @property
+    def recounting(self) -> Counting:
+        """For pages that it has repaired."""
+        return Counting(self._counting.new, self._counting.new)
+
     @cached_property
     def _counting(self) -> Counting:
         old, new = (
@@ -160,7 +194,8 @@ class Layout:
         return Counting(old, new)
 
     @cached_property
-    def _bare(self) -> tuple[Bare, ...]:
+    def _bare(self) -> tuple[Escaping, ...]:
+        """For the text between fields."""
         return (Bare(self.syntax.structure),) if self.syntax.structure else ()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -172,18 +207,24 @@ class Layout:
 class RepairedValues(Repaired):
     values: list[tuple[Value, list[Edit]]] = field(default_factory=list)
     """Each with the edits of its own text."""
+    changes: set[Change] = field(default_factory=set)
+    """What was decided for the values that have edits."""
+    sound: str = ""
+    """The pages that were not parsed."""
 
     @cached_property
     def at_best(self) -> str:
         """Only the values, so that damage inside escapes counts, and binary data does not."""
-        texts = [_at_best(value.text, edits) if edits else value.text for value, edits in self.values]
+        is_as_made = all(edit.applied and not edit.lost for _, edits in self.values for edit in edits)
+        texts = self._texts if is_as_made else [_at_best(value.text, edits) for value, edits in self.values]
+        texts = [*texts, self.sound]
         # A mark that is spelt out and stands alone is meant, as in a table of characters.
         is_escaped = "\ufffd" not in self.plain and not any(each.lost for each in self.weighed)
         return _LONE_MARK.sub(" ", "\n".join(texts)) if is_escaped else "\n".join(texts)
 
     @property
     def is_all_decoded(self) -> bool:
-        return not has_undecodable("".join(self._texts))
+        return not has_undecodable("".join([*self._texts, self.sound]))
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -192,9 +233,10 @@ class RepairedValues(Repaired):
     def by_labels(self) -> dict[tuple[Label, ...], tuple[str, ...]]:
         """The text that each set of declarations must be true of, before and after its repair."""
         texts = defaultdict(list)
-        for (value, _), text in zip(self.values, self._texts, strict=True):
+        for (value, edits), text in zip(self.values, self._texts, strict=True):
             if value.group.labels:
-                texts[value.group.labels].append((value.text, text))
+                pair = (value.as_read([]), value.as_read(edits)) if value.is_nested else (value.text, text)
+                texts[value.group.labels].append(pair)
         return {labels: (*map("\n".join, zip(*pairs, strict=True)),) for labels, pairs in texts.items()}
 
 

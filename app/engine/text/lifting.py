@@ -12,6 +12,8 @@ def shifted(edits: list[Edit], by: int) -> list[Edit]:
 
 
 def with_edits(text: str, edits: Sequence[Edit]) -> str:
+    if len(edits) == 1:  # as for most values, of which there may be millions
+        return text[: edits[0].start] + edits[0].after + text[edits[0].end :]
     return replaced(text, [(each.start, each.end, each.after) for each in edits])
 
 

@@ -9,6 +9,7 @@ from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.offsets import character_offsets, repaired_offsets
 from mojiscope.engine.text.pages import Section
+from mojiscope.engine.text.pieces import shared_start
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Passage:
         places = [start + offset for offset in character_offsets(section.encoding, data, plain)]
         edits = section.repairer.repair(plain).edits if section.repairer else []
         if choices.bear_on(span := (start, start + len(data))):
-            edits = choices.edits(plain, edits, span, lambda: places)
+            edits = choices.edits(plain, edits, span, lambda: places, section.repairer)
         pieces, offsets, changes, done = [], [], [], 0
         for edit in edits:
             before, after = with_replacements(edit.before), with_replacements(edit.after)
@@ -61,14 +62,8 @@ def _offsets_of(edit: Edit, places: list[int]) -> list[int]:
     before, after = edit.before, edit.after
     if edit.story.steps:
         return repaired_offsets(edit.story, before, after, places)
-    head = _shared(before[:-1], after)
-    tail = _shared(before[:head:-1], after[head:][::-1])
+    head = shared_start(before[:-1], after)
+    tail = shared_start(before[:head:-1], after[head:][::-1])
     old, new = len(before) - head - tail, len(after) - head - tail
     changed = [places[head + at * old // new] for at in range(new)]
     return [*places[:head], *changed, *places[head + old : -1]]
-
-
-def _shared(first: str, second: str) -> int:
-    """How many characters both start with."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((at for at, (ours, theirs) in pairs if ours != theirs), min(len(first), len(second)))

@@ -14,7 +14,7 @@ from mojiscope.engine.charsets.encoding import (
     has_undecodable,
     with_replacements,
 )
-from mojiscope.engine.formats.syntax import Page
+from mojiscope.engine.formats.syntax import Page, Syntax
 from mojiscope.engine.messages import stories as say
 from mojiscope.engine.model.scorer import junk_score
 from mojiscope.engine.repair.edits import Edit
@@ -81,6 +81,8 @@ class Reading:
     sample: str = field(default="", repr=False)
     """Its text of the excerpts that were scored, one on each line."""
     preview: str = ""
+    syntax: Syntax | None = field(default=None, repr=False, compare=False)
+    """That of a file which has not been parsed, since this reading changes nothing in it."""
 
     @classmethod
     def plain(cls, encoding: Encoding) -> "Reading":
@@ -272,5 +274,6 @@ def _as_chosen(
     def offsets() -> list[int]:
         return [start + each for each in character_offsets(section.encoding, data, plain)]
 
-    edits = choices.edits(plain, repaired.edits if repaired else [], (start, start + len(data)), offsets)
+    span = start, start + len(data)
+    edits = choices.edits(plain, repaired.edits if repaired else [], span, offsets, section.repairer)
     return Repaired(Writer(), plain, edits, [])

@@ -15,8 +15,6 @@ from mojiscope.engine.text.reading import Chunk, Reading
 from mojiscope.engine.text.source import Progress, Source, no_progress
 
 MAP_CELLS = 1024
-SIGNS = "\"'\\"
-"""They give formats their shape, and a repair may take one for a byte of a garbled letter."""
 
 
 @dataclass
@@ -38,8 +36,6 @@ class Survey:
     """Lost letters that were not, but have alternatives."""
     lost: Counter[str] = field(default_factory=Counter)
     """For each mark of lost text, how many runs of it there are."""
-    changed_signs: set[str] = field(default_factory=set)
-    """Those of `SIGNS` that a repair or an offer adds or removes."""
     damaged_cells: set[int] = field(default_factory=set)
     """Which of `MAP_CELLS` equal parts of the file hold any of the above."""
     first_damage: int | None = None
@@ -68,9 +64,6 @@ class Survey:
         self.lost.update({mark: len(places) for mark, places in marks.items()})
         shares = [each / len(chunk.text) for each in (bad, junk, *map(np.array, marks.values())) if len(each)]
         if repaired and len(places := repaired.places):
-            self.changed_signs.update(
-                each for each in SIGNS if repaired.plain.count(each) != at_best.count(each)
-            )
             self.repairs += repaired.repairs
             self.offers += len(places) - repaired.repairs
             for edit in repaired.weighed:

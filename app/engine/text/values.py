@@ -5,28 +5,42 @@ innermost text is lifted through them all, so that it ends as an edit of the fil
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from enum import IntEnum
 
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.formats.data.json_files import STARTS_AS_JSON
 from mojiscope.engine.formats.escapes import BACKSLASHES, Entities, Escaping, LooseUnicode, Percent
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.formats.syntax import Group
 from mojiscope.engine.repair.edits import Edit
-from mojiscope.engine.repair.story import STRAY_BOM
 from mojiscope.engine.text.counted import Counting, SerializedStrings
-from mojiscope.engine.text.lifting import as_one, made, shifted, with_edits
+from mojiscope.engine.text.escaped import Escaped, unmasked
+from mojiscope.engine.text.lifting import made, shifted, with_edits
 
 GARBLED_ADDRESS = re.compile(r"%(?:C3|c3)%[89ABab][0-9A-Fa-f]%(?:C[256B]|c[256b]|[Ee]2)%")
-_MAY_NEST = re.compile(r'\\|&#?\w+;|%[cC]3|:"')
-_ENTITIES, _PERCENT = Entities(has_names=True, required={}), Percent()
+_MAY_NEST = re.compile(r'[\\&%"]')
+_ENTITIES, _PERCENT = Entities(required={}), Percent()
 # In a program or a log, an escape that looks garbled may well be meant.
 _UNICODE = {is_sure: LooseUnicode(is_sure) for is_sure in (False, True)}
 
+Change = tuple[str, str]
+"""A value as its format's reader gives it: from the original, and from the copy."""
+
+
+class Depth(IntEnum):
+    """How far a value is opened."""
+
+    FORMAT = 0
+    """Its format's own escapes, and PHP's lengths."""
+    JSON = 1
+    """And those of JSON that it holds."""
+    ANY = 2
+    """And whatever looks like an escape."""
+
 
 class Value:
-    __slots__ = ("_layers", "end", "group", "start", "text")
+    __slots__ = ("_nested", "_own", "_unmasked", "end", "group", "masked", "start", "text")
 
     def __init__(
         self,
@@ -35,88 +49,91 @@ class Value:
         group: Group,
         escapings: Sequence[Escaping],
         counting: Counting,
-        nest: bool = True,
+        depth: Depth = Depth.ANY,
     ) -> None:
         self.start, self.end, self.group, self.text = start, start + len(raw), group, raw
-        self._layers: list[_Escaped | SerializedStrings] = []
-        for escaping in escapings:
-            self._open(escaping)
-        if not _MAY_NEST.search(self.text):
-            return
-        is_json = nest and "\\" in self.text and not group.is_loose and STARTS_AS_JSON.match(self.text)
-        if is_json:
-            self._open(BACKSLASHES)
-        if is_serialized := has_counted_strings(self.text):
-            self._layers.append(SerializedStrings(self.text, counting))
-        if nest and "\\u" in self.text:
-            self._open(_UNICODE[is_serialized or (bool(escapings) and bool(STARTS_AS_JSON.match(self.text)))])
-        if nest and "&" in self.text:
-            self._open(_ENTITIES)
-        if nest and GARBLED_ADDRESS.search(self.text):
-            self._open(_PERCENT)
+        self._own = [self._opened(escaping) for escaping in escapings]
+        self._nested = self._nested_layers(counting, depth) if _MAY_NEST.search(self.text) else ()
+        self.masked: str | None = None
+        """Where it has both kinds: `text` with its escaped letters hidden, and its literal ones not."""
+        self._unmasked = ""
+        if self.text is not raw and depth is Depth.ANY and not raw.isascii():
+            self._mask(raw)
 
     @property
     def is_serialized(self) -> bool:
-        return any(isinstance(each, SerializedStrings) for each in self._layers)
+        return any(isinstance(layer, SerializedStrings) for layer in self._nested)
 
-    def lifted(self, edits: list[Edit]) -> list[Edit]:
-        """Edits of `text`, as edits of the text that the value stands in."""
-        for layer in reversed(self._layers):
-            edits = layer.lifted(edits)
-        return shifted(edits, self.start)
+    @property
+    def is_nested(self) -> bool:
+        """Whether its format's reader would leave escapes in it."""
+        return bool(self._nested and self._own)
 
-    def _open(self, escaping: Escaping) -> None:
-        self._layers.append(layer := _Escaped(self.text, escaping))
+    def as_read(self, edits: list[Edit]) -> str:
+        """What that reader gives, once these edits of `text` are made."""
+        change = self.written(edits)[1]
+        return change[1] if change else self._own[-1].text
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether a repair that touches its escapes is made, and not only offered."""
+        return all(layer.escaping.is_sure for layer in self._escaped)
+
+    def written(self, edits: list[Edit]) -> tuple[list[Edit], Change | None]:
+        """Edits of `text`, as edits of the text that the value stands in; and what they make of the value."""
+        if self._unmasked:
+            edits = [unmasked(edit, self._unmasked) for edit in edits]
+        for nested in reversed(self._nested):
+            edits = nested.lifted(edits)
+        change = None
+        for layer in reversed(self._own):
+            taken, edits = layer.written(edits)
+            if taken and layer is self._own[-1]:
+                change = layer.text, with_edits(layer.text, made(taken))
+        return shifted(edits, self.start), change
+
+    def typed(self, raw: str, start: int, end: int, text: str) -> tuple[int, int, str] | None:
+        """For `text` typed over this span of `raw`: the span of the value's text, and what is meant.
+
+        None if the span parts an escape.
+        """
+        parts = [raw[:start], raw[start:end], raw[end:]]
+        for layer in self._escaped:
+            text = layer.escaping.as_typed(text, parts[1], layer.raw)
+            parts = [layer.escaping.unescape(part) for part in parts]
+        return (len(parts[0]), len(parts[0]) + len(parts[1]), text) if "".join(parts) == self.text else None
+
+    @property
+    def _escaped(self) -> list[Escaped]:
+        return [*self._own, *(layer for layer in self._nested if isinstance(layer, Escaped))]
+
+    def _opened(self, escaping: Escaping) -> Escaped:
+        layer = Escaped(self.text, escaping)
         self.text = layer.text
+        return layer
 
+    def _nested_layers(self, counting: Counting, depth: Depth) -> Sequence[Escaped | SerializedStrings]:
+        layers: list[Escaped | SerializedStrings] = []
+        is_json = bool(self._own and STARTS_AS_JSON.match(self.text))
+        if is_json and depth >= Depth.JSON and not self.group.is_loose:
+            layers.append(self._opened(BACKSLASHES))
+        if is_serialized := has_counted_strings(self.text):
+            layers.append(SerializedStrings(self.text, counting))
+        if depth is Depth.ANY:
+            if "\\u" in self.text:
+                layers.append(self._opened(_UNICODE[is_serialized or is_json]))
+            if "&" in self.text:
+                layers.append(self._opened(_ENTITIES))
+            if GARBLED_ADDRESS.search(self.text):
+                layers.append(self._opened(_PERCENT))
+        return layers
 
-class _Escaped:
-    __slots__ = ("_escaping", "_raw", "text")
-
-    def __init__(self, raw: str, escaping: Escaping) -> None:
-        self._raw, self._escaping, self.text = raw, escaping, escaping.unescape(raw)
-
-    def lifted(self, edits: list[Edit]) -> list[Edit]:
-        escaping, raw = self._escaping, self._raw
-        if escaping.rewrites:
-            return self._rewritten(edits)
-        if not edits:
-            return edits
-        if signs := escaping.structure:
-            edits = [
-                each for each in edits if all(each.before.count(s) == each.after.count(s) for s in signs)
-            ]
-        if self.text == raw and not any(escaping.required.keys() & each.after for each in edits):
-            return edits
-        parts = escaping.pattern.split(raw)
-        outer = [0, *accumulate(map(len, parts))]
-        parts[1::2] = map(escaping.meanings.__getitem__, parts[1::2])
-        inner = [0, *accumulate(map(len, parts))]
-        lifted = []
-        for edit in edits:
-            first, last = bisect_right(inner, edit.start) - 1, bisect_left(inner, edit.end)
-            starts_inside, ends_inside = inner[first] < edit.start, inner[last] > edit.end
-            if (starts_inside and first % 2) or (ends_inside and not last % 2):
-                continue  # it would part an escape
-            start, end = outer[first] + edit.start - inner[first], outer[last] + edit.end - inner[last]
-            old = raw[start:end]
-            if edit.story == STRAY_BOM and old != edit.before:
-                continue  # one that is spelt out is meant
-            others = tuple((escaping.escape(text, old), chance) for text, chance in edit.alternatives)
-            applied = edit.applied and (escaping.is_sure or old == edit.before)
-            applied = applied and not (escaping.may_hide_bytes and (edit.lost or edit.restored))
-            after = escaping.escape(edit.after, old)
-            lifted.append(
-                Edit(start, end, old, after, edit.story, edit.confidence, applied, others, *edit[8:])
-            )
-        return lifted
-
-    def _rewritten(self, edits: list[Edit]) -> list[Edit]:
-        escaping, raw = self._escaping, self._raw
-        flaw = escaping.flaw(raw)
-        taken = made(edits) if flaw else made(edits) or edits
-        after = escaping.rewrite(raw, with_edits(self.text, taken)) if taken or flaw else None
-        if after is None:
-            return edits
-        whole = as_one(taken, 0, raw, after, flaw)
-        return [whole if escaping.is_sure else whole._replace(applied=False)]
+    def _mask(self, raw: str) -> None:
+        for layer in self._escaped:
+            raw = layer.escaping.masked(raw)
+        if raw == self.text or len(raw) != len(self.text):
+            return
+        if has_undecodable(raw):  # an escaped letter is none of the bytes that are yet to be decoded
+            self.text, self._unmasked = raw, self.text
+        else:
+            self.masked = raw

@@ -7,28 +7,51 @@ from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.separators import LINE
-from mojiscope.engine.formats.escapes import UNICODE_ESCAPE, Backslashes
+from mojiscope.engine.formats.escapes import UNICODE_ESCAPE, Backslashes, Escaping
 from mojiscope.engine.formats.format import Copy, Format
 from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _ENTRY = re.compile(
-    r"[ \t\f]*+(?:[#!][^\r\n]*+|((?:[^\\=: \t\r\n]++|\\(?:\r\n|.))*+)((?:[^\\\r\n]++|\\(?:\r\n|.))*+))",
+    r"[ \t\f]*+(?:[#!][^\r\n]*+|((?:[^\\=: \t\f\r\n]++|\\(?:\r\n|.)(?:(?<=[\r\n])[ \t\f]*+)?)*+)"
+    r"[ \t\f]*+[=:]?+[ \t\f]*+((?:[^\\\r\n]++|\\(?:\r\n|.))*+))",
     re.DOTALL,
 )
 _LOOKS_LIKE_ONE = re.compile(r"[#!]|[\w.-]+ ?= ?(?!['\"])")
-_FOREIGN = re.compile("[^\x00-\x7f\ud800-\udfff]")
+# A backslash before a letter is dropped by readers, and would spoil the letter's escape.
+_FOREIGN = re.compile(r"(\\\\)|\\?([^\x00-\x7f\ud800-\udfff])")
+_REQUIRED = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f"}
 
 
 class _Escapes(Backslashes):
-    pattern = re.compile(rf"({UNICODE_ESCAPE}|\\(?:\r\n?|\n)[ \t\f]*|\\[ -tv-~])")
-    required = {"\\": "\\\\", "\n": "\\n", "\r": "\\r"}  # noqa: RUF012
+    """Between letters outside ASCII, a backslash may be half of a garbled one, and stands for itself."""
+
+    pattern = re.compile(
+        rf"({UNICODE_ESCAPE}|\\(?:\r\n?|\n)[ \t\f]*|\\[\t\f -tv-~]|\\(?<![^\x00-\x7f]\\)[^\x00-\x7f])"
+    )
+
+    def __init__(self, signs: str) -> None:
+        super().__init__()
+        self.required = _REQUIRED | {sign: f"\\{sign}" for sign in signs}
 
     def read(self, escape: str) -> str:
         return "" if escape[1] in "\r\n" else "b" if escape == "\\b" else super().read(escape)
 
+    def style_of(self, escapes: list[str]) -> str:
+        return "x" if re.search("[a-f]", "".join(escapes)) else "X"
 
-_ESCAPES = _Escapes()
+
+class _Start(Escaping):
+    """Readers pass over the spaces and the sign that a value starts with."""
+
+    rewrites = True
+
+    def rewrite(self, raw: str, value: str) -> str | None:
+        return f"\\{value}" if value.startswith((" ", "=", ":")) and value[0] != raw[:1] else None
+
+
+_ESCAPES = _Escapes("")
+_IN_KEYS, _IN_VALUES = (_Escapes(" =:#!"),), (_Start(), _ESCAPES)
 
 
 @dataclass(frozen=True)
@@ -51,9 +74,11 @@ class Properties(Syntax):
 
     def fields(self, page: Page) -> Iterator[Field]:
         for entry in _ENTRY.finditer(page.text):
-            for part, group in ((1, KEYS), (2, LOOSE)):
-                if entry[part] and not self.skips(entry[part]):
-                    yield Field(*entry.span(part), group, (_ESCAPES,))
+            if (entry[1] or entry[2]) and not self.skips(entry[0]):
+                if not self.skips(entry[1]):
+                    yield Field(*entry.span(1), KEYS, _IN_KEYS)
+                if not self.skips(entry[2]):
+                    yield Field(*entry.span(2), LOOSE, _IN_VALUES)
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         for page in pages() if KEYS in groups else ():
@@ -76,4 +101,4 @@ class PropertiesBytes(Format):
         """A file that was in UTF-8 has a reader that knows it."""
         if copy.target is not UTF_8 or UTF_8.label in copy.original_encodings:
             return None
-        return lambda text: _FOREIGN.sub(lambda letter: _ESCAPES.spell(letter[0], "X"), text)
+        return lambda text: _FOREIGN.sub(lambda found: found[1] or _ESCAPES.spell(found[2], "X"), text)

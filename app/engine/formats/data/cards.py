@@ -2,17 +2,19 @@
 
 import binascii
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.formats import escapes
 from mojiscope.engine.formats.continued import Broken
 from mojiscope.engine.formats.format import Copy, Correction, Format
 from mojiscope.engine.formats.syntax import LOOSE, Field, Page, Syntax
 from mojiscope.engine.messages import exports
 from mojiscope.engine.messages import formats as say
+from mojiscope.engine.messages.message import Message
 
 _START = re.compile(r"\s*BEGIN:(?:VCARD|VCALENDAR)\b", re.IGNORECASE)
 _OLD_VERSION = re.compile(r"^VERSION:(?:2\.1|1\.0)\s", re.MULTILINE)
@@ -62,6 +64,9 @@ class _QuotedPrintable(escapes.Escaping):
             encoding = UTF_8  # which keeps the bytes
         return f"{name}:" + ";".join(re.sub(r"\\?;", r"\\;", encoding.decode(each)) for each in data)
 
+    def flaw(self, raw: str) -> Message | None:
+        return say.RAW_BYTES if has_undecodable(raw) and not has_undecodable(self.unescape(raw)) else None
+
     def rewrite(self, raw: str, value: str) -> str:
         name, _, value = value.partition(":")
         data = (
@@ -73,7 +78,8 @@ class _QuotedPrintable(escapes.Escaping):
         return f"{_CHARSET.sub('', name)};CHARSET=UTF-8:{soft_break.join(lines)}"
 
 
-_BACKSLASHES = escapes.Table({"\\\\": "\\", "\\n": "\n", "\\N": "\n"})
+_BACKSLASHES = escapes.Table({"\\\\": "\\", "\\n": "\n", "\\N": "\n", "\\,": ",", "\\;": ";"})
+_OLD = (escapes.Table({"\\;": ";"}, forbidden=re.compile("[\r\n]")),)
 _FOLDED, _QUOTED = (_Folded(), _BACKSLASHES), (_QuotedPrintable(),)
 
 
@@ -101,8 +107,19 @@ class Cards(Syntax):
         for line in _LINE.finditer(page.text):
             if line["quoted"]:
                 yield Field(*line.span(), LOOSE, _QUOTED)
-            elif not self.is_old and not self.skips(line[0]):
-                yield Field(*line.span(), LOOSE, _FOLDED)
+            elif line[0] and not self.skips(line[0]):
+                yield Field(*line.span(), LOOSE, _OLD if self.is_old else _FOLDED)
+
+    def shape_of(self, raw: str) -> Hashable:
+        """A property's name, and the signs that part its parameters and its components."""
+        head, _, value = _FOLD.sub("", raw).partition(":")
+        name = head.partition(";")[0]
+        return (
+            name if name.isascii() else None,
+            *re.findall('[;,"]', _CHARSET.sub("", head)),
+            ":",
+            *re.findall(";" if self.is_old else "[;,]", re.sub(r"\\.", "", value)),
+        )
 
 
 class CardCharsets(Format):

@@ -45,10 +45,12 @@ class Json(Syntax):
         return rf'(?:[^",\n]++|"{_INSIDE}(?:"|\\?(?=\n)))*+[,\n]'
 
     def fields(self, page: Page) -> Iterator[Field]:
-        key, value_at = "", -1
+        if self.skips(page.text):
+            return
+        key, value_at, skips = "", -1, self.skipper(page)
         for string in _STRING.finditer(page.text):
             raw, colon = string.groups()
-            if not self.skips(raw):
+            if not skips(raw):
                 group = KEYS if colon else _group(key) if string.start() == value_at else LOOSE
                 yield Field(*string.span(1), group, (BACKSLASHES,))
             if colon:

@@ -23,20 +23,33 @@ _ROWS_TRIED, _FEWEST_ROWS, _REGULAR = 40, 3, 0.8
 _NAMED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[\r\n]')
 _ESCAPED_QUOTE = re.compile(r'(?<!\\)\\"[^\t;|,\r\n"]')
 _NUMBER = re.compile(r"[-+]?[\d.,:/ -]+")
+# Files that were joined, or misread whole, have a BOM before a row's first quote.
+_MISREAD_BOMS = [
+    "\ufeff".encode().decode(page) for page in ("cp1250", "cp1251", "cp1252", "cp437", "cp850", "macroman")
+]
+_BOM = "|".join(["\ufeff", *_MISREAD_BOMS, "ï»¿".encode().decode("cp1252")])
+ROW_BOM = re.compile(rf'(?<![^\r\n])(?:{_BOM})++(?=")')
 _DOUBLED = escapes.Table({'""': '"'})
 _BACKSLASHED = escapes.Table({'\\"': '"', '""': '"', "\\\\": "\\"})
 
 
 class _Unquoted(escapes.Escaping):
+    """A cell gets quotes once it needs them."""
+
     rewrites = True
 
-    def __init__(self, separator: str) -> None:
+    def __init__(self, separator: str, in_quotes: escapes.Escaping) -> None:
         super().__init__()
-        self._needs_quotes = re.compile(f'[{re.escape(separator)}\r\n]|^ *"')
+        self._needs_quotes, self._in_quotes = re.compile(f'[{re.escape(separator)}\r\n]|^ *"'), in_quotes
 
     def rewrite(self, raw: str, value: str) -> str | None:
         gains = self._needs_quotes.search(value) or value.count('"') > raw.count('"')
-        return quoted(value) if gains else None
+        return f'"{self._in_quotes.escape(value)}"' if gains else None
+
+    def as_typed(self, typed: str, old: str, raw: str) -> str:
+        """A whole cell may come with its quotes."""
+        value = self._in_quotes.unescape(typed[1:-1])
+        return value if old == raw and typed == f'"{self._in_quotes.escape(value)}"' else typed
 
 
 def quoted(value: str) -> str:
@@ -78,24 +91,31 @@ class Delimited(Syntax):
 
     @property
     def structure(self) -> str:
-        """A bar may be the second byte of a garbled character."""
-        return '"' + self.separator.strip("|") + "\\" * self.has_backslashes
+        return '"' + self.separator + "\\" * self.has_backslashes
 
     @property
     def unit(self) -> str:
         separator = re.escape(self.separator)
         cell = rf'(?: *+"{self._inside_quotes}"|(?! *+"))[^{separator}\r\n]*+'
-        return rf'(?:[^"\r\n]*+|{cell}(?:{separator}{cell})*+)(?:\r\n|\n|\r(?=[^\n]))'
+        return rf'(?:[^"\r\n]*+|(?:{_BOM})*+{cell}(?:{separator}{cell})*+)(?:\r\n|\n|\r(?=[^\n]))'
 
     def fields(self, page: Page) -> Iterator[Field]:
-        column, bare, escaping = 0, (_unquoted(self.separator),), (self._escaping,)
+        if self.skips(page.text):
+            return
+        column, bare, escaping = 0, (_unquoted(self.separator, self._escaping),), (self._escaping,)
+        stray, skips = (_bare(f"{self.structure}\r\n"),), self.skipper(page)
         for cell in self._cell.finditer(page.text):
-            if not self.skips(cell[0]):
-                if cell[1]:
+            inside, rest, end = cell.groups()
+            if not skips(cell[0]) and (cell[0] or column):
+                if inside is not None:
                     yield Field(*cell.span(1), self.group(column), escaping)
-                if cell[2]:
-                    yield Field(*cell.span(2), self.group(column), bare if cell[1] is None else ())
-            column = column + 1 if cell[3] == self.separator else 0
+                if inside is None or rest:
+                    yield Field(*cell.span(2), self.group(column), bare if inside is None else stray)
+            column = column + 1 if end == self.separator else 0
+
+    def ragged_rows(self, text: str) -> int:
+        widths = Counter(self.widths(text))
+        return widths.total() - max(widths.values(), default=0)
 
     def is_ascii_outside(self, page: Page, groups: frozenset[Group]) -> bool:
         columns = frozenset(each.column for each in groups)
@@ -142,7 +162,9 @@ class Delimited(Syntax):
 
     def written(self, value: str, old: str = "") -> str:
         """A cell with this value, in quotes if it needs them or if `old`, whose place it takes, had them."""
-        is_bare = not old.lstrip(" ").startswith('"') and not _unquoted(self.separator).rewrite("", value)
+        is_bare = not old.lstrip(" ").startswith('"') and not _unquoted(
+            self.separator, self._escaping
+        ).rewrite("", value)
         return value if is_bare else f'"{self._escaping.escape(value)}"'
 
     def group(self, column: int) -> Group:
@@ -164,12 +186,17 @@ class Delimited(Syntax):
     def _cell(self) -> re.Pattern[str]:
         separator = re.escape(self.separator)
         return re.compile(
-            rf'(?: *+"({self._inside_quotes})"?)?([^{separator}\r\n]*+)({separator}|\r\n|\n|\r|\Z)', re.DOTALL
+            rf'(?:(?:{ROW_BOM.pattern})? *+"({self._inside_quotes})"?)?([^{separator}\r\n]*+)'
+            rf"({separator}|\r\n|\n|\r|\Z)",
+            re.DOTALL,
         )
 
     @cached_property
     def _quoted(self) -> re.Pattern[str]:
-        return re.compile(rf'(?<![^{re.escape(self.separator)}\r\n]) *+"{self._inside_quotes}"?', re.DOTALL)
+        return re.compile(
+            rf'(?<![^{re.escape(self.separator)}\r\n])(?:{ROW_BOM.pattern})? *+"{self._inside_quotes}"?',
+            re.DOTALL,
+        )
 
     def _fit(self, head: str, is_said: bool) -> tuple[int, int]:
         """How many rows have the usual number of cells, and minus the number of cells with stray quotes."""
@@ -232,4 +259,4 @@ def _ascii_outside(separator: str, columns: frozenset[int]) -> re.Pattern[str]:
     )
 
 
-_unquoted = lru_cache(maxsize=16)(_Unquoted)
+_unquoted, _bare = lru_cache(maxsize=16)(_Unquoted), lru_cache(maxsize=16)(escapes.Bare)

@@ -1,14 +1,17 @@
 """XML, and HTML with the templates that make it."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from html.entities import html5
 from itertools import islice
 
 from mojiscope.engine.charsets.catalogue import for_writing
 from mojiscope.engine.charsets.declarations import Declaration, declared_by_meta, find_xml
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.formats.escapes import Entities
+from mojiscope.engine.formats.escapes import NOT_IN_XML, Escaping, HtmlEntities, XmlEntities
 from mojiscope.engine.formats.format import Copy, Format
 from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Page, Syntax
 from mojiscope.engine.messages import formats as say
@@ -38,18 +41,62 @@ _MAY_START_A_PAGE = re.compile(r"<(?i:head|html|!doctype)")
 
 # Where the values are. Nothing is ever fetched or expanded: an entity of the file's own stands for itself.
 _TAG_REST = r"""(?:[^<>"']++|"[^"<]*+"|'[^'<]*+'|["'])*+"""
+_INSIDE_A_UNIT = r"[^<]++|<!\[CDATA\[.*?\]\]>|<(?!!\[CDATA\[|!--|/|[^<>]*/>|(?i:br|p|li|tr)>)"
+_END_OF_A_UNIT = rf"<!--.*?-->|<(?!!){_TAG_REST}>|</[^<]*?[ \n>]"
+_SCRIPT = r"<(?i:script|style)(?=[\s>])(?![^<>]{0,500}/>)"
+_END_OF_SCRIPT = r"</(?i:script|style)[\s>]"
 _TOKEN = re.compile(
-    rf"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(?P<name>/?[^\s<>/=\"']++)(?P<rest>{_TAG_REST})>"
-    r"|(?P<text><?[^<]*+)",
+    r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--(?P<comment>.*?)(?:-->|\Z)"
+    rf"|<(?P<name>/?[^\s<>/=\"']++)(?P<rest>{_TAG_REST})>|(?P<text><?[^<]*+)",
     re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""=\s*(?:"([^"]*)"|'([^']*)')""")
-_SIGNS = {"<": "&lt;", ">": "&gt;"}
-_ESCAPINGS = {
-    (is_html, in_tag): (Entities(is_html, _SIGNS | ({'"': "&quot;", "'": "&#39;"} if in_tag else {})),)
-    for is_html in (False, True)
-    for in_tag in (False, True)
+_STARTS_SCRIPT, _ENDS_SCRIPT = re.compile(_SCRIPT), re.compile(_END_OF_SCRIPT)
+_ATTRIBUTE = re.compile(r"""=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'][^\s]*))""")
+_OWN_ENTITY = re.compile(r"""<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')?""")
+_SIGNS = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_SPACES = {space: f"&#{ord(space)};" for space in "\t\n\r"}
+_IN_QUOTES = {'"': _SIGNS | {'"': "&quot;"}, "'": _SIGNS | {"'": "&#39;"}}
+_STRUCTURE = "<>\"'"
+
+
+class _Cdata(Escaping):
+    """It cannot hold its own end, so there it stops and starts again."""
+
+    rewrites = True
+    forbidden = NOT_IN_XML
+
+    def rewrite(self, raw: str, value: str) -> str | None:
+        return value.replace("]]>", "]]]]><![CDATA[>") if "]]>" in value else None
+
+
+class _Comment(Escaping):
+    forbidden = re.compile(rf"-(?=-|\Z)|{NOT_IN_XML.pattern}")
+
+
+class _Script(Escaping):
+    """Its own language's escapes are unknown."""
+
+    structure = _STRUCTURE
+
+
+_CDATA, _COMMENT, _IN_SCRIPT = (_Cdata(),), (_Comment(),), (_Script(),)
+_Escapings = dict[str, tuple[Escaping, ...]]
+"""For each kind of token, and for an attribute's value after each quote or none."""
+_IN_HTML: _Escapings = {
+    "data": _CDATA,
+    "comment": _COMMENT,
+    "text": (HtmlEntities(_SIGNS, in_tag=False),),
+    "": (HtmlEntities(_IN_QUOTES['"'] | _IN_QUOTES["'"] | _SPACES | {" ": "&#32;"}, in_tag=True),),
+    **{quote: (HtmlEntities(signs, in_tag=True),) for quote, signs in _IN_QUOTES.items()},
 }
+
+
+@lru_cache(maxsize=8)
+def _in_xml(own: frozenset[str]) -> _Escapings:
+    return _IN_HTML | {
+        "text": (XmlEntities(_SIGNS | {"\r": _SPACES["\r"]}, own),),
+        **{quote: (XmlEntities(signs | _SPACES, own),) for quote, signs in _IN_QUOTES.items()},
+    }
 
 
 @dataclass(frozen=True)
@@ -59,35 +106,56 @@ class Markup(Syntax):
     title = say.XML
     is_unicode = True
 
+    own_entities: frozenset[str] = frozenset()
+    """Those to which the file gives another meaning than HTML does."""
+
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Syntax | None:
         if "<" in head and Html().recognises(head, suffix):
             return HtmlMarkup()
-        return cls() if "<" in head and Xml().recognises(head, suffix) else None
+        if "<" not in head or not Xml().recognises(head, suffix):
+            return None
+        declared = ((name, "".join(value)) for name, *value in _OWN_ENTITY.findall(head))
+        return cls(frozenset(name for name, value in declared if not _is_as_in_html(name, value)))
 
     @property
     def structure(self) -> str:
-        return "<>\"'"
+        return _STRUCTURE
 
     @property
     def unit(self) -> str:
         """Up to the end of an element, so that a text is on the same page as its tag."""
-        inner = r"[^<]++|<!\[CDATA\[.*?\]\]>|<(?!!\[CDATA\[|!--|/|[^<>]*/>|(?i:br|p|li|tr)>)"
-        return rf"(?:{inner})*+(?:<!--.*?-->|<(?!!){_TAG_REST}>|</[^<]*?[\s>])"
+        return rf"(?:{_INSIDE_A_UNIT})*+(?:{_END_OF_A_UNIT})"
 
     def fields(self, page: Page) -> Iterator[Field]:
-        is_html, name = isinstance(self, HtmlMarkup), "/"
-        for token in _TOKEN.finditer(page.text):
-            kind, name = token.lastgroup, token["name"] or name
-            if not kind or self.skips(token[0]):
-                continue
-            group = LOOSE if is_html or name[0] in "/?!" else Group(name)
-            if kind != "rest":
-                yield Field(*token.span(kind), group, _ESCAPINGS[is_html, False] if kind == "text" else ())
-                continue
-            for value in _ATTRIBUTE.finditer(page.text, *token.span(kind)):
-                if not self.skips(value[0]):
-                    yield Field(*value.span(value.lastindex or 1), LOOSE, _ESCAPINGS[is_html, True])
+        if self.skips(page.text):
+            return
+        text, name, place, skips = page.text, "/", 0, self.skipper(page)
+        is_html = isinstance(self, HtmlMarkup)
+        escapings = _IN_HTML if is_html else _in_xml(self.own_entities)
+        while place < len(text):
+            for token in _TOKEN.finditer(text, place):
+                kind, name = token.lastgroup, token["name"] or name
+                if token[0] and not skips(token[0]):
+                    if kind == "rest":
+                        yield from self._attributes(token, escapings)
+                    elif kind:
+                        group = LOOSE if is_html or name[0] in "/?!" or kind == "comment" else Group(name)
+                        yield Field(*token.span(kind), group, escapings[kind])
+                if is_html and kind == "rest" and name[0] in "sS" and _STARTS_SCRIPT.match(token[0]):
+                    break
+            else:
+                return
+            place = end.start() if (end := _ENDS_SCRIPT.search(text, token.end())) else len(text)
+            if not skips(text[token.end() : place]):
+                yield Field(token.end(), place, LOOSE, _IN_SCRIPT)
+
+    def _attributes(self, tag: re.Match[str], escapings: _Escapings) -> Iterator[Field]:
+        for value in _ATTRIBUTE.finditer(tag.string, *tag.span("rest")):
+            index = value.lastindex or 1
+            quote = ('"', "'", "")[index - 1]
+            if not self.skips(value[0]) and (quote or tag["name"][0].isalpha()):
+                yield Field(*value.span(index), LOOSE, escapings[quote])
 
     def name_of(self, group: Group) -> str:
         return say.ELSEWHERE() if group.is_loose else say.IN_ELEMENT(name=group.name)
@@ -96,6 +164,16 @@ class Markup(Syntax):
 @dataclass(frozen=True)
 class HtmlMarkup(Markup):
     title = say.HTML
+
+    @property
+    def unit(self) -> str:
+        """Tags in a script are only text."""
+        inner = rf"{_SCRIPT}.*?(?={_END_OF_SCRIPT})|(?!{_SCRIPT})(?:{_INSIDE_A_UNIT})"
+        return rf"(?:{inner})*+(?!{_SCRIPT})(?:{_END_OF_A_UNIT})"
+
+
+def _is_as_in_html(name: str, value: str) -> bool:
+    return name in ("amp", "lt", "gt", "quot", "apos") or html5.get(f"{name};") == html.unescape(value)
 
 
 class Xml(Format):

@@ -1,16 +1,16 @@
 """RTF. It is meant to be ASCII, with escapes in the code page of each font."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.charsets.encoding import Kind
-from mojiscope.engine.formats.escapes import Escaping
+from mojiscope.engine.formats.escapes import OPAQUE, Escaping
 from mojiscope.engine.formats.format import Copy, Format
-from mojiscope.engine.formats.syntax import LOOSE, Field, Page, Syntax
+from mojiscope.engine.formats.syntax import LOOSE, Field, NotParsedError, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _PAGE = re.compile(r"\\ansicpg(\d+)")
@@ -25,7 +25,14 @@ _BYTE = re.compile(rf"\\(?:'([89a-fA-F][0-9a-fA-F])|([~-]|(?:{'|'.join(filter(st
 _ANY_BYTE = re.sub(r"\((?!\?)", "(?:", _BYTE.pattern)
 # Line ends mean nothing, and may fall inside a letter.
 _BEFORE_A_TAIL = r"\r?\n(?=\\'[89abAB])"
-_LINE = re.compile(rf"[^\r\n]++(?:{_BEFORE_A_TAIL}[^\r\n]++)*+")
+_DEEPEST = 1000
+_UNIT = r"\\u-?\d{1,5} ?"
+_STAND_IN = r"\\'[0-9a-fA-F]{2}|[^\\{}\r\n]"
+_OWN_GROUP = r"\{\\uc1(?:\\u-?\d{1,5}\?)++\}"
+_SCOPE = re.compile(
+    r"\\[\\{}]|[{}]|\\uc(\d)|\\(pict|objdata|datastore|themedata|colorschememapping|colortbl)\b"
+)
+_CONTROL = r"\\[a-zA-Z]+(?:-?\d+)? ?|\\.|[{}]"
 
 
 def _as_unicode(text: str) -> str:
@@ -34,28 +41,61 @@ def _as_unicode(text: str) -> str:
     return "{\\uc1" + "".join(f"\\u{unit}?" for unit in units) + "}"
 
 
-class _Escapes(Escaping):
-    pattern = re.compile(
-        r"(\\\\|\\u-?\d{1,5} ?(?:\\'[0-9a-fA-F]{2}|\?)"
-        rf"|{_ANY_BYTE}(?:(?:{_BEFORE_A_TAIL})?{_ANY_BYTE})*+)"
-    )
-    may_hide_bytes = True
-    structure = "\\{}"
+class _Scope(NamedTuple):
+    """What holds inside a pair of braces."""
 
-    def __init__(self, page: str) -> None:
+    stand_ins: int = 1
+    """How many characters after a `\\u` are for readers that do not know it."""
+    is_text: bool = True
+
+
+def _follow(scopes: list[_Scope], token: re.Match[str]) -> None:
+    """For a match of `_SCOPE`. The innermost is the last."""
+    if token[0] == "{":
+        scopes.append(scopes[-1])
+        if len(scopes) > _DEEPEST:
+            raise NotParsedError(say.TOO_MANY_BRACES(count=_DEEPEST))
+    elif token[0] == "}" and len(scopes) > 1:
+        scopes.pop()
+    elif token[1]:
+        scopes[-1] = scopes[-1]._replace(stand_ins=int(token[1]))
+    elif token[2]:
+        scopes[-1] = scopes[-1]._replace(is_text=False)
+
+
+class _Escapes(Escaping):
+    required: Mapping[str, str] = {"\\": "\\\\", "{": "\\{", "}": "\\}"}
+    forbidden = re.compile("[\r\n]")
+    may_hide_bytes = True
+
+    def __init__(self, page: str, stand_ins: int) -> None:
         super().__init__()
         self._encoding = for_reading(page)
+        escape = (
+            rf"\\[\\{{}}]|{_OWN_GROUP}|{_UNIT}(?:{_STAND_IN}){{0,{stand_ins}}}|\\'[0-7][0-9a-fA-F]"
+            rf"|{_ANY_BYTE}(?:(?:{_BEFORE_A_TAIL})?{_ANY_BYTE})*+"
+        )
+        self.pattern = re.compile(f"({escape})")
+        self.token = re.compile(rf"((?:[^\\{{}}\r\n]++|{escape}|{_BEFORE_A_TAIL})++)|{_CONTROL}")
+        """A run of text, which is the group, or else a control word or a brace."""
+
+    def is_reusable(self, escape: str) -> bool:
+        return False
 
     def read(self, escape: str) -> str:
-        if number := re.match(r"\\u(-?\d+)", escape):
-            code = int(number[1]) % 0x10000
-            return escape if 0xD800 <= code < 0xE000 else chr(code)
+        if escape[1] in "\\{}" and escape[0] == "\\":
+            return escape[1]
+        if re.match(r"\\'[0-7]", escape):
+            return chr(int(escape[2:], 16))
+        if numbers := re.findall(r"\\u(-?\d+)", escape):
+            units = b"".join((int(number) % 0x10000).to_bytes(2) for number in numbers)
+            return units.decode("utf-16-be", "ignore") or OPAQUE
         pieces = [(bytes.fromhex(code), _SIGNS.get(name.strip(), "")) for code, name in _BYTE.findall(escape)]
         if not any(byte for byte, _ in pieces):
-            return "".join(sign for _, sign in pieces) or escape
+            return "".join(sign for _, sign in pieces) or OPAQUE
         # Their font may have a page of its own, so bytes are taken for damage only where they are UTF-8.
         data = b"".join(byte or self._encoding.encode_what_fits(sign) for byte, sign in pieces)
-        return self._encoding.decode(data) if UTF_8.decode_strictly(data) else escape
+        return self._encoding.decode(data) if UTF_8.decode_strictly(data) else OPAQUE
 
     def spell(self, character: str, style: str) -> str:
         return _as_unicode(character)
@@ -67,7 +107,7 @@ _escapes = lru_cache(maxsize=8)(_Escapes)
 @dataclass(frozen=True)
 class RichText(Syntax):
     title = say.RTF
-    contradiction = re.compile(r"\\uc[02-9]|\\bin\d")
+    contradiction = re.compile(r"\\bin\d")
 
     page: str
 
@@ -78,7 +118,7 @@ class RichText(Syntax):
 
     @property
     def structure(self) -> str:
-        return _Escapes.structure
+        return "\\{}"
 
     @property
     def unit(self) -> str:
@@ -87,10 +127,23 @@ class RichText(Syntax):
     def hides_text(self, blocks: Iterable[bytes]) -> bool:
         return any(map(_ESCAPED.search, blocks))
 
+    def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
+        scopes, done = list(state or [_Scope()]), 0
+        for cut, _ in super().cuts(text, None):
+            for token in _SCOPE.finditer(text, done, cut):
+                _follow(scopes, token)
+            done = cut
+            yield cut, tuple(scopes)
+
     def fields(self, page: Page) -> Iterator[Field]:
-        for line in _LINE.finditer(page.text):
-            if _ESCAPED.search(line[0].encode(errors="replace")):
-                yield Field(*line.span(), LOOSE, (_escapes(self.page),))
+        scopes, place = list(page.state or [_Scope()]), 0
+        while token := (escapes := _escapes(self.page, scopes[-1].stand_ins)).token.search(page.text, place):
+            place = token.end()
+            if not token[1]:
+                if found := _SCOPE.match(token[0]):
+                    _follow(scopes, found)
+            elif scopes[-1].is_text and ("\\" in token[1] or not self.skips(token[1])):
+                yield Field(*token.span(), LOOSE, (escapes,))
 
 
 class RtfBytes(Format):
