@@ -33,7 +33,7 @@ from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.documents.plain import Plain, Serialized
 from mojiscope.engine.formats.known import AS_TEXT, EVEN_WHEN_SOUND, HEAD, formats_of, syntax_of
 from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.formats.syntax import PAGE, Group, Label, NotParsedError, Relabelling, Syntax
+from mojiscope.engine.formats.syntax import Group, Label, NotParsedError, Relabelling, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
@@ -153,7 +153,9 @@ class _Diagnoser:
         if plain and samples.has_binary and {encoding, layout.encoding} != {UTF_8}:
             name = (layout.encoding if encoding is UTF_8 else encoding).short_name
             return _held(plain, say.BINARY_NOT_KEPT(encoding=name))
-        is_sparse = not (is_needed or has_escapes) and _is_sparse(plain, samples, syntax)
+        is_in_plain_sight = not (
+            is_needed or has_escapes or samples.labels or samples.has_binary or syntax.needs_fields
+        )
         is_needed = is_needed or samples.has_binary or bool(plain and _has_edits(plain, hints))
         if plain and not (is_needed or syntax.needs_fields) and samples.read_well:
             return _knowing(plain, syntax)
@@ -164,7 +166,7 @@ class _Diagnoser:
             default = with_rare_writers(repairer_in_utf8(judged.best.sections[0]), as_text)
         groups = judge_groups(samples, default, layout.encoding, hints, progress)
         layout = replace(layout, default=groups.default, own=groups.own, guess=hints.guess)
-        layout = replace(layout, is_sparse=is_sparse and len(layout.repairers) < 2)
+        layout = replace(layout, is_in_plain_sight=is_in_plain_sight)
         if samples.has_binary:
             layout, plain = replace(layout, keeps_bytes=True), None  # which took those bytes for text
         if hints.columns:
@@ -322,13 +324,6 @@ def _has_edits(plain: Diagnosis, hints: Hints) -> bool:
     return bool(
         repairer and (repairer.has_stories or hints.guess or (survey and (survey.repairs or survey.offers)))
     )
-
-
-def _is_sparse(plain: Diagnosis | None, samples: Samples, syntax: Syntax) -> bool:
-    survey = plain and plain.survey
-    if not survey or samples.labels or samples.has_binary or syntax.needs_fields:
-        return False
-    return (survey.repairs + survey.offers) * PAGE < survey.size
 
 
 def _knowing(plain: Diagnosis, syntax: Syntax | None) -> Diagnosis:

@@ -207,6 +207,11 @@ def is_plain(raw: str) -> bool:
     return raw.isascii() and not _may_hide_text(raw)
 
 
+def signs_of(text: str) -> tuple[bytes, int]:
+    """All of it that can matter to a format: its ASCII, and the two characters that XML cannot hold."""
+    return text.encode("ascii", "ignore"), text.count("\ufffe") + text.count("\uffff")
+
+
 def _may_hide_text(raw: str) -> bool:
     if _MAY_HIDE_TEXT.search(raw):
         return True

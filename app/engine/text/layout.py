@@ -12,7 +12,7 @@ from typing import Any
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
 from mojiscope.engine.formats.escapes import Bare, Escaping
-from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Label, Page, Role, Syntax
+from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Label, Page, Role, Syntax, signs_of
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.outcomes import Writer
@@ -20,11 +20,12 @@ from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.counted import Counting
-from mojiscope.engine.text.lifting import as_one, made, with_edits
+from mojiscope.engine.text.lifting import as_one, made, shifted, with_edits
 from mojiscope.engine.text.values import Change, Depth, Value
 from mojiscope.engine.text.views import edits_of_values
 
 RELABELLED = Story(told_as=say.RELABELLED)
+_LONGEST_UNPARSED = 1 << 18
 _LONE_MARK = re.compile(r"\ufffd(?<![\w\ufffd].)(?![\w\ufffd])")
 
 
@@ -50,8 +51,8 @@ class Layout:
     guess: bool = False
     keeps_bytes: bool = False
     """Whether it stays in UTF-8, which keeps every byte, and only its values are decoded as anything else."""
-    is_sparse: bool = False
-    """Whether its damage is rare, and all shows in the plain text. Then a page with none is not parsed."""
+    is_in_plain_sight: bool = False
+    """Whether no escape hides any damage, and no value has a length or a label to keep true."""
 
     def repairer_of(self, group: Group, text: str = "") -> Repairer | None:
         is_kept = (text in self.kept or text in self.shared) and self.syntax.may_be_key(group)
@@ -91,25 +92,26 @@ class Layout:
         if done < len(text) and not skips(text[done:]):
             yield Field(done, len(text), LOOSE, bare)
 
-    def repair(self, pages: Sequence[Page]) -> "RepairedValues":
+    def repair(self, pages: Sequence[Page]) -> Repaired:
+        """An edit that changes no ASCII needs no escape, so a page that has no other need not be parsed."""
         plain = "".join(page.text for page in pages)
         offsets = [0, *accumulate(len(page.text) for page in pages)]
-        damaged = (
-            self._damaged_pages(plain, offsets) if self.is_sparse and not self.settled else range(len(pages))
-        )
-        values = [value for at in damaged for value in self.values(pages[at], offsets[at])]
-        texts = [value for value in values if value.group.role is Role.TEXT]
-        inner = list(zip(texts, edits_of_values(texts, self.edits_of), strict=True))
-        edits, changes = [], set()
-        for value, own in inner:
-            lifted, change = value.written(own)
-            edits += lifted
-            if change:
-                changes.add(change)
-        if self.false_labels:
-            edits = sorted([*edits, *self._relabellings(values)], key=lambda edit: edit.start)
-        sound = "".join(page.text for at, page in enumerate(pages) if at not in damaged)
-        return RepairedValues(Writer(), plain, edits, [], values=inner, changes=changes, sound=sound)
+        if not (repairer := self._only_repairer) or len(plain) > _LONGEST_UNPARSED:
+            return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
+        repaired = repairer.repair_apart([page.text for page in pages])
+        if signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best):
+            return repaired
+        by_page = [list[Edit]() for _ in pages]
+        for edit in repaired.edits:
+            by_page[bisect_right(offsets, edit.start) - 1].append(edit)
+        parsed, edits, texts = [], [], []
+        for page, offset, own in zip(pages, offsets, by_page, strict=False):
+            if all(signs_of(edit.before) == signs_of(edit.after) == signs_of(_best(edit)) for edit in own):
+                edits += own
+                texts.append(_at_best(page.text, shifted(own, -offset)))
+            else:
+                parsed.append((page, offset))
+        return self._by_values(plain, parsed, edits, "".join(texts))
 
     def edits_of(self, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
         if not self.leaders:
@@ -143,10 +145,21 @@ class Layout:
         binary = (each for each in self.syntax.fields(page) if each.group.role is Role.BINARY)
         return replaced(page.text, [(start, end, " " * (end - start)) for start, end, *_ in binary])
 
-    def _damaged_pages(self, text: str, offsets: list[int]) -> list[int]:
-        repairers = filter(None, {*self.repairers, self.repairer_of(LOOSE)})
-        starts = (edit.start for repairer in repairers for edit in repairer.repair(text).edits)
-        return sorted({bisect_right(offsets, start) - 1 for start in starts})
+    def _by_values(
+        self, plain: str, pages: list[tuple[Page, int]], others: list[Edit], unparsed: str
+    ) -> Repaired:
+        values = [value for page, offset in pages for value in self.values(page, offset)]
+        texts = [value for value in values if value.group.role is Role.TEXT]
+        inner = list(zip(texts, edits_of_values(texts, self.edits_of), strict=True))
+        edits, changes = [*others, *(self._relabellings(values) if self.false_labels else ())], set()
+        for value, own in inner:
+            lifted, change = value.written(own)
+            edits += lifted
+            if change:
+                changes.add(change)
+        if others or self.false_labels:
+            edits.sort(key=lambda edit: edit.start)
+        return RepairedValues(Writer(), plain, edits, [], values=inner, changes=changes, unparsed=unparsed)
 
     def _relabellings(self, values: Iterable[Value]) -> Iterator[Edit]:
         for value in values:
@@ -175,6 +188,17 @@ class Layout:
     @cached_property
     def _leaders(self) -> dict[tuple[Group, str], tuple[Group, str]]:
         return dict(self.leaders)
+
+    @cached_property
+    def _only_repairer(self) -> Repairer | None:
+        """The one that every value goes to, if a whole page can go to it too."""
+        has_exceptions = (
+            self.kept or self.settled or self.leaders or self.only is not None or self.changes_ascii
+        )
+        is_shared = all(repairer is self.default for _, repairer in self.own)
+        return (
+            self.repairer_of(LOOSE) if self.is_in_plain_sight and is_shared and not has_exceptions else None
+        )
 
     @cached_property
     def _settled(self) -> dict[str, Edit]:
@@ -209,22 +233,22 @@ class RepairedValues(Repaired):
     """Each with the edits of its own text."""
     changes: set[Change] = field(default_factory=set)
     """What was decided for the values that have edits."""
-    sound: str = ""
-    """The pages that were not parsed."""
+    unparsed: str = ""
+    """The other pages, at their best."""
 
     @cached_property
     def at_best(self) -> str:
         """Only the values, so that damage inside escapes counts, and binary data does not."""
         is_as_made = all(edit.applied and not edit.lost for _, edits in self.values for edit in edits)
         texts = self._texts if is_as_made else [_at_best(value.text, edits) for value, edits in self.values]
-        texts = [*texts, self.sound]
+        texts = [*texts, self.unparsed]
         # A mark that is spelt out and stands alone is meant, as in a table of characters.
         is_escaped = "\ufffd" not in self.plain and not any(each.lost for each in self.weighed)
         return _LONE_MARK.sub(" ", "\n".join(texts)) if is_escaped else "\n".join(texts)
 
     @property
     def is_all_decoded(self) -> bool:
-        return not has_undecodable("".join([*self._texts, self.sound]))
+        return not has_undecodable("".join([*self._texts, self.unparsed]))
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -247,10 +271,11 @@ def _following(text: str, leader: str, edits: list[Edit]) -> list[Edit]:
 
 
 def _at_best(text: str, edits: list[Edit]) -> str:
-    return replaced(
-        text,
-        [(e.start, e.end, e.alternatives[0][0] if e.lost and e.alternatives else e.after) for e in edits],
-    )
+    return replaced(text, [(edit.start, edit.end, _best(edit)) for edit in edits]) if edits else text
+
+
+def _best(edit: Edit) -> str:
+    return edit.alternatives[0][0] if edit.lost and edit.alternatives else edit.after
 
 
 @dataclass(frozen=True, kw_only=True)
