@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from mojiscope.engine.batch.folders import Entry
 from mojiscope.engine.batch.one_file import treat_file
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, written_or_raised
+from mojiscope.engine.batch.report_file import ReportFile
 from mojiscope.engine.charsets import catalogue
 from mojiscope.engine.charsets.languages import language_code
 from mojiscope.engine.formats.names import format_named
 from mojiscope.engine.output.options import ExportOptions
+from mojiscope.engine.review.settling import Settling, misreading_named
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import Settings
 from mojiscope.functions import as_tuple
@@ -27,6 +30,9 @@ def fix_file(
     columns: Sequence[str] = (),
     languages: Sequence[str] | None = None,
     guess: bool = False,
+    accept_doubtful: bool = False,
+    misread: str | None = None,
+    report: str | os.PathLike[str] | None = None,
     replace: bool = False,
     settings: Settings | None = None,
 ) -> Outcome:
@@ -40,7 +46,14 @@ def fix_file(
         format=format and format_named(format),
         columns=as_tuple(columns),
     )
-    plan = Plan(hints, encoding, ExportOptions(catalogue.for_writing(to), bom), replace=replace)
-    return written_or_raised(
-        treat_file(Job(Entry(Path(source), Path(Path(source).name)), Path(target)), plan)
-    )
+    settling = Settling(accept_doubtful, None if misread is None else misreading_named(misread))
+    options, original = ExportOptions(catalogue.for_writing(to), bom), Path(source)
+    job = Job(Entry(original, Path(original.name)), Path(target))
+    with ReportFile(Path(report), [original, Path(target)], replace) if report else nullcontext() as changes:
+        folder = changes.folder if changes else None
+        plan = Plan(hints, encoding, options, replace=replace, settling=settling, report_folder=folder)
+        outcome = written_or_raised(treat_file(job, plan))
+        if changes:
+            changes.add(str(original), outcome)
+            changes.save()
+    return outcome

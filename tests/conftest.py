@@ -37,3 +37,18 @@ def symlink():
             pytest.skip("this system makes no symbolic links")
 
     return make
+
+
+@pytest.fixture
+def faulty_writer(monkeypatch):
+    """Any copy with "ller" in it fails its read-back, once all its bytes have been given out."""
+    from mojiscope.engine.output.export import Export
+    from mojiscope.engine.output.read_back import ReadBackError
+
+    def blocks(export, *arguments):
+        yield (copy := b"".join(usual(export, *arguments)))
+        if b"ller" in copy:
+            raise ReadBackError("line 3", "a cell is gone")
+
+    usual = Export.blocks
+    monkeypatch.setattr(Export, "blocks", blocks)

@@ -18,6 +18,7 @@ from mojiscope.engine.messages import commands as say
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.review.recipe_file import RecipeFile
+from mojiscope.engine.review.settling import Settling, misreading_named
 from mojiscope.engine.settings.hints import Hints
 
 _FROM_A_RECIPE = ("target", "bom", "line_ends", "nfc", "on_loss")
@@ -44,15 +45,26 @@ def write(
     names: bool = False,
     diff: bool = False,
     recipe: Path | None = None,
+    report: Path | None = None,
     **others: Any,
 ) -> None:
     """`others` are the inputs, the hints, and flags of a `Plan`."""
-    inputs, hints = _inputs(others), _hints(others)
+    consulted = [path for path in (recipe, others["settings"]) if path]
+    inputs, hints, settling = _inputs(others), _hints(others), _settling(others, bool(recipe))
     loaded, export = _with_recipe(recipe, export) if recipe else (None, export)
-    plan = Plan(hints, source, export, replace=force, dry_run=dry_run or diff, recipe=loaded, **others)
+    plan = Plan(
+        hints,
+        source,
+        export,
+        replace=force,
+        dry_run=dry_run or diff,
+        recipe=loaded,
+        settling=settling,
+        **others,
+    )
     takes_stdout = diff or not (dry_run or plan.in_place or output not in (None, "-"))
     plan = replace(plan, detail="diff") if diff else plan
-    run(inputs, output, plan, Conversion(as_json, plan, quiet, takes_stdout), names)
+    run(inputs, output, plan, Conversion(as_json, plan, quiet, takes_stdout), names, report, consulted)
 
 
 def evaluate(folder: Path, **others: Any) -> None:
@@ -85,6 +97,17 @@ def _hints(arguments: dict[str, Any]) -> Hints:
         format=format_name and format_named(format_name),
         columns=arguments.pop("columns", ()),
     )
+
+
+def _settling(arguments: dict[str, Any], has_recipe: bool) -> Settling:
+    """Takes its own out of the arguments."""
+    named = arguments.pop("misread", ())
+    if len(named) + has_recipe > 1:
+        raise click.UsageError(say.ONE_MISREADING())
+    try:
+        return Settling(arguments.pop("accept_doubtful", False), misreading_named(*named) if named else None)
+    except LookupError as error:
+        raise click.BadParameter(escaped(error), param_hint="--misread") from error
 
 
 def _with_recipe(path: Path, export: ExportOptions) -> tuple[RecipeFile, ExportOptions]:

@@ -90,6 +90,13 @@ def convert(**arguments: Any) -> None:
 @click.option("--names", is_flag=True, help="Repair the names of files and folders too; try --dry-run first.")
 @click.option("--diff", is_flag=True, help="Print a unified diff, and write nothing.")
 @click.option("--guess", is_flag=True, help="Put the likeliest letter wherever one was lost, as in M?ller.")
+@click.option("--accept-doubtful", is_flag=True, help="Make the repairs that are only offered, too.")
+@click.option(
+    "--misread",
+    multiple=True,
+    metavar="WRITTEN:READ",
+    help="Undo this misreading, such as cp1251:cp1252, and no other; with --column, only there.",
+)
 @click.option(
     "--recipe",
     type=PathType(path_type=Path),

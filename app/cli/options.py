@@ -169,6 +169,11 @@ outputs = _all_of(
         help="Copy held files into this folder.",
     ),
     click.option(
+        "--report",
+        type=PathType(path_type=Path, dir_okay=False, readable=False),
+        help="List every change in this .csv or .json file.",
+    ),
+    click.option(
         "--bom/--no-bom", default=None, help="Start with a byte order mark; Excel needs one in UTF-8."
     ),
     click.option("--line-ends", type=click.Choice(get_args(LineEnds)), default="keep", show_default=True),

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mojiscope.engine.batch.outcomes import Outcome, Status
+from mojiscope.engine.batch.outcomes import Outcome, Plan, Status
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.findings import Finding
 from mojiscope.engine.messages import commands as say
@@ -15,6 +15,7 @@ from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.output.saving import TargetExistsError, TargetIsOriginalError
+from mojiscope.engine.review.checked import checked_in_words
 
 _COLOURS = {Status.HELD: "yellow", Status.FAILED: "red", Status.CONVERTED: "green"}
 _IN_A_DRY_RUN = {
@@ -39,7 +40,7 @@ def detection(name: str, outcome: Outcome, explain: bool) -> str:
     """Of a file in a folder, the readings are listed only where there is a choice to make."""
     diagnosis = outcome.diagnosis
     if not diagnosis:
-        return conversion(name, outcome, False, False)
+        return conversion(name, outcome, Plan())
     lines = [formats.FORMAT(name=outcome.format)] if outcome.format else []
     lines += [*diagnosis.notes, *outcome.notes, *diagnosis.variants, *_first(list(map(str, outcome.places)))]
     is_worth_ranking = explain or not outcome.job.entry.depth or diagnosis.verdict in _IN_DOUBT
@@ -53,53 +54,73 @@ def detection(name: str, outcome: Outcome, explain: bool) -> str:
 
 def finding(name: str, found: Finding) -> str:
     """As compilers write it, so that an editor can jump there."""
-    place = found.cell or f"{found.line}:{found.column}"
+    place = found.cell if found.is_in_sheet else f"{found.line}:{found.column}"
     return escaped(f"{':'.join(filter(None, [name, found.part, place]))}: {found.message}")
 
 
-def conversion(name: str, outcome: Outcome, repair: bool, dry_run: bool) -> str:
-    diagnosis, status = outcome.diagnosis, outcome.status
-    detail, lines = "", list(outcome.notes)
-    if outcome.error:
-        detail = str(outcome.error).removeprefix(f"{outcome.job.entry.path}: ")
-        if advice := _ADVICE.get(type(outcome.error)):
-            detail = advice(problem=detail)
-        lines += map(str, outcome.losses[:_MOST_LISTED])
-        if outcome.losses:
-            lines.append(say.PAST_LACKING() if outcome.losses[-1].character else say.PAST_UNDECODABLE())
-    elif outcome.reason:
-        detail = outcome.reason
-        lines += [say.TRY_A_COPY()] * outcome.is_linked
-    elif diagnosis and status is Status.SKIPPED:
-        detail = diagnosis.summary
-    elif diagnosis and status is Status.HELD and (diagnosis.obstacle or outcome.has_parts):
-        detail = diagnosis.summary
-        lines += diagnosis.remarks if outcome.has_parts else [say.TRY_AS_TEXT()]
-    elif diagnosis and status is Status.HELD:
-        detail = diagnosis.summary
-        lines += [*_ranking(diagnosis, 3), say.TRY_FROM(encoding=diagnosis.best.encoding)]
-    elif diagnosis and diagnosis.survey:
-        detail, repairs = diagnosis.summary, diagnosis.survey.repairs
-        if repair or diagnosis.verdict not in (Verdict.DAMAGED, Verdict.DOUBTFUL):
-            detail = say.REPAIRED(repairs, summary=detail) if repair and repairs else detail
-            lines += diagnosis.notes
-        else:
-            detail = say.TRY_FIX(summary=detail)
-        lines += [
-            (say.LEFT_IN_CELL if each.cell else say.LEFT_ALONE)(0, **each._asdict())
-            for each in outcome.doubtful
-        ]
-        lines += [say.TRY_GUESS()] * bool(repair and diagnosis.survey.guessable)
-    said = _IN_A_DRY_RUN.get(status, status.value) if dry_run else status.value
+def conversion(name: str, outcome: Outcome, plan: Plan) -> str:
+    status, (detail, lines) = outcome.status, _explained(outcome, plan)
+    said = _IN_A_DRY_RUN.get(status, status.value) if plan.dry_run else status.value
     head = (say.FAILURE if outcome.error else say.OUTCOME)(
         name=escaped(name), status=click.style(said(), fg=_COLOURS.get(status)), detail=escaped(detail)
     )
     parts = [
-        conversion(*each, repair, dry_run)
-        for each in outcome.parts
-        if status is not Status.HELD or each[1].status is not Status.CONVERTED
+        conversion(part, own, plan)
+        for part, own in outcome.parts
+        if status is not Status.HELD or own.status is not Status.CONVERTED
     ]
-    return _paragraph(head.rstrip(), lines, parts)
+    checked = [checked_in_words(outcome.checked)] if outcome.checked else []
+    return _paragraph(head.rstrip(), [*outcome.notes, *lines, *checked], parts)
+
+
+def _explained(outcome: Outcome, plan: Plan) -> tuple[str, list[str]]:
+    """What follows its status, and the lines below that."""
+    diagnosis = outcome.diagnosis
+    if outcome.error:
+        detail = str(outcome.error).removeprefix(f"{outcome.job.entry.path}: ")
+        advice, lines = _ADVICE.get(type(outcome.error)), list(map(str, outcome.losses[:_MOST_LISTED]))
+        if outcome.losses:
+            lines.append(say.PAST_LACKING() if outcome.losses[-1].character else say.PAST_UNDECODABLE())
+        return advice(problem=detail) if advice else detail, lines
+    if outcome.reason or not diagnosis:
+        return outcome.reason or "", [say.TRY_A_COPY()] * outcome.is_linked
+    if outcome.status is Status.HELD:
+        return diagnosis.summary, _ways_to_settle(diagnosis, outcome.has_parts, plan)
+    survey = diagnosis.survey
+    if outcome.status is Status.SKIPPED or not survey:
+        return diagnosis.summary, []
+    if not plan.repair:
+        is_garbled = diagnosis.verdict in (Verdict.DAMAGED, Verdict.DOUBTFUL)
+        return (
+            (say.TRY_FIX(summary=diagnosis.summary), [])
+            if is_garbled
+            else (diagnosis.summary, diagnosis.notes)
+        )
+    lines = [*diagnosis.notes]
+    lines += [
+        (say.LEFT_IN_CELL if left.is_in_sheet else say.LEFT_ALONE)(0, **left._asdict())
+        for left in outcome.doubtful
+    ]
+    if not outcome.has_parts:  # each of which has its own
+        lines += [say.TRY_ACCEPTING()] * (survey.offers > survey.blanks and not plan.settling.accept_doubtful)
+        lines += [say.TRY_MISREAD()] * bool(survey.junk and not plan.settling.misreading and not plan.recipe)
+        lines += [say.TRY_GUESS()] * bool(survey.guessable)
+    return say.REPAIRED(
+        survey.repairs, summary=diagnosis.summary
+    ) if survey.repairs else diagnosis.summary, lines
+
+
+def _ways_to_settle(diagnosis: Diagnosis, has_parts: bool, plan: Plan) -> list[str]:
+    if has_parts:
+        return list(diagnosis.remarks)
+    if diagnosis.obstacle:
+        return [say.TRY_AS_TEXT()] * (not plan.settling.misreading)
+    is_misread = plan.repair and any(reading.stories for reading in diagnosis.readings[:3])
+    return [
+        *_ranking(diagnosis, 3),
+        say.TRY_FROM(encoding=diagnosis.best.encoding),
+        *[say.TRY_MISREAD()] * (is_misread and not plan.settling.misreading),
+    ]
 
 
 def record(name: str, outcome: Outcome) -> dict[str, Any]:
@@ -110,7 +131,7 @@ def record(name: str, outcome: Outcome) -> dict[str, Any]:
         found |= {
             "verdict": diagnosis.verdict,
             "format": outcome.format,
-            "places": [asdict(each) for each in outcome.places],
+            "places": [_published(asdict(place)) for place in outcome.places],
             "parts": [record(*each) for each in outcome.parts],
             "summary": outcome.reason or diagnosis.summary,
             "notes": [*diagnosis.notes, *outcome.notes, *diagnosis.variants],
@@ -147,6 +168,7 @@ def conversion_record(name: str, outcome: Outcome) -> dict[str, Any]:
         "status": outcome.status.name.lower(),
         "output": str(target) if target and outcome.status in (Status.CONVERTED, Status.UNCHANGED) else None,
         "notes": whole.get("notes", list(outcome.notes)),
+        "checked": outcome.checked and asdict(outcome.checked),
         "left_alone": [finding_record(name, each) for each in outcome.doubtful],
         "losses": [
             {"character": each.character, "count": each.count, "line": each.line} for each in outcome.losses
@@ -156,7 +178,13 @@ def conversion_record(name: str, outcome: Outcome) -> dict[str, Any]:
 
 
 def finding_record(name: str, found: Finding) -> dict[str, Any]:
-    return {"path": name} | {key.removeprefix("is_"): value for key, value in found._asdict().items()}
+    return {"path": name} | {
+        key.removeprefix("is_"): value for key, value in _published(found._asdict()).items()
+    }
+
+
+def _published(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key != "is_in_sheet"}
 
 
 def _ranking(diagnosis: Diagnosis, most: int) -> list[str]:

@@ -92,7 +92,7 @@ class Check(Reporter):
             if failed.error and self.as_json:
                 self.show_record(report.record(inner, failed))
             elif failed.error:
-                click.echo(report.conversion(inner, failed, False, False), err=True)
+                click.echo(report.conversion(inner, failed, Plan()), err=True)
 
     def show_names(self, renamings: Sequence[Renaming], repaired: bool) -> None:
         for each in renamings:
@@ -146,7 +146,7 @@ class Conversion(Reporter):
         if self.as_json:
             self.show_record(report.conversion_record(name, outcome), self._takes_stdout)
         elif self._is_worth_telling(outcome):
-            click.echo(report.conversion(name, outcome, plan.repair, plan.dry_run), err=True)
+            click.echo(report.conversion(name, outcome, plan), err=True)
 
     def show_names(self, renamings: Sequence[Renaming], repaired: bool) -> None:
         if self._quiet or self.as_json:

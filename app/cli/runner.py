@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +18,12 @@ from mojiscope.engine.batch.folders import Entry, is_backup, list_files
 from mojiscope.engine.batch.names import propose_names, rename_all, sparing_links, with_names
 from mojiscope.engine.batch.one_file import treat_file
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan
+from mojiscope.engine.batch.report_file import ReportFile
 from mojiscope.engine.batch.stopping import on_stop
 from mojiscope.engine.batch.treatment import treat_all
 from mojiscope.engine.messages import commands as say
+from mojiscope.engine.messages.visible import escaped
+from mojiscope.engine.output.saving import SaveError, TargetExistsError
 from mojiscope.engine.text.source import no_progress
 
 _STREAM = Path("-")
@@ -33,8 +36,15 @@ class Inputs(NamedTuple):
 
 
 def run(
-    inputs: Inputs, output: str | None, plan: Plan, reporter: Reporter, repair_names: bool = False
+    inputs: Inputs,
+    output: str | None,
+    plan: Plan,
+    reporter: Reporter,
+    repair_names: bool = False,
+    report_path: Path | None = None,
+    consulted: Sequence[Path] = (),
 ) -> None:
+    """`consulted` are the other files that it reads, such as a recipe."""
     paths = inputs.paths
     many = len(paths) > 1 or os.path.isdir(paths[0])
     writes = plan.options is not None and not plan.dry_run
@@ -45,46 +55,75 @@ def run(
         raise click.UsageError(say.NAMES_NEED_A_FOLDER())
     with ExitStack() as stack:
         stack.callback(on_stop(sys.exit))
-        outputs, obey_git = (
-            [each for each in (target, plan.quarantine) if each],
-            plan.in_place or plan.detail == "findings",
-        )
-        entries = list_files(paths, inputs.include, outputs, inputs.exclude, obey_git)
+        outputs = [path for path in (target, plan.quarantine) if path]
+        obey_git = plan.in_place or plan.detail == "findings"
+        entries, report = list_files(paths, inputs.include, outputs, inputs.exclude, obey_git), None
+        if report_path:
+            used = [*consulted, *paths, *_files_used(entries, target, to_folder, plan)]
+            report = stack.enter_context(_report_file(report_path, used, plan.replace))
+            plan = replace(plan, report_folder=report.folder)
         if plan.repair or not plan.encoding:
-            entries = _with_names(entries, plan, reporter, repair_names)
+            entries = _with_names(entries, plan, reporter, repair_names, report)
         entries = [each for each in entries if not (plan.in_place and each.depth and is_backup(each.path))]
-        names = [str(entry.path) for entry in entries]
-        jobs = [Job(each, target / each.name if target and to_folder else target) for each in entries]
-        if _STREAM in paths:
-            spool = Entry(pipes.spooled_input(), Path("stdin"))
-            spooled = Job(spool, target / spool.name if target and to_folder else target)
-            jobs = [_sparing_input(spooled if job.entry.path == _STREAM else job) for job in jobs]
+        jobs = _jobs(entries, target, to_folder)
         progress = stack.enter_context(progress_bar("file" if many else "B"))
         if writes and not target and not plan.in_place:
             outcomes: Iterable[Outcome] = [treat_file(job, plan, progress, pipes.write_out) for job in jobs]
         else:
             outcomes = stack.enter_context(closing(treat_all(jobs, plan, no_progress if many else progress)))
-        for done, (name, outcome) in enumerate(zip(names, outcomes, strict=True), 1):
+        for done, (entry, outcome) in enumerate(zip(entries, outcomes, strict=True), 1):
             with tqdm.external_write_mode(sys.stderr):
-                reporter.add(name, outcome)
+                reporter.add(str(entry.path), outcome)
+            if report:
+                report.add(str(entry.path), outcome)
             if many:
                 progress(done, len(jobs))
+        if report:
+            report.save()
     sys.exit(reporter.finish(many))
 
 
-def _with_names(entries: list[Entry], plan: Plan, reporter: Reporter, repair: bool) -> list[Entry]:
+def _jobs(entries: Sequence[Entry], target: Path | None, to_folder: bool) -> list[Job]:
+    own = [
+        Entry(pipes.spooled_input(), Path("stdin")) if entry.path == _STREAM else entry for entry in entries
+    ]
+    jobs = [Job(entry, target / entry.name if target and to_folder else target) for entry in own]
+    return list(map(_sparing_input, jobs)) if any(entry.path == _STREAM for entry in entries) else jobs
+
+
+def _files_used(entries: Sequence[Entry], target: Path | None, to_folder: bool, plan: Plan) -> Iterator[Path]:
+    for job in _jobs(entries, target, to_folder):
+        yield from filter(
+            None, [job.entry.path, job.target, plan.quarantine and plan.quarantine / job.entry.name]
+        )
+
+
+def _report_file(path: Path, used: Iterable[Path], replace_old: bool) -> ReportFile:
+    try:
+        return ReportFile(path, [*used, *[path] * pipes.is_input(path)], replace_old)
+    except TargetExistsError as error:
+        raise click.UsageError(escaped(say.TRY_FORCE(problem=error))) from error
+    except SaveError as error:
+        raise click.UsageError(escaped(error)) from error
+
+
+def _with_names(
+    entries: list[Entry], plan: Plan, reporter: Reporter, repair: bool, report: ReportFile | None
+) -> list[Entry]:
     """Originals are renamed first, so that their backups have the new names too."""
     renamings = propose_names([each for each in entries if os.path.lexists(each.path)], plan.hints)
     sure, problems = [each for each in renamings if each.is_sure and repair], list[str]()
     if sure and plan.in_place:
-        allowed, problems = sparing_links(entries, sure)
-        renamings = [each for each in renamings if not each.is_sure] + allowed
-        sure = allowed
+        sure, problems = sparing_links(entries, sure)
+        renamings = [renaming for renaming in renamings if not renaming.is_sure] + sure
+    renamed = entries
     if sure:
-        entries, failures = (rename_all if plan.in_place and not plan.dry_run else with_names)(entries, sure)
+        renamed, failures = (rename_all if plan.in_place and not plan.dry_run else with_names)(entries, sure)
         problems += failures
     reporter.add_names(renamings, repair, problems)
-    return entries
+    if report:
+        report.add_names(entries, renamed)
+    return renamed
 
 
 def _check_usage(paths: Sequence[Path], output: str | None, plan: Plan, writes_many: bool) -> None:

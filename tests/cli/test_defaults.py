@@ -117,7 +117,7 @@ DBASE = struct.pack("<4BIHH20x11sc4xBB14x", 3, 124, 5, 17, 1, 65, 6, b"NAME", b"
 @pytest.mark.parametrize(
     ("data", "advice"),
     [
-        (DBASE, "save it as CSV"),
+        (DBASE, "Save it as CSV"),
         (b"ID3\x03\0\0\0\0\0\x0fTIT2\0\0\0\x05\0\0\0Caf\xe9", "tag editor"),
         (b"\xff\xfb\x90\x64" + bytes(413) + b"TAGCaf\xe9", "tag editor"),
         (lzma.compress(GARBLED), "Unpack it"),

@@ -167,7 +167,7 @@ def test_the_report_has_no_formula(user):
     report = user.picks("report.csv")
     user.click(user.tab.changes.report_button)
     rows = list(csv.reader(io.StringIO(report.read_text("utf-8-sig"))))
-    assert [(row[0], row[3], row[4]) for row in rows[2:]] == [("3", "'@Café", "yes"), ("4", "Müller", "no")]
+    assert [(row[4], row[9], row[10]) for row in rows[2:]] == [("3", "'@Café", "yes"), ("4", "Müller", "no")]
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
 
 

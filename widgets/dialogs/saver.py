@@ -11,7 +11,18 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mojiscope.engine.doors.deciding import Recipe, RecipeFile, decisions_in
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import UTF_8, Source, Verdict, with_replacements
-from mojiscope.engine.doors.writing import ExportOptions, LossError, not_text, packing_for, report_blocks
+from mojiscope.engine.doors.writing import (
+    ContainerExport,
+    Export,
+    ExportOptions,
+    LossError,
+    changes_of,
+    changes_of_parts,
+    checked_in_words,
+    not_text,
+    packing_for,
+    report_writer,
+)
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.engine.messages.window import notices
@@ -25,6 +36,7 @@ from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
 
 LARGEST_COPY = 16 << 20
+_MOST_TOLD = 5
 
 
 class Saver(QObject):
@@ -68,7 +80,7 @@ class Saver(QObject):
             self._save_beside(
                 say.SAVE_RECIPE,
                 ".recipe.toml",
-                lambda _: [RecipeFile.of(decide(), options).as_bytes()],
+                lambda *_: [RecipeFile.of(decide(), options).as_bytes()],
                 partial(_mark_kept, kept, None),
             )
 
@@ -86,14 +98,29 @@ class Saver(QObject):
             self._whole.apply(chosen[1], tell, tell_misfit(self._window))
 
     def save_report(self) -> None:
-        document = self._document
-        document.when_checked(
-            lambda: self._save_beside(
+        """Of the repairs, whether or not they have been applied yet."""
+        document, package, name = self._document, self._package, self._whole.name
+
+        def save() -> None:
+            options = self._whole.options
+            changes = (
+                partial(changes_of_parts, replace(package.export(options), repair=True))
+                if package
+                else partial(
+                    changes_of,
+                    replace(
+                        document.export(options), reading=document.reading, choices=document.recipe.choices
+                    ),
+                )
+            )
+            self._save_beside(
                 say.SAVE_REPORT,
                 ".changes.csv",
-                partial(report_blocks, document.source, document.reading, document.recipe.choices),
+                lambda path, progress: report_writer(path)((name, change) for change in changes(progress)),
+                filters=say.REPORT_FILES(),
             )
-        )
+
+        self._whole.when_checked(save)
 
     def copy_repaired(self) -> None:
         def copy() -> None:
@@ -143,6 +170,7 @@ class Saver(QObject):
 
     def _prepare(self, then: Callable[[], object]) -> None:
         whole = self._whole
+        self.said.emit("")  # or an earlier "Saved" would stand beside this one's failure
 
         def confirm() -> None:
             diagnosis = None if self._package else self._document.diagnosis
@@ -187,11 +215,12 @@ class Saver(QObject):
         self,
         title: Message,
         suffix: str,
-        blocks: Callable[[Progress], Iterable[bytes]],
+        blocks: Callable[[Path, Progress], Iterable[bytes]],
         then: Callable[[], object] = bool,
+        filters: str = "",
     ) -> None:
         suggestion = self._original.with_name(self._original.stem + suffix)
-        if not (target := choose_target(self._window, title, self._source, suggestion, False)):
+        if not (target := choose_target(self._window, title, self._source, suggestion, False, filters)):
             return
 
         def done(_: object) -> None:
@@ -200,22 +229,31 @@ class Saver(QObject):
 
         failed = partial(tell_failure, self._window)
         self._document.work.start(
-            "save beside", lambda progress: target.write(blocks(progress)), done, notices.SAVING(), failed
+            "save beside",
+            lambda progress: target.write(blocks(target.path, progress)),
+            done,
+            notices.SAVING(),
+            failed,
         )
 
-    def _save(self, options: ExportOptions) -> None:
-        document, package, original = self._document, self._package, self._original
-        form = (
-            "repaired"
-            if package
-            else "utf8"
-            if options.target is UTF_8
-            else options.target.label.removesuffix("-strict")
-        )
-        form = "excel" if options == ExportOptions(bom=True) and document.is_for_excel else form
+    def _suggestion(self, options: ExportOptions) -> Path:
+        original, form = self._original, options.target.label.removesuffix("-strict")
+        form = "repaired" if self._package else "utf8" if options.target is UTF_8 else form
+        form = "excel" if options == ExportOptions(bom=True) and self._document.is_for_excel else form
         suffix = "".join(original.suffixes[-2 if original.suffix == ".gz" else -1 :])
-        suggestion = original.with_name(f"{original.name.removesuffix(suffix)}.{form}{suffix}")
-        target = choose_target(self._window, say.SAVE_A_COPY, self._source, suggestion, True)
+        return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{suffix}")
+
+    def _tell_saved(self, export: Export | ContainerExport, path: Path, backup: Path | None) -> None:
+        saved, kept = say.SAVED(path=path), [say.BACKUP_KEPT(name=backup.name)] if backup else []
+        self.said.emit(
+            " ".join([saved, checked_in_words(export.checked), *export.corrections_in_words, *kept])
+        )
+        if isinstance(export, ContainerExport) and export.parts_kept:
+            ask(self._window, " ".join(export.parts_kept[:_MOST_TOLD]), detail=saved)
+
+    def _save(self, options: ExportOptions) -> None:
+        document, package = self._document, self._package
+        target = choose_target(self._window, say.SAVE_A_COPY, self._source, self._suggestion(options), True)
         if not target or not document.ready:
             return
         try:
@@ -231,8 +269,7 @@ class Saver(QObject):
         def done(backup: Path | None) -> None:
             self._whole.options = options
             _mark_kept(recipes, target.path)
-            kept = [say.BACKUP_KEPT(name=backup.name)] if backup else []
-            self.said.emit(" ".join([say.SAVED(path=target.path), *export.corrections_in_words, *kept]))
+            self._tell_saved(export, target.path, backup)
             if backup and package:
                 package.overwritten.emit()
             elif backup:

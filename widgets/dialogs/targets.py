@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mojiscope.engine.doors.viewing import FileSource, Source
 from mojiscope.engine.doors.writing import (
+    ReadBackError,
     TargetExistsError,
     TargetIsOriginalError,
     check_target,
@@ -36,10 +37,15 @@ class Target:
 
 
 def choose_target(
-    parent: QWidget, title: Message, source: Source, suggestion: Path, may_be_original: bool
+    parent: QWidget,
+    title: Message,
+    source: Source,
+    suggestion: Path,
+    may_be_original: bool,
+    filters: str = "",
 ) -> Target | None:
     name, _ = QFileDialog.getSaveFileName(
-        parent, title(), str(suggestion), options=QFileDialog.Option.DontConfirmOverwrite
+        parent, title(), str(suggestion), filters, options=QFileDialog.Option.DontConfirmOverwrite
     )
     if not name:
         return None
@@ -61,4 +67,5 @@ def choose_target(
 
 
 def tell_failure(parent: QWidget, error: Exception) -> None:
-    ask(parent, say.FAILURE(cause=str(error).rstrip(".。")), detail=say.NOTHING_SAVED())
+    detail = say.ORIGINAL_UNCHANGED if isinstance(error, ReadBackError) else say.NOTHING_SAVED
+    ask(parent, say.FAILURE(cause=str(error).rstrip(".。")), detail=detail())

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mojiscope.engine.doors.deciding import AS_IS
 from mojiscope.engine.doors.viewing import Diagnosis, Survey, Verdict, is_whole, notes_on
 from mojiscope.engine.doors.writing import ExportOptions
+from mojiscope.engine.messages.binary import advice_for
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Notice, Tone
@@ -63,7 +64,8 @@ class Advice:
         document, verdict = self._document, diagnosis.verdict
         tone, sentence, notes = _TONES.get(verdict, "warning"), diagnosis.summary, diagnosis.notes
         if not diagnosis.has_text:
-            return Notice(tone, sentence, notes)
+            advice = [advice_for(diagnosis.file_kind)] if diagnosis.file_kind else []
+            return Notice(tone, sentence, [*notes, *advice])
         steps: list[Message | None] = list(self._ways_out)
         if self._is_overruled(diagnosis):
             tone, sentence = "accent", say.YOU_CHOSE(story=document.chosen.story)

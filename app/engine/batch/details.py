@@ -2,13 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
 from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.containers.container import Container, Kind, Part
-from mojiscope.engine.containers.export import ContainerExport, Treated
+from mojiscope.engine.containers.container import Container, Kind
+from mojiscope.engine.containers.export import Treated
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.findings import Finding, findings_in
 from mojiscope.engine.fields.places import damaged_places, format_of, is_a_sheet, syntax_in
@@ -19,6 +19,7 @@ from mojiscope.engine.messages.binary import advice_for
 from mojiscope.engine.messages.message import translated
 from mojiscope.engine.output.diffs import only_to_read, unified_diff
 from mojiscope.engine.output.losses import LossError
+from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import Progress, Source, blocks_of
 from mojiscope.engine.text.survey import Survey
 
@@ -30,6 +31,8 @@ _COUNTS = ("repairs", "offers", "undecodable")
 
 
 def failure(job: Job, error: Exception) -> Outcome:
+    if isinstance(error, ReadBackError):
+        return Outcome(job, Status.HELD, reason=str(error))
     if isinstance(error, LossError):  # which cannot be sent from another process
         return Outcome(job, Status.FAILED, error=ValueError(str(error)), losses=tuple(error.losses))
     if not isinstance(error, OSError | ValueError):
@@ -51,7 +54,8 @@ def with_details(outcome: Outcome, source: Source, plan: Plan, progress: Progres
         return outcome
     if plan.detail == "findings":
         return replace(
-            outcome, findings=tuple(findings_in(source, diagnosis, MOST_FINDINGS, False, progress))
+            outcome,
+            findings=tuple(findings_in(source, diagnosis, MOST_FINDINGS, False, progress, plan.hints.format)),
         )
     if plan.detail == "places":
         syntax, places = syntax_in(source, diagnosis.best, plan.hints.format), []
@@ -60,20 +64,21 @@ def with_details(outcome: Outcome, source: Source, plan: Plan, progress: Progres
         return replace(
             outcome, format=format_of(source, diagnosis.best, syntax, plan.hints.format), places=tuple(places)
         )
-    if plan.options and plan.repair and survey.offers and not diagnosis.is_held and not plan.recipe:
-        return replace(outcome, doubtful=tuple(findings_in(source, diagnosis, _MOST_OFFERS, True, progress)))
+    is_decided = plan.recipe or plan.settling.accept_doubtful
+    if plan.options and plan.repair and survey.offers and not diagnosis.is_held and not is_decided:
+        return replace(
+            outcome,
+            doubtful=tuple(findings_in(source, diagnosis, _MOST_OFFERS, True, progress, plan.hints.format)),
+        )
     return outcome
 
 
 def of_container(
-    export: ContainerExport, job: Job, plan: Plan, progress: Progress, known: Mapping[Part, Diagnosis]
+    container: Container, parts: Iterable[Treated], job: Job, plan: Plan, progress: Progress
 ) -> Outcome:
-    """Treats all the parts, and leaves `export` ready to be written. `known` is for the decided ones."""
-    container, tally = export.container, _Tally()
     plan = replace(plan, hints=replace(plan.hints, format=None))
-    last = None
-    for treated in export.treated(progress):
-        treated = treated._replace(diagnosis=treated.diagnosis or known.get(treated.part))
+    tally, last = _Tally(), None
+    for treated in parts:
         tally.add(treated.part.name, last := _of_part(treated, job, plan, progress))
     if last and container.is_transparent:
         title = container.title()
@@ -119,11 +124,13 @@ class _Tally:
         self._listed: list[tuple[str, Outcome]] = []
         self._findings: list[Finding] = []
         self._diffs: list[bytes] = []
+        self._unread = 0
 
     def add(self, name: str, outcome: Outcome) -> None:
         self._statuses[outcome.status] += 1
         self._findings += [each._replace(part=name) for each in outcome.findings]
         self._diffs.append(outcome.diff)
+        self._unread += not outcome.diagnosis
         if diagnosis := outcome.diagnosis:
             self._verdicts[diagnosis.verdict] += 1
             self._worst = min(
@@ -163,7 +170,7 @@ class _Tally:
 
     def _diagnosis(self, container: Container) -> Diagnosis:
         damaged, doubted = (sum(self._verdicts[each] for each in kind) for kind in (_DAMAGED, _IN_DOUBT))
-        doubted += self._statuses[Status.FAILED]
+        doubted += self._unread
         worst = self._worst if self._worst and self._worst.has_text else Diagnosis.of_nothing(UTF_8)
         message = say.SOME_DAMAGED if damaged else say.SOME_IN_DOUBT if doubted else say.ALL_SOUND
         obstacle = container.obstacle if damaged else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from mojiscope.engine.batch.decisions import decide_parts, decide_text
 from mojiscope.engine.batch.details import (
     failure,
     name_in_a_diff,
@@ -16,11 +17,12 @@ from mojiscope.engine.batch.details import (
     with_details,
 )
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
+from mojiscope.engine.batch.report_file import spool_changes
 from mojiscope.engine.batch.suffixes import Packing, SuffixError, packing_for
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Container
-from mojiscope.engine.containers.export import ContainerExport
+from mojiscope.engine.containers.export import ContainerExport, Treated
 from mojiscope.engine.containers.known import container_of, is_archive
 from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.fields.pipeline import diagnose_text, has_own_rules, suffix_for
@@ -30,6 +32,7 @@ from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.diffs import unified_diff
 from mojiscope.engine.output.export import Export
 from mojiscope.engine.output.permissions import make_folders
+from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import (
     TargetExistsError,
     TargetIsOriginalError,
@@ -39,7 +42,7 @@ from mojiscope.engine.output.saving import (
     save_copy,
     save_over_original,
 )
-from mojiscope.engine.review.replay import as_decided, replayed, replayed_on_parts
+from mojiscope.engine.review.changes import Change, changes_in_part, changes_of
 from mojiscope.engine.text.kept_texts import keeping_texts
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import FileSource, Progress, Source, no_progress
@@ -67,20 +70,27 @@ class _Treatment:
     plan: Plan
     progress: Progress
     write: Write | None
+    _spool: Path | None = None
 
     def outcome(self) -> Outcome:
         source, job, plan = self.source, self.job, self.plan
         if job.target and not plan.in_place:
             check_target(source, job.target, plan.replace)
-        head = source.read(0, 4096)
+        head, outcome = source.read(0, 4096), Outcome(job, Status.EXAMINED)
         encoding = for_reading(plan.encoding, head) if plan.encoding else None
         container = (
             None
             if job.reading
             else container_of(source, plan.hints.format, self.progress, job.entry.is_named)
         )
-        outcome = self._of_parts(container, encoding) if container else self._of_text(head, encoding)
-        if not container and (outcome.status is Status.SKIPPED or outcome.is_binary):
+        try:
+            outcome, export = (
+                self._of_parts(container, encoding) if container else self._of_text(head, encoding)
+            )
+            outcome = self._written(outcome, export) if export else outcome
+        except ReadBackError as error:
+            outcome = replace(failure(job, error), diagnosis=outcome.diagnosis)
+        if not container and (outcome.status is Status.SKIPPED or (outcome.is_binary and not plan.options)):
             is_unopened = not job.entry.is_named and is_archive(head, suffix_for(source, plan.hints.format))
             reason = containers.ARCHIVE_IN_FOLDER() if is_unopened else not_text(file_kind(head))
             outcome = replace(outcome, reason=reason)
@@ -90,56 +100,58 @@ class _Treatment:
     def _packing(self) -> Packing:
         return packing_for(self.source, self.job.target)
 
-    def _of_text(self, head: bytes, encoding: Encoding | None) -> Outcome:
+    def _of_text(self, head: bytes, encoding: Encoding | None) -> tuple[Outcome, Export | None]:
         source, job, plan, progress = self.source, self.job, self.plan, self.progress
         diagnosis, reading, choices, notes = None, job.reading, job.choices, list[str]()
         if not reading and encoding and not plan.repair and not has_own_rules(source, plan.hints, encoding):
             reading = Reading.plain(encoding)
         if reading:
-            status = (
-                Status.SKIPPED if (file_kind(head) if job.reading else is_binary(head, reading)) else None
-            )
+            is_skipped = file_kind(head) if job.reading else is_binary(head, reading)
+            status = Status.SKIPPED if is_skipped else None
         else:
-            diagnosis = diagnose_text(source, plan.hints, encoding, job.entry.path, progress=progress)
+            found = diagnose_text(source, plan.hints, encoding, job.entry.path, progress=progress)
+            (diagnosis, choices), notes = decide_text(source, found, plan, progress)
             reading = diagnosis.best if plan.repair else diagnosis.best.unrepaired
-            if plan.recipe and diagnosis.has_text:
-                recipe, notes = replayed(plan.recipe, source, diagnosis, plan.hints)
-                diagnosis, choices = as_decided(diagnosis, recipe, source, progress), recipe.choices
-                reading = diagnosis.best
             status = status_before_writing(diagnosis, plan)
         outcome = with_details(
             Outcome(job, status or Status.EXAMINED, diagnosis, tuple(notes)), source, plan, progress
         )
         is_forced = status is Status.SKIPPED and plan.binary and not file_kind(head)
         if not plan.options or (status and not is_forced):
-            return outcome
+            return outcome, None
         export = Export(source, reading, plan.options, choices, plan.hints.format)
+        self._record(changes_of(export, progress))
         if plan.detail == "diff":
             name, encodings = name_in_a_diff(job), (reading.sections[0].encoding, export.target)
             outcome = replace(outcome, diff=unified_diff(name, source, export.blocks(progress), encodings))
-        return self._written(outcome, export)
+        return outcome, export
 
-    def _of_parts(self, container: Container, encoding: Encoding | None) -> Outcome:
-        plan, unpack = self.plan, self._packing.unpack
-        recipes, notes = (
-            replayed_on_parts(plan.recipe, container, plan.hints, self.progress) if plan.recipe else ({}, [])
-        )
-        found = {
-            part: as_decided(diagnosis, recipe, part.open()) for part, (recipe, diagnosis) in recipes.items()
-        }
+    def _of_parts(
+        self, container: Container, encoding: Encoding | None
+    ) -> tuple[Outcome, ContainerExport | None]:
+        plan, progress, unpack = self.plan, self.progress, self._packing.unpack
+        decisions, notes = decide_parts(container, encoding, plan, progress)
         decided = {
-            part: (each.best, recipes[part][0].choices)
-            for part, each in found.items()
-            if each.has_text and not each.is_held
+            part: (diagnosis.best, choices)
+            for part, (diagnosis, choices) in decisions.items()
+            if diagnosis.has_text and not diagnosis.is_held
         }
         export = ContainerExport(container, plan.hints, plan.options, decided, plan.repair, encoding, unpack)
-        outcome = of_container(export, self.job, plan, self.progress, found)
-        outcome = replace(outcome, notes=(*outcome.notes, *notes))
-        return (
-            self._written(outcome, export)
-            if outcome.status in (Status.CONVERTED, Status.UNCHANGED)
-            else outcome
-        )
+
+        def parts() -> Iterator[Treated]:
+            for treated in export.treated(progress):
+                self._record(changes_in_part(export, treated, progress))
+                known = decisions[treated.part].diagnosis if treated.part in decided else treated.diagnosis
+                yield treated._replace(diagnosis=known)
+
+        outcome = of_container(container, parts(), self.job, plan, progress)
+        is_written = outcome.status in (Status.CONVERTED, Status.UNCHANGED)
+        return replace(outcome, notes=(*outcome.notes, *notes)), export if is_written else None
+
+    def _record(self, changes: Iterable[Change]) -> None:
+        """Before the writing, so that nothing is changed and then left out of the report."""
+        if self.plan.report_folder:
+            self._spool = spool_changes(changes, self.plan.report_folder, self._spool)
 
     def _written(self, outcome: Outcome, export: Export | ContainerExport) -> Outcome:
         source, plan, notes = self.source, self.plan, list[str]()
@@ -157,8 +169,13 @@ class _Treatment:
             if not plan.dry_run:
                 backup = save_over_original(source, export.blocks(self.progress), plan.backup)
                 notes += [say.BACKUP_KEPT(path=backup)] if backup else []
-        status = Status.CONVERTED if blocks.differs else Status.UNCHANGED
-        return replace(outcome, status=status, notes=(*outcome.notes, *export.corrections_in_words, *notes))
+        return replace(
+            outcome,
+            status=Status.CONVERTED if blocks.differs else Status.UNCHANGED,
+            notes=(*outcome.notes, *export.corrections_in_words, *notes),
+            checked=export.checked if blocks.differs else None,
+            changes=self._spool,
+        )
 
     def _save(self, blocks: Iterable[bytes]) -> list[str]:
         entry, target = self.job.entry, self.job.target

@@ -14,7 +14,9 @@ from mojiscope.engine.messages import files as say
 from mojiscope.engine.messages.locales import spoken
 from mojiscope.engine.output.losses import Loss
 from mojiscope.engine.output.options import ExportOptions
+from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.review.recipe_file import RecipeFile
+from mojiscope.engine.review.settling import Settling
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.reading import Reading
@@ -52,6 +54,9 @@ class Plan:
     detail: Literal["places", "findings", "diff"] | None = None
     """What else to put in the outcomes. It takes another pass over each damaged file."""
     recipe: RecipeFile | None = None
+    settling: Settling = field(default_factory=Settling)
+    report_folder: Path | None = None
+    """Where each file's changes are kept for a `ReportFile`."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,10 @@ class Outcome:
     """They are in the copy as they were."""
     reason: str | None = None
     """Why it is held or skipped, where its diagnosis does not tell."""
+    checked: Checked | None = None
+    """What reading the copy back has shown."""
+    changes: Path | None = None
+    """A file in the plan's `report_folder`."""
     is_linked: bool = False
     """Whether it is held only because it is a link, or has other names."""
 

@@ -131,6 +131,8 @@ class ContainerExport:
     corrections_in_words: list[str] = field(default_factory=list, init=False)
     checked: Checked = field(default_factory=Checked, init=False)
     """What reading the copy back has shown, once `blocks` has given it."""
+    parts_kept: list[str] = field(default_factory=list, init=False)
+    """Why some did not pass, unless `treated` has told that already."""
     _in_parts: Checked = field(default_factory=Checked, init=False)
     _copy: Source | None = field(default=None, init=False)
     _copies: dict[Part, Source] | None = field(default=None, init=False)
@@ -181,6 +183,10 @@ class ContainerExport:
         if self._copies is None:
             for each in self.treated(progress):
                 told += each.notes
+                if isinstance(each.error, read_back.ReadBackError):
+                    self.parts_kept.append(
+                        say.PART_KEPT(name=each.part.name, cause=each.error.reason, place=each.error.place)
+                    )
         copies: Copies = self._copies or {}
         if copies and container.obstacle:
             raise ContainerError(container.obstacle)
@@ -236,6 +242,7 @@ class ContainerExport:
 
     def _count(self, part: Part, checked: Checked) -> None:
         self._in_parts.values += checked.values
+        self._in_parts.texts += not checked.values
         if self.container.is_transparent:
             self._in_parts.reader, self._in_parts.columns = checked.reader, checked.columns
         elif part.kind is not Kind.LABELLED:

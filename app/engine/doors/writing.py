@@ -11,6 +11,7 @@ from mojiscope.engine.output.export import Export, with_stand_ins
 from mojiscope.engine.output.losses import Loss, LossError
 from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions
+from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import (
     TargetExistsError,
     TargetIsOriginalError,
@@ -19,7 +20,9 @@ from mojiscope.engine.output.saving import (
     save_copy,
     save_over_original,
 )
-from mojiscope.engine.review.report import report_blocks
+from mojiscope.engine.review.changes import changes_of, changes_of_parts
+from mojiscope.engine.review.checked import checked_in_words
+from mojiscope.engine.review.report import report_writer
 
 __all__ = [
     "ContainerExport",
@@ -32,11 +35,15 @@ __all__ = [
     "Outcome",
     "Packing",
     "Plan",
+    "ReadBackError",
     "Renaming",
     "Status",
     "TargetExistsError",
     "TargetIsOriginalError",
+    "changes_of",
+    "changes_of_parts",
     "check_target",
+    "checked_in_words",
     "is_backup",
     "link_warning",
     "list_files",
@@ -44,7 +51,7 @@ __all__ = [
     "packing_for",
     "propose_names",
     "rename_all",
-    "report_blocks",
+    "report_writer",
     "save_copy",
     "save_over_original",
     "substitute",

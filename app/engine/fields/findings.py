@@ -11,7 +11,7 @@ from mojiscope.engine.charsets.encoding import UNDECODABLE_PATTERN, with_replace
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import column_letters
-from mojiscope.engine.fields.places import is_a_sheet
+from mojiscope.engine.fields.places import cells_at, is_a_sheet
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.messages import findings as say
 from mojiscope.engine.messages.verdicts import percent
@@ -52,6 +52,7 @@ class Finding(NamedTuple):
     """In characters of the text as it stands, from 1."""
     cell: str | None = None
     part: str | None = None
+    is_in_sheet: bool = False
 
 
 _Placed = tuple[int, Finding]
@@ -63,6 +64,7 @@ def findings_in(
     most: int,
     only_offers: bool = False,
     progress: Progress = no_progress,
+    format_name: str | None = None,
 ) -> list[Finding]:
     """The first of them, in order. Doubtful ones never crowd out the sure."""
     if not diagnosis.has_text or diagnosis.verdict is Verdict.SOUND:
@@ -82,9 +84,11 @@ def findings_in(
     if not placed and not only_offers:
         is_sure = diagnosis.verdict is not Verdict.DOUBTFUL
         return [Finding(Problem.MISLABELLED if is_sure else Problem.JUNK, diagnosis.summary, is_sure)]
-    return list(
-        _in_cells(source, placed) if is_a_sheet(source) else _in_lines(source, diagnosis.best, placed)
-    )
+    if is_a_sheet(source):
+        return list(_in_cells(source, placed))
+    cells = cells_at(source, diagnosis.best, [place for place, _ in placed], format_name)
+    found = _in_lines(source, diagnosis.best, placed)
+    return [finding._replace(cell=cell) for finding, cell in zip(found, cells, strict=False)]
 
 
 def _texts(source: Source, reading: Reading, progress: Progress) -> Iterator[tuple[int, str, Chunk]]:
@@ -210,6 +214,9 @@ def _in_cells(source: Source, placed: Sequence[_Placed]) -> Iterator[Finding]:
     for text, own in _by_text((page.text for _, page in pages_of(source, table, UTF_8)), placed):
         for (_, finding), (row, column) in zip(own, table.cells_at(text, [at for at, _ in own]), strict=True):
             yield finding._replace(
-                line=first + row, column=column + 1, cell=f"{column_letters(column)}{first + row}"
+                line=first + row,
+                column=column + 1,
+                cell=f"{column_letters(column)}{first + row}",
+                is_in_sheet=True,
             )
         first += len(table.widths(text))

@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from mojiscope.engine.charsets.encoding import Kind
-from mojiscope.engine.fields.columns import column_letters, layout_for, readable_name
+from mojiscope.engine.fields.columns import layout_for, readable_name
+from mojiscope.engine.fields.locations import Locator
 from mojiscope.engine.fields.pipeline import suffix_for
+from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.data.tables import SHEET, Delimited
 from mojiscope.engine.formats.documents.plain import Pasted, Plain
 from mojiscope.engine.formats.known import formats_of, syntax_of
@@ -59,9 +61,10 @@ class Place:
     story: str
     is_all: bool = True
     """Otherwise the counting stopped early."""
+    is_in_sheet: bool = False
 
     def __str__(self) -> str:
-        first = say.AT_CELL(cell=self.cell) if self.cell else say.AT_LINE(line=self.line)
+        first = say.AT_CELL(cell=self.cell) if self.cell and self.is_in_sheet else say.AT_LINE(line=self.line)
         message = say.DAMAGE_IN if self.is_all else say.MUCH_DAMAGE_IN
         return message(self.repairs + self.offers, where=self.where, first=first, story=self.story)
 
@@ -74,6 +77,17 @@ def syntax_in(source: Source, reading: Reading, format_name: str | None = None) 
         return None
     syntax = syntax_of(head_of(source, encoding), suffix_for(source, format_name))
     return None if isinstance(syntax, Pasted) else syntax
+
+
+def cells_at(
+    source: Source, reading: Reading, places: Sequence[int], format_name: str | None = None
+) -> list[str | None]:
+    """For characters of the text as it stands, in order. Only tables and dumps have cells."""
+    syntax = syntax_in(source, reading, format_name) if places else None
+    if not isinstance(syntax, Delimited | Sql):
+        return [None] * len(places)
+    locator = Locator(source, reading, syntax)
+    return [locator.locate(place)[0].cell for place in places]
 
 
 def format_of(source: Source, reading: Reading, syntax: Syntax | None, format_name: str | None) -> str | None:
@@ -106,47 +120,44 @@ def damaged_places(
 ) -> list[Place]:
     """In the order of their first edits."""
     found: dict[Group, tuple[int, Damage]] = {}
-    rows_of = syntax.rows if is_sheet and isinstance(syntax, Delimited) else None
-    line, seen = 1, 0
-
-    def lines_in(text: str) -> int:
-        return sum(1 for _ in rows_of(text)) if rows_of else text.count("\n") or text.count("\r")
-
+    page_start = seen = 0
     try:
         for page, edits in edits_by_page(source, reading, syntax, progress):
-            fields = list(syntax.fields(page)) if edits else []
-            starts = [each.start for each in fields]
-            for edit in edits:
-                at = bisect_right(starts, edit.end - 1) - 1
-                group = fields[at].group if at >= 0 and edit.start < fields[at].end else LOOSE
-                if group.role is Role.TEXT:
-                    group = group._replace(labels=())
-                    if group not in found:
-                        before = lines_in(page.text[: edit.start + 1]) - bool(rows_of)
-                        found[group] = line + before, Damage()
-                    found[group][1].add(edit)
-            line, seen = line + lines_in(page.text), seen + len(edits)
+            for edit, group in _with_groups(edits, page, syntax):
+                found.setdefault(group, (page_start + edit.start, Damage()))[1].add(edit)
+            page_start, seen = page_start + len(page.text), seen + len(edits)
             if seen > _MOST_EDITS:
                 break
     except NotParsedError:
         return []
-    layout = layout_for(reading, syntax)
-    named = {group: group._replace(name=readable_name(group, layout)) for group in found}
-    return [
-        Place(
-            syntax.name_of(named[group]),
-            ""
-            if group.is_loose
-            else ".".join(filter(None, [group.table, named[group].name or str(group.column + 1)])),
-            damage.repairs,
-            damage.offers,
-            first,
-            f"{column_letters(group.column)}{first}" if rows_of and not group.is_loose else None,
-            damage.story(layout.encoding.label),
-            seen <= _MOST_EDITS,
+    layout, locator, places = layout_for(reading, syntax), Locator(source, reading, syntax), []
+    for group, (first, damage) in found.items():
+        named, (location, _) = group._replace(name=readable_name(group, layout)), locator.locate(first)
+        name = ".".join(filter(None, [group.table, named.name or str(group.column + 1)]))
+        places.append(
+            Place(
+                syntax.name_of(named),
+                "" if group.is_loose else name,
+                damage.repairs,
+                damage.offers,
+                (location.row if is_sheet else location.line) or 1,
+                location.cell,
+                damage.story(layout.encoding.label),
+                seen <= _MOST_EDITS,
+                is_sheet,
+            )
         )
-        for group, (first, damage) in found.items()
-    ]
+    return places
+
+
+def _with_groups(edits: list[Edit], page: Page, syntax: Syntax) -> Iterator[tuple[Edit, Group]]:
+    """Those that are in text."""
+    fields = list(syntax.fields(page)) if edits else []
+    for edit in edits:
+        at = bisect_right(fields, edit.end - 1, key=lambda field: field.start) - 1
+        group = fields[at].group if at >= 0 and edit.start < fields[at].end else LOOSE
+        if group.role is Role.TEXT:
+            yield edit, group._replace(labels=())
 
 
 def is_a_sheet(source: Source) -> bool:

@@ -9,6 +9,7 @@ NAMES_NEED_A_FOLDER = Message("--names goes with -o FOLDER, --in-place or --dry-
 MISSPELT_COMMAND = Message("no such command or file: {given!r}; did you mean {command!r}?")
 UNKNOWN_COMMAND = Message("no such command or file: {given!r}; the commands are {commands}")
 TWO_WAYS_WITH_LOSSES = Message("--on-loss goes with none of -c, //TRANSLIT and //IGNORE")
+ONE_MISREADING = Message("give one --misread, and no --recipe; for other columns, run fix again on the copy")
 UNKNOWN_ENDING = Message("unknown ending {ending!r}; an encoding may end in //TRANSLIT or //IGNORE")
 
 WOULD_REPLACE_INPUT = Message(
@@ -49,6 +50,10 @@ NOT_ALL_CHECKED = Message(
 )
 TRY_FROM = Message("Name the right one to settle it, as in --from {encoding}")
 TRY_FIX = Message("{summary} `convert` leaves that as it is; `fix` repairs what is sure.")
+TRY_ACCEPTING = Message("--accept-doubtful makes the doubtful repairs too.")
+TRY_MISREAD = Message(
+    "If you know how it was garbled, name that, as in --misread windows-1251:windows-1252 (written:read)."
+)
 TRY_GUESS = Message("--guess fills in the likeliest letters; some of them will be wrong.")
 REPAIRED = Message("{summary} {count:,} repair.", "{summary} {count:,} repairs.")
 LEFT_ALONE = Message("left as it is at line {line:,}, column {column:,}: {message}")

@@ -90,6 +90,9 @@ PARTS_LEFT = Message(
     "{count:,} part is held for review, and is in the copy as it was.",
     "{count:,} parts are held for review, and are in the copy as they were.",
 )
+PART_KEPT = Message(
+    "{name} is in the copy as it was, because its repair would not read back rightly. At {place}, {cause}."
+)
 BAD_BASE64 = Message("A text part is not valid base64, and is left alone.")
 
 NO_HEADERS = Message("it does not start with headers")

@@ -3,8 +3,14 @@
 from mojiscope.engine.messages.message import Message
 
 REPORT_HEADINGS = (
+    Message("File"),
+    Message("Part"),
+    Message("Table"),
+    Message("Column"),
+    Message("Row"),
+    Message("Key"),
+    Message("Cell"),
     Message("Line"),
-    Message("Byte"),
     Message("Before"),
     Message("After"),
     Message("Made"),
@@ -14,6 +20,27 @@ REPORT_HEADINGS = (
 )
 MADE = Message("yes")
 NOT_MADE = Message("no")
+ENCODING_CHANGED = Message("Change of encoding")
+NAME_CHANGED = Message("Change of name")
+REPORT_SUFFIX = Message("{path} cannot hold a list of changes; end its name in .csv or .json")
+REPORT_IS_IN_USE = Message("{path} is read or written by this run, so the report needs another name")
+
+CELLS_CHANGED = Message("{count:,} cell changed", "{count:,} cells changed")
+VALUES_CHANGED = Message("{count:,} value changed", "{count:,} values changed")
+IN_COLUMNS = Message("{changed} in {count:,} column", "{changed} in {count:,} columns")
+ALL_ELSE_IDENTICAL = Message("The copy was read back: {changed}; all else is identical.")
+IN_FIELDS = Message("{changed} in {count:,} field", "{changed} in {count:,} fields")
+AND_OTHER_PARTS = Message("{changed}, as did {count:,} other part", "{changed}, as did {count:,} other parts")
+TEXT_AS_DECIDED = Message("The copy was read back: only the repairs and the encoding differ.")
+
+DOUBTFUL_ACCEPTED = Message("The doubtful repairs are made too.")
+AS_NAMED = Message("The misreading that was named is undone. {story}.")
+NAMED_FITS_NOWHERE = Message("The misreading that was named fits none of this text.")
+NAMED_READS_WORSE = Message("Words that it cannot have given, or that read far better as they are, are left.")
+NAMED_NEEDS_ONE_ENCODING = Message(
+    "This file mixes encodings. Convert it first, and name the misreading of its copy."
+)
+BAD_MISREADING = Message("a misreading is two different encodings, as in windows-1251:windows-1252")
 
 NOT_SAVED_SO = Message("The file cannot be read as {encoding} here.")
 STEP_LACKS = Message("Step {step} does not fit: {encoding} has no “{character}”.")

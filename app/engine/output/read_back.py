@@ -27,5 +27,7 @@ class Checked:
     """Such as "csv" or "expat". None where the copy was only decoded, and compared as text."""
     values: int = 0
     """How many differ from the original's. All else is the same."""
+    texts: int = 0
+    """How many parts of a file changed too, whose values are not counted."""
     columns: list[str] = field(default_factory=list)
     """The columns, keys or elements that those are in, where they have names or numbers."""

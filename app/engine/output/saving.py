@@ -29,7 +29,7 @@ class TargetIsOriginalError(SaveError):
     pass
 
 
-def check_target(source: Source, target: Path, replace: bool) -> None:
+def check_target(source: Source | None, target: Path, replace: bool) -> None:
     if not os.path.exists(target):
         if os.path.lexists(target) and not replace:  # a link that leads nowhere yet
             raise TargetExistsError(say.TARGET_EXISTS(path=target))
@@ -52,6 +52,15 @@ def save_copy(
         with draft.create([*models, target] if target.exists() else models, limit) as file:
             _write(file, blocks)
         check_target(source, target, replace)
+        draft.publish()
+
+
+def save_file(blocks: Iterable[bytes], target: Path, models: list[Path], replace: bool) -> None:
+    """One that is made from several files, and is no more open than any of those `models`."""
+    with _Draft(target) as draft:
+        with draft.create([*models, target] if target.exists() else models, 0o666) as file:
+            _write(file, blocks)
+        check_target(None, target, replace)
         draft.publish()
 
 

@@ -102,6 +102,11 @@ class PostgreSql(Sql):
             if not self.skips(item[group]):
                 yield Field(*item.span(group), field.group, (*field.escapings, own))
 
+    def row_spans(self, text: str, piece: Piece) -> Iterator[tuple[int, int]]:
+        if not _settings(piece.state).is_copying:
+            return super().row_spans(text, piece)
+        return (line.span() for line in _LINE.finditer(text, piece.start, piece.end))
+
     def row_values(self, text: str, piece: Piece) -> Iterator[list[str | None]]:
         if not _settings(piece.state).is_copying:
             yield from super().row_values(text, piece)

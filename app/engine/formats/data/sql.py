@@ -251,6 +251,9 @@ class Sql(Syntax):
         group = rows.columns[column] if column < len(rows.columns) else Group("", rows.table, column)
         return group._replace(role=role, labels=rows.labels)
 
+    def row_spans(self, text: str, piece: Piece) -> Iterator[Span]:
+        return (row.span() for row in self.lexer(piece.state).row.finditer(text, piece.start, piece.end))
+
     def row_values(self, text: str, piece: Piece) -> Iterator[list[str | None]]:
         lexer = self.lexer(piece.state)
         for row in lexer.row.finditer(text, piece.start, piece.end):

@@ -56,14 +56,14 @@ class Schema:
     unique: dict[str, set[Scope]] = field(default_factory=dict)
     """By table."""
     _references: list[tuple[str, list[str], str, list[str]]] = field(default_factory=list)
-    _primary: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    primary: dict[str, tuple[str, ...]] = field(default_factory=dict)
     _columns: dict[str, dict[str, Definition]] = field(default_factory=dict)
 
     @property
     def links(self) -> Iterator[tuple[Column, Column]]:
         """Each column of a foreign key, with the one that it refers to."""
         for table, names, other, others in self._references:
-            for name, target in zip(names, others or self._primary.get(other, ()), strict=False):
+            for name, target in zip(names, others or self.primary.get(other, ()), strict=False):
                 yield (table, name), (other, target)
 
     def read(self, skeleton: str) -> None:
@@ -111,7 +111,7 @@ class Schema:
                 Scope(table, (*lengths,), is_exact, (*lengths.values(),))
             )
         if is_primary:
-            self._primary[table] = (*lengths,)
+            self.primary[table] = (*lengths,)
 
 
 def spans_in_brackets(skeleton: str, start: int) -> list[Span]:

@@ -1,0 +1,94 @@
+"""Gathers the changes of a batch, from whatever process, into one report."""
+
+import os
+import pickle
+import secrets
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from mojiscope.engine.batch.folders import Entry
+from mojiscope.engine.batch.outcomes import Outcome, Status
+from mojiscope.engine.messages import files
+from mojiscope.engine.messages import review as say
+from mojiscope.engine.output.saving import SaveError, check_target, save_file
+from mojiscope.engine.review.changes import Change
+from mojiscope.engine.review.report import Row, report_writer
+
+_BATCH = 1000
+
+
+def spool_changes(changes: Iterable[Change], folder: Path, spool: Path | None) -> Path | None:
+    """Adds them to a file in the report's private `folder`, which is made when it is first needed."""
+    changes = iter(changes)
+    while batch := list(islice(changes, _BATCH)):
+        spool = spool or folder / secrets.token_hex(12)
+        with spool.open("ab") as file:
+            pickle.dump(batch, file)
+    return spool
+
+
+class ReportFile:
+    """Made before any file is touched, so that a bad name is refused in time."""
+
+    def __init__(self, path: Path, used: Iterable[Path], replace: bool) -> None:
+        """It never takes the place of a file that is `used`: read or written by the same run."""
+        self._path, self._replace, self._write = path, replace, report_writer(path)
+        if any(_is_same_file(path, other) for other in used):
+            raise SaveError(say.REPORT_IS_IN_USE(path=path))
+        check_target(None, path, replace)
+        try:
+            tempfile.TemporaryFile(dir=path.absolute().parent).close()
+        except OSError as error:
+            raise SaveError(files.CANNOT_WRITE(path=path, cause=error.strerror)) from error
+        self._temporary = tempfile.TemporaryDirectory()
+        self.folder = Path(self._temporary.name)
+        self._told: list[tuple[str, Path | None, list[Change]]] = []
+        self._models: set[Path] = set()
+
+    def __enter__(self) -> "ReportFile":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._temporary.cleanup()
+
+    def add_names(self, olds: Sequence[Entry], news: Sequence[Entry]) -> None:
+        for old, new in zip(olds, news, strict=True):
+            if old.name != new.name:
+                change = Change(say.NAME_CHANGED(), str(old.name), str(new.name), True)
+                self._told.append((str(new.path), None, [change]))
+
+    def add(self, name: str, outcome: Outcome) -> None:
+        entry, diagnosis = outcome.job.entry, outcome.diagnosis
+        if outcome.status in (Status.CONVERTED, Status.UNCHANGED):
+            notes = outcome.notes if outcome.is_changed else ()
+            self._told.append((name, outcome.changes, [Change(note) for note in notes]))
+        elif outcome.status is not Status.SKIPPED or entry.is_named:
+            why = outcome.error or outcome.reason or (diagnosis and diagnosis.summary)
+            self._told.append(
+                (name, None, [Change(files.ABOUT_FILE(path=outcome.status, remark=why), is_made=False)])
+            )
+        if outcome.changes:
+            self._models.update([entry.path, *entry.path.absolute().parents[: entry.depth]])
+
+    def save(self) -> None:
+        """It quotes the originals, so it is no more open than they are."""
+        models = [path for path in self._models if os.path.exists(path)]
+        save_file(self._write(self._rows()), self._path, models, self._replace)
+
+    def _rows(self) -> Iterator[Row]:
+        for name, spool, notes in self._told:
+            if spool:
+                with spool.open("rb") as file:
+                    while file.peek(1):
+                        yield from ((name, change) for change in pickle.load(file))
+            yield from ((name, note) for note in notes)
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    if os.path.exists(first):
+        return os.path.exists(second) and first.samefile(second)
+    return first.name.casefold() == second.name.casefold() and (
+        os.path.realpath(first.parent) == os.path.realpath(second.parent)
+    )
