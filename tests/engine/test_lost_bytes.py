@@ -1,15 +1,20 @@
 """What the bytes still hold comes back, and nothing is invented unasked."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from texts import CHINESE, FRENCH, GERMAN, JAPANESE, KOREAN, POLISH, RUSSIAN, TRADITIONAL, misread, table
 
 from mojiscope import Reading, Verdict, diagnose, recover
+from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.model.priors import language_prices
+from mojiscope.engine.repair.blanks import Blanks
 from mojiscope.engine.repair.noise import outcomes_of
 from mojiscope.engine.repair.steps import Recased
 from mojiscope.engine.repair.story import Story
+from mojiscope.engine.settings.hints import Hints
 from mojiscope.training.losses import LOSSES, read_in_pairs
 
 
@@ -196,3 +201,32 @@ def test_a_word_was_put_only_in_the_letter_case_that_it_has(case, word, written)
     story = Story((Recased("utf-8", "windows-1252", case),))
     (outcome,) = outcomes_of(story, [word], language_prices(()))
     assert (outcome and outcome.guess) == written
+
+
+LOST_LINE = "It?s the driver?s car, and she isn?t in Z?rich or M?nchen.\n"
+PLAIN_WORDS = sorted({*re.findall(r"\b[a-z]+\b", f"{FRENCH} {GERMAN} {POLISH} school bei da la s by est")})
+
+
+@given(
+    st.lists(st.sampled_from(PLAIN_WORDS), min_size=2, max_size=6),
+    st.sampled_from(
+        ["?", " ?", "??", "?!", "? Yes.", '?" she said.', "?;3", "? 20 or so.", "? https://a.org/?p=2"]
+    ),
+    st.sampled_from(["de", "fr", "es", "pl", None]),
+)
+def test_a_sentences_question_mark_is_never_a_lost_letter(words, end, language):
+    question = " ".join(words) + end
+    assert Blanks("?", language).edits(question, guess=True) == []
+    assert recover(f"{question}\n{LOST_LINE}".encode(), guess=True).startswith(question + "\n")
+
+
+def test_a_name_may_end_in_a_lost_letter_and_a_question_may_hold_one():
+    text = "Jos?\nM?ller\nGarc?a\nAndr? L?pez\nNo?\nWarst du in M?nchen?\n"
+    guesses = [edit.after for edit in find_blanks(text, Hints()).edits(text, guess=False)]
+    assert guesses == ["José", "Müller", "García", "André", "López", "München?"]
+
+
+@pytest.mark.parametrize("mark", "?\ufffd")
+@pytest.mark.parametrize("gone", ["?? ???? ? ???", "?", "7;??;x", "Приве? мир"])
+def test_text_that_is_gone_is_not_guessed(gone, mark):
+    assert Blanks(mark, "fr").edits(gone.replace("?", mark), guess=True) == []

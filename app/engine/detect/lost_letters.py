@@ -7,17 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, POOLED, language_of
-from mojiscope.engine.repair.blanks import LATIN_PAGES, Blanks, marked_words, words_outside_ascii
+from mojiscope.engine.repair.blanks import LATIN_PAGES, Blanks, MarkedWord, marked_words, words_outside_ascii
 from mojiscope.engine.settings.hints import Hints
 
 _MOST_PLACES, _MOST_WORDS, _MOST_OWN_WORDS = 2000, 40, 20_000
 _LANGUAGES_TRIED, _WORDS_TRIED, _IN_REACH = 4, 10, 8.0
 _INSIDE_A_WORD = re.compile(r"[^\W\d_]\?+[a-z]|[A-Z]\?+[A-Z]{2}|^\?[a-z]{3}")
 _SEVERAL = 4
-_CONTRACTION = re.compile("[A-Za-z]+(?:n’t|’(?:s|ll|re|ve))")
 _NO_QUESTION = (
     r"\?(?<=[^\W\d_]\?)\?* ?[a-z](?!\w*=)"  # before a small letter, but not as in a web address
     r"|\?(?<=[A-Z]\?)\?*[A-Z]{2}"
@@ -51,16 +49,10 @@ def find_blanks(text: str, hints: Hints) -> Blanks | None:
 def _are_no_questions(words: Sequence[str], blanks: Blanks) -> bool:
     """Filling them in must make real words: the more of them stand inside words, the fewer."""
     inside = [word for word in words if _INSIDE_A_WORD.search(word)]
-    guesses = [each.guess for each in blanks.guesses([(word, False) for word in words])]
-    real = [guess for guess in guesses if _is_real(guess, blanks)]
+    guesses = [each.guess for each in blanks.guesses([*map(MarkedWord, words)])]
+    real = [guess for guess in guesses if blanks.is_real(guess)]
     share = 0.1 if len(inside) >= _SEVERAL else 1 / 3 if inside else 0.7
-    return any(len(each) > 3 for each in real) and len(real) >= share * len(words)
-
-
-def _is_real(word: str, blanks: Blanks) -> bool:
-    if word in blanks.own_words:
-        return True
-    return bool(_CONTRACTION.fullmatch(word) or (word.isalpha() and terms_in(word).listed.all()))
+    return any(len(word) > 3 for word in real) and len(real) >= share * len(words)
 
 
 def _language(context: str, words: Sequence[str], blanks: Blanks, hints: Hints) -> str | None:

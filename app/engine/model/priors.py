@@ -108,7 +108,8 @@ SIGN_IN_A_WIDE_GAP = 1.5
 """The scorer has seen rules and faces, so it expects one sign after another more than prose does."""
 FOREIGN_LETTER = 5.0
 """A lost letter that the usual code page of its language lacks."""
-QUESTION_IN_A_SENTENCE = 5.0
+QUESTION_IN_A_SENTENCE, QUESTION_AT_AN_END = 5.0, -3.0
+"""That a question mark is real. Where a sentence may end, a letter must be far likelier to take its place."""
 GAP_OVERCONFIDENCE = 0.85
 WORD_BY_ITSELF = 2.0
 """One word says little about its language, so the language's price counts this many times."""

@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
-from mojiscope.engine.charsets.separators import LINE_ENDS
+from mojiscope.engine.charsets.separators import LINE_END, PHRASE_END
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.gaps import Filling, Gap, fill
+from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.tables import COLUMNS, POOLED, code_points
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.noise import Letters, Outcome, outcome_from
@@ -23,9 +25,13 @@ _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏ]"
 _WORD = re.compile(f"(?:{_MARK}|{_LETTER})+")
 _ADDRESS_OR_CODE = re.compile(r"://|www\.|[=&\\{}|^$*+]|[(<]\?|\?[:(\[.]\w|\.\w+\?\w|\w/\w*\?")
 _OPERATOR = re.compile(r"&&|\|\||=>|[=!]==|\)\{|\bvoid 0|\bfunction\(")
-_AROUND = re.compile(r"[^\s,;\"<>]*<?")
-_LINE_END = re.compile(f"[{LINE_ENDS}]")
-_SENTENCE_END = re.compile(rf"""[{LINE_ENDS}"')\]]|\Z|[,;\t]\S| +[^a-z]""")
+_AROUND = re.compile(r"^[^\s,;\"<>]*<?")
+_NEIGHBOUR = re.compile(r"^[^\w?\ufffd,;\t]*([\w?\ufffd]*)")
+_SENTENCE_START = re.compile(r"(?:^|[^\W\d]{3}[.!] )\Z")
+_SENTENCE_END = re.compile(r"""["'”’»)\]<*_!]|\Z|[,;\t|]\S| +(?:[^a-z?\ufffd]|\Z|http|www)""")
+_NO_WORD = re.compile("[b-df-hj-np-tv-xz]{1,2}")
+_SURE_LOSS = re.compile(r"\?[a-z](?!\w*=)|\? [a-z](?!ttp|ww)|\ufffd")
+_PROSE = re.compile(r"\S\W+[a-z]|\b[a-z]\w*\W+\w|[¿']")
 _SIGNS = "’‘“”„«»–—…€£°´·¿¡\xa0\xadºª"
 _LONE_SIGNS = "«»–—…€£°·\xa0"
 _LATIN = "".join(filter(str.isalpha, map(chr, [*range(0xC0, 0x180), *range(0x218, 0x21C)])))
@@ -34,8 +40,19 @@ LATIN_PAGES = [
     *(ENCODINGS[f"iso-8859-{number}"] for number in (3, 14)),
 ]
 _MARK_FOR_EACH_BYTE = "[?\ufffd]{3}(?![?\ufffd])|[?\ufffd]{2}"
-_MOST_MARKS, _KEPT_WORDS = 6, 100_000
+_CONTRACTION = re.compile(
+    "[A-Za-z]+(?:n’t|’(?:s|ll|re|ve))|(?i:[cdjlmns]|qu|[dns]?[aeu]ll)’[aeiouhéè][a-z]{3,}"
+)
+_MOST_MARKS, _TELLING_LENGTH, _KEPT_WORDS = 6, 4, 100_000
 _FROM_THE_FILE = 0.95
+
+
+class MarkedWord(NamedTuple):
+    text: str
+    starts_sentence: bool = False
+    must_be_real: bool = False
+    """Its last question mark stays, unless only a letter in its place makes a real word."""
+    question_price: float = priors.QUESTION_IN_A_SENTENCE
 
 
 def marked_words(text: str, marks: str, by_byte: bool) -> Iterator[re.Match[str]]:
@@ -49,10 +66,31 @@ def marked_words(text: str, marks: str, by_byte: bool) -> Iterator[re.Match[str]
             each for each in _WORD.finditer(text, reach, mark.end() + 40) if each.end() > mark.start()
         )
         end = word.end()
-        count = len(re.findall(_marks(by_byte), word[0]))
-        letters = len(re.findall(_LETTER, word[0].replace("ï¿½", "")))
-        if count <= min(_MOST_MARKS, 2 * letters + 2) and ("?" not in word[0] or not _is_in_code(text, word)):
+        left, right = _sides(word)
+        is_in_code = "?" in word[0] and _is_in_code(left, word[0], right)
+        if not is_in_code and not _is_gone(left, word[0], right, by_byte):
             yield word
+
+
+def _sides(word: re.Match[str]) -> tuple[str, str]:
+    """What stands near it in its line."""
+    text, (start, end) = word.string, word.span()
+    return LINE_END.split(text[max(0, start - 100) : start])[-1], LINE_END.split(text[end : end + 100])[0]
+
+
+def _placed(word: re.Match[str]) -> MarkedWord | None:
+    """None if it only ends a question. No model tells `Wer war da?` from `daß`, so prose keeps its marks."""
+    (left, right), stem = _sides(word), word[0].rstrip("?")
+    starts_sentence = bool(_SENTENCE_START.search(left)) and right.count(" ") > 2
+    is_among_losses = _SURE_LOSS.search(f"{left}{stem} {right}")
+    if stem == word[0] or not _SENTENCE_END.match(right):
+        return MarkedWord(word[0], starts_sentence, must_be_real=stem != word[0] and not is_among_losses)
+    is_prose = len(stem) < 3 or _PROSE.search(PHRASE_END.split(left)[-1] + stem)
+    # In a line that lost letters, `p? Gotland` and `kwot? 800` need not end a sentence.
+    may_go_on = is_among_losses and re.match(" ." if _NO_WORD.fullmatch(stem) else r" \d", right)
+    if is_prose and not may_go_on and not re.search(_MARK, stem):
+        return None
+    return MarkedWord(word[0], starts_sentence, True, priors.QUESTION_AT_AN_END)
 
 
 def _marks(by_byte: bool) -> str:
@@ -60,13 +98,19 @@ def _marks(by_byte: bool) -> str:
     return f"{_MARK_FOR_EACH_BYTE}|{_MARK}" if by_byte else _MARK
 
 
-def _is_in_code(text: str, word: re.Match[str]) -> bool:
-    left = _LINE_END.split(text[max(0, word.start() - 100) : word.start()])[-1]
-    right = _LINE_END.split(text[word.end() : word.end() + 100])[0]
-    if ":" in right and _OPERATOR.search(left + word[0] + right):
+def _is_in_code(left: str, word: str, right: str) -> bool:
+    if ":" in right and _OPERATOR.search(left + word + right):
         return True
-    before, after = _AROUND.match(left[::-1]), _AROUND.match(right)
-    return bool(before and after and _ADDRESS_OR_CODE.search(before[0][::-1] + word[0] + after[0]))
+    before, after = _AROUND.findall(left[::-1])[0], _AROUND.findall(right)[0]
+    return bool(_ADDRESS_OR_CODE.search(before[::-1] + word + after))
+
+
+def _is_gone(left: str, word: str, right: str, by_byte: bool) -> bool:
+    """Too little is left to guess from. Marks alone are a short word or a sign only among Latin words."""
+    rest, count = re.subn(_marks(by_byte), "", word)
+    neighbours = [found for side in (left[::-1], right) if (found := _NEIGHBOUR.findall(side)[0])]
+    has_context = rest or (neighbours and all(re.search("[A-Za-z0-9]", each) for each in neighbours))
+    return not has_context or count > min(_MOST_MARKS, 2 * len(rest) + 2)
 
 
 @dataclass(frozen=True)
@@ -83,10 +127,11 @@ class Blanks:
     def edits(self, text: str, guess: bool) -> list[Edit]:
         """They are only offered, unless the user asked to `guess`. Each line is judged by itself."""
         marks = "|".join([*map(re.escape, self.marks), *["ï¿½"] * ("\ufffd" in self.marks)])
-        words = list(marked_words(text, marks, self.by_byte))
-        outcomes = self.guesses([(word[0], bool(_SENTENCE_END.match(text, word.end()))) for word in words])
+        words = {
+            word: placed for word in marked_words(text, marks, self.by_byte) if (placed := _placed(word))
+        }
         edits = []
-        for word, outcome in zip(words, outcomes, strict=True):
+        for word, outcome in zip(words, self.guesses([*words.values()]), strict=True):
             if outcome.alternatives and outcome.guess != word[0]:
                 (after, chance), *others = outcome.alternatives
                 edits.append(
@@ -94,15 +139,31 @@ class Blanks:
                 )
         return edits
 
-    def outcomes(self, words: Sequence[tuple[str, bool]]) -> list[Outcome]:
-        """Each word comes with whether a sentence may end after it."""
-        patterns = [self._pattern(*each) for each in words]
+    def is_real(self, word: str) -> bool:
+        if word in self._by_mask.get(_masked(word), ()):
+            return True
+        return bool(_CONTRACTION.fullmatch(word) or (word.isalpha() and terms_in(word).listed.all()))
+
+    def _outcomes(self, words: Sequence[MarkedWord]) -> list[Outcome]:
+        found = dict(zip(words, self._filled(words), strict=True))
+        ends = [word for word in words if word.must_be_real]
+        stems = self._filled([MarkedWord(word.text.rstrip("?"), word.starts_sentence) for word in ends])
+        for word, stem in zip(ends, stems, strict=True):
+            is_whole = stem.lost and len(stem.guess) >= _TELLING_LENGTH and self.is_real(stem.guess)
+            if is_whole or not self.is_real(found[word].guess):
+                end = word.text[len(word.text.rstrip("?")) :]
+                guesses = tuple((guess + end, chance) for guess, chance in stem.alternatives)
+                found[word] = stem._replace(guess=stem.guess + end, alternatives=guesses)
+        return [*found.values()]
+
+    def _filled(self, words: Sequence[MarkedWord]) -> list[Outcome]:
+        patterns = [self._pattern(word) for word in words]
         own, names = (
             fill(patterns, COLUMNS.index(each)) if words else [] for each in (self.language or POOLED, POOLED)
         )
         found = []
-        for (word, _), pattern, *fillings in zip(words, patterns, own, names, strict=True):
-            prices = np.array([0, priors.A_NAME if word[0].isupper() else 2 * priors.A_NAME]) + [
+        for word, pattern, *fillings in zip(words, patterns, own, names, strict=True):
+            prices = np.array([0, priors.A_NAME if word.text[:1].isupper() else 2 * priors.A_NAME]) + [
                 each.cost for each in fillings
             ]
             cost = -float(np.logaddexp.reduce(-prices))
@@ -117,32 +178,33 @@ class Blanks:
 
     def cost(self, words: Sequence[str]) -> float:
         """Of all these words, in its language."""
-        patterns = [self._pattern(each, False) for each in words]
+        patterns = [self._pattern(MarkedWord(word)) for word in words]
         return sum(each.cost for each in fill(patterns, COLUMNS.index(self.language or POOLED)))
 
-    def guesses(self, words: Sequence[tuple[str, bool]]) -> list[Outcome]:
-        """`outcomes`, kept: words recur."""
+    def guesses(self, words: Sequence[MarkedWord]) -> list[Outcome]:
+        """`_outcomes`, kept: words recur."""
         known = {word: self._known.get(word) for word in words}
         new = [word for word, outcome in known.items() if not outcome]
-        known |= zip(new, self.outcomes(new), strict=True)
+        known |= zip(new, self._outcomes(new), strict=True)
         self._known.update(
             {word: outcome for word in new[: _KEPT_WORDS - len(self._known)] if (outcome := known[word])}
         )
         return [outcome for word in words if (outcome := known[word])]
 
     @cached_property
-    def _known(self) -> dict[tuple[str, bool], Outcome]:
+    def _known(self) -> dict[MarkedWord, Outcome]:
         return {}
 
-    def _pattern(self, word: str, may_end_sentence: bool) -> list[str | Gap]:
-        items = re.findall(f"{_marks(self.by_byte)}|.", word)
+    def _pattern(self, word: MarkedWord) -> list[str | Gap]:
+        items = re.findall(f"{_marks(self.by_byte)}|.", word.text)
         marks = [*self.marks, *["ï¿½"] * ("\ufffd" in self.marks)]
-        price = 0.0 if may_end_sentence else priors.QUESTION_IN_A_SENTENCE
+        first_case = str.isupper if word.starts_sentence else str.isalpha
+        later_case = str.islower if word.text[-1:].islower() else str.isalpha
         return [
             _gap(
                 self.language,
-                price if {*items[at:]} == {"?"} else None,
-                at > 0 and word[-1].islower(),
+                word.question_price if {*items[at:]} == {"?"} else None,
+                later_case if at else first_case,
                 len(items) == 1,
             )
             if (each[0] in marks and (each[1:] or not self.by_byte)) or each in marks[len(self.marks) :]
@@ -204,10 +266,15 @@ def _mixed(shares: list[tuple[float, Filling]]) -> list[Letters]:
 
 
 @cache
-def _gap(language: str | None, question_price: float | None, is_small: bool, is_alone: bool) -> Gap:
+def _gap(
+    language: str | None,
+    question_price: float | None,
+    is_in_case: Callable[[str], bool],
+    is_alone: bool,
+) -> Gap:
     """With a price, the mark may be a real question mark."""
     pages = [each for each in LATIN_PAGES if language in each.languages]
-    letters = filter(str.islower, _LATIN) if is_small else _LATIN
+    letters = filter(is_in_case, _LATIN)
     prices = {each: priors.FOREIGN_LETTER * bool(pages and each not in pages[0].table) for each in letters}
     prices |= dict.fromkeys(_LONE_SIGNS if is_alone else _SIGNS, 0.0) | (
         {} if question_price is None else {"?": question_price}
