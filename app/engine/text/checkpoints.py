@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -41,6 +42,9 @@ def pages_of(
     source: Source, syntax: Syntax, encoding: Encoding, progress: Progress = no_progress
 ) -> Iterator[tuple[int, Page]]:
     """Each with its first byte. Raises `NotParsedError`."""
+    if known := _known.get(source, {}).get((syntax, encoding)):
+        yield from _known_pages(source, known, encoding, progress)
+        return
     found, place = Checkpoints(), bom_length(source.read(0, 4), encoding)
     for page in cut_into_pages(decoded(source, encoding, progress), syntax):
         found.starts.append(place)
@@ -52,6 +56,16 @@ def pages_of(
         found = Checkpoints(array("q", [place]), [None])
     found.starts.append(source.size)
     _known.setdefault(source, {})[syntax, encoding] = found
+
+
+def _known_pages(
+    source: Source, known: Checkpoints, encoding: Encoding, progress: Progress
+) -> Iterator[tuple[int, Page]]:
+    decode = encoding.decoder()
+    for (start, end), state in zip(pairwise(known.starts), known.states, strict=True):
+        progress(start, source.size)
+        if end > start:
+            yield start, Page(decode(source.read(start, end), end == source.size), state)
 
 
 def head_of(source: Source, encoding: Encoding) -> str:

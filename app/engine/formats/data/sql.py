@@ -46,7 +46,7 @@ _BINARY_TYPE = re.compile(
 )
 _INTRODUCER = re.compile(r"(?<![\w$])_(\w+)\s*\Z", FLAGS)
 _COLLATED_STRING = re.compile(r"'\s*COLLATE\s+\Z", FLAGS)
-_FOREIGN_WORD = re.compile(r"(?<![\w$])[\w$]*+[^\x00-\x7f][\w$\x80-\U0010ffff]*+", re.ASCII)
+_FOREIGN_WORD = re.compile(r"(?<![\w$])[\w$]*+[^\x00-\x7f](?:[\w$]|[^\x00-\x7f])*+", re.ASCII)
 _NOT_TEXT = re.compile("[\x01-\x08\x0e-\x19]|(?<!\\\\)\\\\0")
 _UNQUOTED = (Bare("'\"`;,() \n"),)
 _STANDARD = Lexer()
@@ -173,7 +173,9 @@ class Sql(Syntax):
             if rows := lexer.rows.match(text, place, place + PAGE) or lexer.one_row.match(text, place):
                 return rows.end(), state
             last = lexer.statement.match(text, place)
-            return (last.end(), state._replace(rows=None)) if last else None
+            return (
+                (last.end() + text.startswith("\n", last.end()), state._replace(rows=None)) if last else None
+            )
         if blank := _BLANK.match(text, place):
             return blank.end(), state
         if insert := INSERT.match(text, place):
@@ -263,7 +265,7 @@ class Sql(Syntax):
     def statement_fields(self, text: str, piece: Piece) -> Iterator[Field]:
         """Its labels, its strings, and all else in it that is outside ASCII."""
         statement = text[piece.start : piece.end]
-        labels = list(self._labels(statement, piece.state))
+        labels = [] if piece.following.rows else list(self._labels(statement, piece.state))
         if not labels and (self.skips(statement) or _BLANK.match(statement)):
             return
         owners, found, waiting = self._owners(statement, piece), list(labels), iter(labels)
@@ -344,10 +346,19 @@ class Sql(Syntax):
         return super().name_of(group)
 
     def _whole_pieces(self, text: str, state: State) -> Iterator[Piece]:
-        place = 0
-        while found := self.next_piece(text, place, state):
-            yield Piece(place, found[0], state, found[1])
-            place, state = found
+        """Some dumps open each row with the same words, which are then read only once."""
+        place, opening, last = 0, "", None
+        while True:
+            if last and not state.rows and text.startswith(opening, place) and state == last.state:
+                piece = Piece(place, place + len(opening), state, last.following)
+            elif found := self.next_piece(text, place, state):
+                piece = Piece(place, found[0], state, found[1])
+                if piece.following.rows and not state.rows:
+                    opening, last = text[place : piece.end], piece
+            else:
+                return
+            yield piece
+            place, state = piece.end, piece.following
 
     def _column(self, table: str, column: Definition, storage: str) -> Group:
         charset = self._storage_in(re.split(r"\b(?:AS|CHECK)\s*\(", column.text, flags=FLAGS)[0]) or storage

@@ -23,7 +23,7 @@ _NO_COLUMN = re.compile(
 _COLUMN = re.compile(rf"({NAME})\s*+(\w*+)", FLAGS)
 _PLAIN_PART = re.compile(rf"{NAME}(?:\s++(?:ASC|DESC))?", FLAGS)
 _START_OF_VALUE = re.compile(rf'{NAME}\s*+\((\d+)\)|[(\s]*+"?left"?\([^,]*+,\s*+(\d+)\)', FLAGS)
-WORD = re.compile(r'`(?:[^`]|``)*+`|"(?:[^"]|"")*+"|\[[\w ]++\]|[\w$\x80-\U0010ffff]++')
+WORD = re.compile(r'`(?:[^`]|``)*+`|"(?:[^"]|"")*+"|\[[\w ]++\]|(?:[\w$]|[^\x00-\x7f])++')
 
 Span = tuple[int, int]
 Column = tuple[str, str]
