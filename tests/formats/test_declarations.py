@@ -4,9 +4,13 @@ import gettext
 import io
 import shutil
 import subprocess
+from pathlib import Path
 
+import polib
 import pytest
-from texts import FRENCH, GERMAN, GREEK, RUSSIAN, misread
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from texts import FRENCH, GERMAN, GREEK, JAPANESE, RUSSIAN, misread
 
 GEDCOM = "0 HEAD\r\n1 CHAR {}\r\n0 @I1@ INDI\r\n1 NOTE {}\r\n0 TRLR\r\n"
 VCARD = "BEGIN:VCARD\r\nVERSION:2.1\r\nNOTE;CHARSET={}:{}\r\nEND:VCARD\r\n"
@@ -32,13 +36,6 @@ def test_the_declaration_follows_the_encoding(fix, name, template, old, new, how
     copy = fix(name, template.format(old, GERMAN).encode("cp1252"), *how[1:], command=how[0])
     assert copy.decode() == template.format(new, GERMAN)
     assert "declaration" in fix.said
-
-
-@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
-def test_gettext_compiles_the_copy(fix):
-    copy = fix("a.po", CATALOGUE.format("KOI8-R", RUSSIAN).encode("koi8_r"))
-    compiled = subprocess.run(["msgfmt", "-", "-o", "-"], input=copy, capture_output=True, check=True).stdout
-    assert gettext.GNUTranslations(io.BytesIO(compiled)).gettext("m") == RUSSIAN
 
 
 def test_detect_names_the_format(run):
@@ -107,3 +104,181 @@ def test_rtf_as_editors_write_it_loses_no_letter(fix):
     words = "".join(each if each.isascii() else f"\\u{ord(each)}?" for each in misread(GERMAN))
     copy = fix("b.rtf", document.format(f"{words}\n{cut}{words}")).decode()
     assert (cut in copy, copy.count("\\u195")) == (True, 1)
+
+
+def compiled(catalogue):
+    done = subprocess.run(["msgfmt", "-", "-o", "-"], input=catalogue, capture_output=True, check=True)
+    return gettext.GNUTranslations(io.BytesIO(done.stdout))
+
+
+@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
+@pytest.mark.parametrize(
+    "header",
+    [
+        'msgid ""\nmsgstr "Project-Id-Version: x\\nContent-Type: text/plain; charset=KOI8-R\\n"',
+        'msgid ""\nmsgstr ""\n"Content-Type: text/plain; "\n"charset=KOI8-R\\n"',
+        'msgid ""\nmsgstr "Content-Type: text/plain; char" "set=KOI"\n  "8-R\\n"',
+        '  msgid  ""\n\tmsgstr"Content-Type: text/plain; charset=KOI8-R\\n"',
+        '# "Content-Type: charset=ASCII"\nmsgid "a"\nmsgstr "b"\n\nmsgid\n""\n'
+        'msgstr "Content-Type: text/plain; charset=KOI8-R\\n"',
+    ],
+)
+def test_a_catalogues_header_is_found_as_gettext_finds_it(fix, header):
+    copy = fix("a.po", f'{header}\n\nmsgid "m"\nmsgstr "{RUSSIAN}"\n'.encode("koi8_r"))
+    assert compiled(copy).gettext("m") == RUSSIAN
+
+
+def test_a_catalogue_with_bytes_as_escapes_is_held(fix):
+    assert fix("a.po", CATALOGUE.format("ISO-8859-1", f"{GERMAN} \\344").encode("latin-1"), status=3) is None
+    assert "line 5" in fix.said
+
+
+PHRASES = st.lists(
+    st.sampled_from(
+        [FRENCH, GERMAN, '"', "\\", "\\n", "\n", "\t", "#~", 'msgid "', "%s", "&amp;", "Zoë", ""]
+    ),
+    max_size=3,
+)
+
+
+@settings(max_examples=30)
+@given(
+    entries=st.lists(
+        st.tuples(PHRASES, PHRASES, st.sampled_from(["", "plural", "context", "obsolete"])), max_size=4
+    ),
+    width=st.sampled_from([0, 30, 78]),
+    is_garbled=st.booleans(),
+)
+def test_any_catalogue_keeps_its_messages(fix, no_read_back, entries, width, is_garbled):
+    def written(damage, charset):
+        def text(words):
+            return " ".join(damage(word) if word in (FRENCH, GERMAN) else word for word in words)
+
+        catalogue = polib.POFile(wrapwidth=width)
+        catalogue.metadata = {"Content-Type": f"text/plain; charset={charset}"}
+        for number, (key, words, kind) in enumerate([([], [GERMAN], ""), *entries]):
+            entry = polib.POEntry(msgid=f"{number} {text(key)}", msgstr=text(words), tcomment=damage("Größe"))
+            entry.obsolete, entry.msgctxt = kind == "obsolete", text(words) if kind == "context" else None
+            if kind == "plural":
+                entry.msgid_plural, entry.msgstr_plural = "many", {0: text(words), 1: text(key)}
+            catalogue.append(entry)
+        return str(catalogue)
+
+    def read(text):
+        Path("read.po").write_bytes(text)
+        catalogue = polib.pofile("read.po")
+        return catalogue.metadata, [{**vars(entry), "linenum": 0} for entry in catalogue]
+
+    original = written(misread, "UTF-8").encode() if is_garbled else written(str, "CP1252").encode("cp1252")
+    assert read(fix("a.po", original)) == read(written(str, "UTF-8").encode())
+
+
+HL7 = "MSH|^~\\&|A|B|C|D|2020||ADT^A01|1|P|2.5||||||{}\rNTE|1||{}\r"
+
+
+@pytest.mark.parametrize("how", [["fix"], ["convert", "--from", "cp1252"]])
+@pytest.mark.parametrize(
+    ("name", "template", "old", "new"),
+    [
+        ("a.ged", GEDCOM, "IBM WINDOWS 3", "UTF-8"),
+        (
+            "a.rc",
+            "#pragma code_page({0})\n" + "// \n" * 20_000 + '#pragma code_page({0})\n1 "{1}"\n',
+            "1252",
+            "65001",
+        ),
+        ("a.asp", '<%@ Language="VBScript" CodePage={} %>\n<% x = "{}" %>\n', "1252", "65001"),
+        ("a.pm", "1;\n\n=encoding {}\n\n{}\n", "latin1", "utf8"),
+        ("a.vim", "scriptencoding {}\necho '{}'\n", "latin1", "utf-8"),
+        ("a.tex", "% !TeX encoding = {}\n{}\n", "windows-1252", "UTF-8"),
+        ("a.tex", LATEX.replace("[", "[koi8-r, "), "latin1", "utf8"),
+        ("a.sgf", "(;GM[1]CA[{}]C[{}])", "ISO-8859-1", "UTF-8"),
+        ("a.hl7", HL7, "8859/1", "UNICODE UTF-8"),
+        ("a.txt", "{1}\n" * 9 + "# vim: set ts=2 fenc={0}:\n", "latin1", "utf-8"),
+        ("a.el", "; {1}\n" * 9 + "; Local Variables:\n; coding: {0}-unix\n; End:\n", "latin-1", "utf-8"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_label_of_any_listed_format_is_rewritten(fix, name, template, old, new, how):
+    copy = fix(name, template.format(old, GERMAN).encode("cp1252"), *how[1:], command=how[0])
+    assert copy.decode() == template.format(new, GERMAN)
+
+
+DXF = "\r\n".join(
+    [
+        "  0",
+        *["SECTION", "2", "HEADER", "9", "$ACADVER", "1", "{}", "9", "$DWGCODEPAGE", "3", "ANSI_1251"],
+        "",
+    ]
+)
+MIF = 'Version 300\r\nCharset "{}"\r\nColumns 1\r\n  NAME Char(99)\r\nData\r\n\r\nPoint 1 1\r\n'
+
+
+@pytest.mark.parametrize("how", [["fix"], ["convert", "--from", "cp1251"]])
+@pytest.mark.parametrize(
+    ("name", "start", "label"),
+    [
+        ("a.dxf", DXF.format("AC1009"), "ANSI_1251"),
+        ("drawing", DXF.format("AC1015"), "ANSI_1251"),
+        ("a.mif", MIF.format("WindowsCyrillic"), "WindowsCyrillic"),
+        ("a.tab", "!table\n!version 300\n!charset WindowsCyrillic\n", "WindowsCyrillic"),
+        ("a.aff", "SET microsoft-cp1251\n", "microsoft-cp1251"),
+        ("a.txt", "1CClientBankExchange\r\nКодировка=Windows\r\n", "Windows"),
+        ("a.bat", "@echo off\r\nchcp 1251\r\n", "1251"),
+        ("a.rc", "#pragma code_page(1252)\n#pragma code_page(1251)\n", "125"),
+        ("a.isl", "[LangOptions]\r\nLanguageCodePage=1251\r\n", "1251"),
+        ("a.unknown", "; Charset: windows-1251\n", "windows-1251"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_label_that_cannot_be_made_true_holds_the_file(fix, name, start, label, how):
+    data = f"{start}{RUSSIAN}\n".encode("cp1251")
+    assert fix(name, data, *how[1:], command=how[0], status=3) is None
+    assert f"“{label}" in fix.said
+    assert fix(name, data, *how[1:], "--format", "text", command=how[0]).decode() == data.decode("cp1251")
+
+
+def test_such_a_file_is_repaired_in_its_own_encoding(fix):
+    old, new = DXF.format("AC1009"), DXF.format("AC1021")
+    garbled = misread(RUSSIAN, as_if="cp1251")
+    assert fix("a.dxf", (old + garbled).encode("cp1251"), "--to", "cp1251").decode("cp1251") == old + RUSSIAN
+    assert fix("a.dxf", new + garbled).decode() == new + RUSSIAN
+
+
+@pytest.mark.parametrize(
+    "start", ["encoding = utf-8\n", "Encoding: gzip\n", "The encoding is windows-1251\n"]
+)
+def test_a_line_about_something_else_holds_nothing(fix, start):
+    assert fix("a.ini", (start + RUSSIAN).encode("cp1251")).decode() == start + RUSSIAN
+
+
+def test_a_sister_file_may_have_the_label(fix):
+    rows = f'"{RUSSIAN}"\r\n'
+    Path("a.MIF").write_text(MIF.format("WindowsCyrillic"))
+    assert fix("a.mid", rows.encode("cp1251"), status=3) is None
+    assert ".mif file" in fix.said
+    Path("a.MIF").write_text(MIF.format("UTF-8"))
+    assert fix("a.mid", rows.encode("cp1251")).decode() == rows
+
+
+PROGRAM = '#include <stdio.h>\nint main(void) {{ // C:\\表\\示 {}\n  return fputs("{}", stdout) < 0; }}\n'
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("表\\示の設定は変更が可能\\", "表示の設定は変更が可能"),
+        ("予\\定の表\\\\n", "予定の表\n"),
+        ("変更が可能\\", "変更が可能"),
+        ('予定の表\\n\\"可能\\"', '予定の表\n"可能"'),
+    ],
+)
+def test_a_program_prints_what_it_did_in_shift_jis(fix, written, meant):
+    Path("b.c").write_bytes(fix("a.c", PROGRAM.format(JAPANESE, written).encode("cp932")))
+    subprocess.run(["gcc", "-Werror", "b.c", "-o", "b"], check=True)
+    assert subprocess.run(["./b"], capture_output=True).stdout.decode() == meant
+
+
+def test_a_program_with_only_some_backslashes_doubled_is_held(fix):
+    assert fix("a.c", PROGRAM.format(JAPANESE, "表\\示と表示").encode("cp932"), status=3) is None

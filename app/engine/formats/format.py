@@ -10,6 +10,7 @@ from mojiscope.engine.charsets.declarations import Declaration
 from mojiscope.engine.charsets.encoding import Encoding, with_replacements
 from mojiscope.engine.formats.syntax import Syntax, cut_into_pages
 from mojiscope.engine.messages import exports
+from mojiscope.engine.messages import formats as say
 from mojiscope.engine.messages.message import Message
 
 
@@ -25,16 +26,41 @@ class Copy:
     has_bom: bool
     original_encodings: tuple[str, ...]
     """The labels that are true of the original."""
+    sister: Callable[[str], str | None] = lambda suffix: None
+    """The start of the file that has the original's name with this suffix, if there is one."""
+
+    @property
+    def changes_encoding(self) -> bool:
+        return self.target.label not in self.original_encodings
+
+    @property
+    def is_ascii(self) -> bool:
+        return self.target.ascii_compatible and all(text.isascii() for text in self.texts())
+
+    def was_in(self, label: str) -> bool:
+        try:
+            return for_reading(label).label in self.original_encodings
+        except LookupError:
+            return False
+
+    def place_of(self, place: int) -> str:
+        """For people."""
+        line = 1
+        for text in self.texts():
+            line, place = line + text.count("\n", 0, place), place - len(text)
+            if place <= 0:
+                break
+        return say.AT_LINE(line=line)
 
     @property
     def line_end(self) -> str:
         found = re.search("\r\n?|\n", self.head)
         return found[0] if found else "\n"
 
-    def pages(self, syntax: Syntax) -> Iterator[tuple[int, str]]:
-        """All of its text in whole values, each piece with its place."""
+    def pages(self, syntax: Syntax | None = None) -> Iterator[tuple[int, str]]:
+        """All of its text in whole values, or else in whole lines, each piece with its place."""
         place = 0
-        for page in cut_into_pages(self.texts(), syntax):
+        for page in cut_into_pages(self.texts(), syntax or Syntax()):
             yield place, page.text
             place += len(page.text)
 
@@ -55,6 +81,13 @@ class Correction(NamedTuple):
 
 class UnreadableError(ValueError):
     """No declaration would make the format's reader read this copy rightly."""
+
+
+class FalseLabelError(ValueError):
+    """The file tells its reader how to take its bytes, in a way that cannot be made true. It is held."""
+
+    def __init__(self, place: str, reason: str) -> None:
+        super().__init__(place, reason)
 
 
 class Format:
@@ -116,7 +149,7 @@ class Format:
                 new = label.upper() if each.label.isupper() else label
                 told = exports.DECLARATION_CORRECTED(old=each.label, new=new)
                 yield Correction(each.start, each.end, new, told)
-        if not (found or copy.has_bom or copy.target.label in copy.original_encodings):
+        if copy.changes_encoding and not (found or copy.has_bom):
             added = self.new_declaration(copy, label)
             if added and not self.is_true(self.assumed, copy):
                 yield Correction(added[0], added[0], added[1], exports.DECLARATION_ADDED(label=label))

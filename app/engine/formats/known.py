@@ -1,10 +1,11 @@
 """Every format. One line here adds a format to the whole product."""
 
+from mojiscope.engine.formats.code.doubled_backslashes import DoubledBackslashes
 from mojiscope.engine.formats.code.gettext_files import Catalogue, CatalogueHeader
 from mojiscope.engine.formats.code.properties import Properties, PropertiesBytes
 from mojiscope.engine.formats.code.registry_files import RegistryFile
 from mojiscope.engine.formats.code.server_pages import ServerPage
-from mojiscope.engine.formats.code.source_code import CodingComment, PowerShell, Python, Ruby
+from mojiscope.engine.formats.code.source_code import CodingComment, EditorSettings, PowerShell, Python, Ruby
 from mojiscope.engine.formats.code.style_sheets import StyleSheet
 from mojiscope.engine.formats.data.cards import CardCharsets, Cards
 from mojiscope.engine.formats.data.gedcom import Gedcom, GedcomLines
@@ -20,6 +21,7 @@ from mojiscope.engine.formats.documents.markup import Html, Markup, Xml
 from mojiscope.engine.formats.documents.plain import Pasted
 from mojiscope.engine.formats.documents.rtf import RichText, RtfBytes
 from mojiscope.engine.formats.format import Format
+from mojiscope.engine.formats.labelled import LABELLED, Unlisted
 from mojiscope.engine.formats.syntax import Syntax
 
 HEAD = 1 << 16
@@ -48,6 +50,9 @@ FORMATS: list[Format] = [
     Latex(),
     Ofx(),
     RtfBytes(),
+    DoubledBackslashes(),
+    EditorSettings(),
+    *LABELLED,
 ]
 
 # Those that hold values. A file is in the first that recognises it.
@@ -62,7 +67,8 @@ _BY_SUFFIX: dict[str, type[Syntax]] = dict.fromkeys((SHEET, ".csv", ".tsv"), Del
 def formats_of(head: str, suffix: str) -> list[Format]:
     if suffix in (AS_TEXT, LINES, SHEET):
         return []
-    return [each for each in FORMATS if each.recognises(head, suffix.lower())]
+    found = [known for known in FORMATS if known.recognises(head, suffix.lower())]
+    return found or [unlisted for unlisted in [Unlisted()] if unlisted.recognises(head, suffix.lower())]
 
 
 def syntax_of(head: str, suffix: str, among: list[type[Syntax]] = SYNTAXES) -> Syntax | None:

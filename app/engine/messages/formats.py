@@ -86,6 +86,20 @@ DUMP_ONLY_IN_UTF8 = Message(
 )
 ANSEL = Message("This GEDCOM file is in ANSEL, which mojiscope cannot read. Export it again as UTF-8.")
 CANNOT_DECLARE = Message("{format} has no name for {encoding}. Choose another encoding, such as UTF-8.")
+NAMES_ITS_CODE_PAGE = Message(
+    "“{label}” tells its reader the file's code page, and cannot be made true of the copy. "
+    "Keep the file's own encoding with --to, or use --format text and change the label yourself"
+)
+IN_SISTER = Message("the top of its {suffix} file")
+BYTES_AS_ESCAPES = Message("an escape stands for a byte of the old code page")
+HEADER_NOT_FOUND = Message("the header that names the code page is not among the first lines")
+SOME_BACKSLASHES_DOUBLED = Message(
+    "a letter whose second byte is a backslash has none after it, though others have. "
+    "It is unclear which backslashes are meant"
+)
+BACKSLASHES_DROPPED = Message(
+    "The backslashes that {encoding} needed after some letters are left out, or the copy would not compile."
+)
 RTF_NOT_ONE_PAGE = Message(
     "This RTF file has binary data or fonts in several code pages, so its bytes cannot be converted."
 )

@@ -19,7 +19,7 @@ from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.format import Copy, UnreadableError
 from mojiscope.engine.messages import exports, formats
 from mojiscope.engine.output.encoded import encoded
-from mojiscope.engine.output.fitting import Fit, corrected, first_text, fit_to_formats
+from mojiscope.engine.output.fitting import Fit, corrected, first_text, fit_to_formats, sister_of
 from mojiscope.engine.output.losses import (
     Loss,
     LossError,
@@ -59,7 +59,7 @@ class Export:
         if self.options.on_loss == "keep-bytes" and not self.can_keep_bytes:
             raise ValueError(exports.KEEP_BYTES_NEEDS_UTF8_FILE())
         if self._fit.obstacle:
-            raise UnreadableError(self._fit.obstacle)
+            raise self._fit.obstacle
         self.source.check_unchanged()
         yield self.bom
         try:
@@ -121,7 +121,7 @@ class Export:
     @property
     def corrections_in_words(self) -> list[str]:
         """What is done so that the copy opens in its format's own reader, or why it cannot be."""
-        return [self._fit.obstacle] if self._fit.obstacle else [*self._fit.told, *self._substitutions]
+        return [self.obstacle] if self.obstacle else [*self._fit.told, *self._substitutions]
 
     @cached_property
     def _fit(self) -> Fit:
@@ -131,11 +131,11 @@ class Export:
             has_bom = self.source.read(0, 4).startswith(target.bom) if is_own else target.unit > 1
         has_bom = has_bom and bool(target.bom)
         if self._is_a_dump and target is not UTF_8:
-            return Fit(target, has_bom, obstacle=formats.DUMP_ONLY_IN_UTF8())
+            return Fit(target, has_bom, obstacle=UnreadableError(formats.DUMP_ONLY_IN_UTF8()))
         texts = partial(self._plain_texts, no_progress)
         was = () if self.reading.encodings[1:] else (self.reading.encoding, *self.reading.also)
         fit = fit_to_formats(
-            Copy(first_text(texts()), texts, target, has_bom, was),
+            Copy(first_text(texts()), texts, target, has_bom, was, partial(sister_of, self.source)),
             suffix_for(self.source, self.format_name),
             may_choose=self.options.bom is None and self.options.on_loss != "keep-bytes",
         )
@@ -145,7 +145,7 @@ class Export:
     @property
     def obstacle(self) -> str | None:
         """Why there can be no such copy."""
-        return self._fit.obstacle
+        return str(self._fit.obstacle) if self._fit.obstacle else None
 
     @property
     def _is_a_dump(self) -> bool:

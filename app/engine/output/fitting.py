@@ -2,14 +2,17 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.formats.format import Copy, Correction, UnreadableError
+from mojiscope.engine.formats.format import Copy, Correction, FalseLabelError, UnreadableError
 from mojiscope.engine.formats.known import HEAD, formats_of
 from mojiscope.engine.messages import exports
 from mojiscope.engine.messages import formats as say
+from mojiscope.engine.output.read_back import ReadBackError
+from mojiscope.engine.text.source import FileSource, Source
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Fit:
     corrections: tuple[Correction, ...] = ()
     """In the order of the text."""
     told: tuple[str, ...] = ()
-    obstacle: str | None = None
+    obstacle: ValueError | None = None
     """Why there can be no such copy."""
     spelling: Callable[[str], str] | None = None
     """Turns the text into ASCII with escapes."""
@@ -36,7 +39,9 @@ def fit_to_formats(copy: Copy, suffix: str, may_choose: bool) -> Fit:
                 told.append(exports.WRITTEN_FOR_ITS_READER(encoding=target.short_name, program=program))
         by_start = {found.start: found for each in reversed(formats) for found in each.corrections(copy)}
     except UnreadableError as error:
-        return Fit(copy.target, copy.has_bom, obstacle=str(error))
+        return Fit(copy.target, copy.has_bom, obstacle=error)
+    except FalseLabelError as error:
+        return Fit(copy.target, copy.has_bom, obstacle=ReadBackError(*error.args))
     corrections = tuple(sorted(by_start.values()))
     told += dict.fromkeys(each.told for each in corrections)
     spelling = next(filter(None, (each.spelling(copy) for each in formats)), None) if may_choose else None
@@ -45,6 +50,16 @@ def fit_to_formats(copy: Copy, suffix: str, may_choose: bool) -> Fit:
             copy.target, copy.has_bom, corrections, (*told, say.WRITTEN_AS_ESCAPES()), spelling=spelling
         )
     return Fit(copy.target, copy.has_bom, corrections, tuple(told))
+
+
+def sister_of(source: Source, suffix: str) -> str | None:
+    """Only what is ASCII in it matters."""
+    if not isinstance(source, FileSource):
+        return None
+    for spelling in (suffix, suffix.upper()):
+        with suppress(OSError), FileSource(source.path.with_suffix(spelling)) as sister:
+            return sister.read(0, HEAD).decode("latin-1")
+    return None
 
 
 def first_text(texts: Iterable[str]) -> str:

@@ -49,6 +49,33 @@ class CodingComment(Format):
         return not found.casual or label in copy.original_encodings
 
 
+class EditorSettings(CodingComment):
+    """Vim's `fenc=` in the first or last lines of any file, and `coding:` among Emacs's local variables."""
+
+    _VIM = re.compile(r"[ \t](?:vim?|ex):[^\r\n]*?\b(?:fenc|fileencoding)=([\w-]+)")
+    _EMACS = re.compile(
+        r"Local Variables:(?:(?!End:).)*?\bcoding:[ \t]*([\w-]+?)(?:-unix|-dos|-mac)?\s", re.DOTALL
+    )
+    _LINES, _LAST_PAGE = 5, 3000
+
+    def recognises(self, head: str, suffix: str) -> bool:
+        return any(word in head for word in ("fenc=", "fileencoding=", "Local Variables:")) and bool(
+            self._in(head)
+        )
+
+    def declarations(self, copy: Copy) -> list[Declaration]:
+        return self._in(copy.head)
+
+    def _in(self, head: str) -> list[Declaration]:
+        found = [
+            line
+            for line in self._VIM.finditer(head)
+            if min(head.count("\n", 0, line.start()), head.count("\n", line.end()) - 1) < self._LINES
+        ]
+        found += self._EMACS.finditer(head, max(0, len(head) - self._LAST_PAGE))
+        return [Declaration(label[1], *label.span(1)) for label in found if label[1] not in _NO_ENCODING]
+
+
 class _Script(CodingComment):
     """A language that reads UTF-8, unless a comment at the very top says otherwise."""
 

@@ -13,8 +13,8 @@ from mojiscope.engine.formats.format import Copy, Format, UnreadableError
 from mojiscope.engine.formats.syntax import LOOSE, Field, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
-_HEAD = re.compile(r"\s*0 HEAD[^\r\n]*(?:\r\n?|\n)")
-_CHAR = re.compile(r"[\r\n]\s*1 CHAR +(\S+(?: WINDOWS)?)")
+_HEAD = re.compile(r"\s*0[ \t]+HEAD[^\r\n]*(?:\r\n?|\n)")
+_CHAR = re.compile(r"[\r\n]\s*1[ \t]+CHAR(?:ACTER)?[ \t]+(\S+(?:[ \t]+\S+)*)")
 _NAMES = {
     "utf-8": "UTF-8",
     "utf-16": "UNICODE",

@@ -10,7 +10,8 @@ from mojiscope.engine.formats.format import Copy, Format, UnreadableError
 from mojiscope.engine.messages import formats as say
 
 _INPUTENC = re.compile(
-    r"^[^%\r\n]*?\\(?:(?:usepackage|RequirePackage)\s*\[\s*([\w-]+)\s*\]\s*\{(?:lua)?inputen[cx]\}|inputencoding\{([\w-]+)\})",
+    r"^[^%\r\n]*?\\(?:(?:usepackage|RequirePackage)\s*\[(?:[^\]]*,)?\s*([\w-]+)[\s,]*\]\s*"
+    r"\{(?:lua)?inputen[cx]\}|inputencoding\s*\{([\w-]+)\})",
     re.MULTILINE,
 )
 _DOCUMENT = re.compile(

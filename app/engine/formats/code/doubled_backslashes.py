@@ -1,0 +1,71 @@
+"""Programs in Shift_JIS, Big5 or GBK, for a compiler that reads bytes.
+
+The second byte of 表 is a backslash to it, so the writer has added another. In a copy that is one too many.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mojiscope.engine.charsets.catalogue import ENCODINGS
+from mojiscope.engine.charsets.encoding import Encoding, Kind
+from mojiscope.engine.formats.format import Copy, Correction, FalseLabelError, Format
+from mojiscope.engine.messages import formats as say
+
+_C, _SCRIPTS = ".c .h .cc .cpp .cxx .hpp .m .y .l", ".pl .pm .cgi .php .inc .awk .lua"
+_LETTER = re.compile(r"([^\x00-\x7f])(\\*+)(?=(.?))", re.DOTALL)
+_COMMENT = re.compile(
+    r"""(?:"(?:[^"\\]++|\\.)*+"|'[^']*+'|[^"'/#]++|/(?![/*])|(?<=\S)#|#(?=[a-z]))*+(?=/[/*]|#)"""
+)
+
+
+class _Place(NamedTuple):
+    """That after a letter whose second byte is a backslash."""
+
+    start: int
+    has_backslash: bool
+    is_proof: bool
+    """Whether the backslash could mean nothing else."""
+    needs_one: bool
+
+
+class DoubledBackslashes(Format):
+    def recognises(self, head: str, suffix: str) -> bool:
+        return suffix in f"{_C} {_SCRIPTS}".split() and not head.isascii()
+
+    def corrections(self, copy: Copy) -> Iterator[Correction]:
+        old = ENCODINGS[copy.original_encodings[0]] if copy.original_encodings else copy.target
+        if old.kind is not Kind.MULTI_BYTE or not copy.changes_encoding:
+            return
+        places = [place for start, text in copy.pages() for place in _places(text, start, old)]
+        if not any(place.is_proof for place in places):
+            return
+        if bare := next((place for place in places if place.needs_one and not place.has_backslash), None):
+            raise FalseLabelError(copy.place_of(bare.start), say.SOME_BACKSLASHES_DOUBLED())
+        told = say.BACKSLASHES_DROPPED(encoding=old.short_name)
+        yield from (
+            Correction(place.start, place.start + 1, "", told) for place in places if place.has_backslash
+        )
+
+
+def _places(text: str, start: int, old: Encoding) -> Iterator[_Place]:
+    for line in re.finditer("[^\r\n]+", text):
+        letters = [
+            found for found in _LETTER.finditer(line[0]) if old.encode_what_fits(found[1]).endswith(b"\\")
+        ]
+        code = _code_of(line[0]) if letters else ""
+        unescaped = re.sub(r"\\.", "", code)
+        left_open = [quote for quote in "\"'" if unescaped.count(quote) % 2]
+        for letter in letters:
+            _, backslashes, following = letter.groups()
+            is_code = letter.start() < len(code)
+            is_stray = len(backslashes) % 2 == 1 and (following in left_open or not following.isascii())
+            in_string = code.count('"', 0, letter.start()) % 2 == 1
+            place = start + line.start() + letter.end(1)
+            yield _Place(place, bool(backslashes), is_code and is_stray, is_code and in_string)
+
+
+def _code_of(line: str) -> str:
+    """Less its comment. One that began on an earlier line is known by its stars."""
+    found = _COMMENT.match(line)
+    return "" if line.lstrip().startswith("* ") else found[0] if found else line

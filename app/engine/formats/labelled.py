@@ -1,0 +1,191 @@
+"""Formats that name their code page in a line of their own. One row of `LABELLED` adds another."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
+from mojiscope.engine.charsets.declarations import Declaration
+from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.formats.data.sql import is_sql
+from mojiscope.engine.formats.format import Copy, Correction, FalseLabelError, Format
+from mojiscope.engine.messages import formats as say
+
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
+_ANY = ""
+"""In place of an encoding, for a name that says nothing of the bytes."""
+
+
+@dataclass(frozen=True)
+class Labelled(Format):
+    """Its label is rewritten if the format has a name for the copy's encoding. Otherwise the file is held."""
+
+    suffixes: str
+    """A file with another is in the format if it has the `start`."""
+    pattern: str
+    """Its group is the label."""
+    utf8: str | None = None
+    """Its name for UTF-8, where changing this label is all that it takes."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """Its own, in lower case."""
+    start: str = "(?!)"
+    sister: str | None = None
+    """The suffix of the file that has the label, if that is not this one."""
+    unsaid: str | None = None
+    """The label that is taken for granted where there is none, or where the sister is not at hand."""
+    repeats: bool = False
+    """Whether there may be labels all through it."""
+
+    def recognises(self, head: str, suffix: str) -> bool:
+        if suffix not in self.suffixes.split() and not re.match(self.start, head):
+            return False
+        return bool(self.sister or self.unsaid or self.repeats or self._in(head))
+
+    def declared(self, head: str) -> str | None:
+        found = None if self.sister else self._in(head)
+        return (self._own_name(found[1]) or None) if found else None
+
+    def declarations(self, copy: Copy) -> Iterator[Declaration]:
+        for place, text in copy.pages() if self.repeats else [(0, copy.head)]:
+            for found in islice(re.finditer(self.pattern, text, _FLAGS), None if self.repeats else 1):
+                yield Declaration(found[1], place + found.start(1), place + found.end(1))
+
+    def encoding_named(self, label: str, copy: Copy) -> Encoding:
+        name = self._own_name(label)
+        return copy.target if name == _ANY else for_reading(name)
+
+    def label_for(self, copy: Copy) -> str:
+        return self.utf8 or ""
+
+    def corrections(self, copy: Copy) -> Iterator[Correction]:
+        """A label that was as false of the original is left as it is, unless it can be made true."""
+        found = [] if self.sister else list(self.declarations(copy))
+        is_one_page = len({self._own_name(label.label) for label in found} - {_ANY}) <= 1
+        if self.utf8 and copy.target is UTF_8 and is_one_page:
+            yield from super().corrections(copy)
+        elif copy.changes_encoding:
+            for place, label in self._labels(copy, found):
+                if not self.is_true(label, copy) and not copy.is_ascii:
+                    raise FalseLabelError(place, say.NAMES_ITS_CODE_PAGE(label=label))
+
+    def _labels(self, copy: Copy, found: list[Declaration]) -> list[tuple[str, str]]:
+        """Each after its place."""
+        if self.sister:
+            head = copy.sister(self.sister)
+            own = self.unsaid if head is None else (match[1] if (match := self._in(head)) else None)
+            return [(say.IN_SISTER(suffix=self.sister), own)] if own else []
+        first = {label.label: label for label in reversed(found)}
+        labels = [(copy.place_of(label.start), label.label) for label in first.values()]
+        return labels or ([(copy.place_of(0), self.unsaid)] if self.unsaid else [])
+
+    def _in(self, head: str) -> re.Match[str] | None:
+        return re.search(self.pattern, head, _FLAGS)
+
+    def _own_name(self, label: str) -> str:
+        name = label.lower()
+        return self.names.get(name, re.sub("^(?:ansi_|microsoft-)", "", name))
+
+
+class Unlisted(Format):
+    """A file in no known format, with a line near its top such as `Encoding=ISO-8859-2`."""
+
+    _LINE = re.compile(
+        r"""^[^\w\r\n"']{0,6}(?:[\w.:-]*(?:charset|character_?set|encoding|code[ _-]?page)[ \t]*[:=( \t]"""
+        r"""|Content-Type:[^\r\n]*charset=)[ \t]*["']?([\w.:-]+)["')\];]*[ \t]*\r?$""",
+        _FLAGS,
+    )
+    _TOP = re.compile(r"(?:[^\n]{0,500}+\n){0,30}")
+
+    def recognises(self, head: str, suffix: str) -> bool:
+        return bool(self._labels(head)) and not is_sql(head, suffix)
+
+    def corrections(self, copy: Copy) -> Iterator[Correction]:
+        """Only a label that is true of the original can be taken to be about this file."""
+        for found in self._labels(copy.head) if copy.changes_encoding else ():
+            if copy.was_in(found[1]) and not self.is_true(found[1], copy):
+                raise FalseLabelError(copy.place_of(found.start()), say.NAMES_ITS_CODE_PAGE(label=found[1]))
+        return iter(())
+
+    def _labels(self, head: str) -> list[re.Match[str]]:
+        top = self._TOP.match(head)
+        return list(self._LINE.finditer(head, 0, top.end() if top else 0))
+
+
+_MAPINFO = {
+    "neutral": _ANY, "windowslatin1": "1252", "windowslatin2": "1250", "windowscyrillic": "1251",
+    "windowsgreek": "1253", "windowsturkish": "1254", "windowshebrew": "1255", "windowsarabic": "1256",
+    "windowsbalticrim": "1257", "windowsvietnamese": "1258", "windowsthai": "874", "windowsjapanese": "932",
+    "windowssimpchinese": "936", "windowskorean": "949", "windowstradchinese": "950",
+}  # fmt: skip
+_EDIFACT = {
+    "unoa": "us-ascii-strict", "unob": "us-ascii-strict", "unow": "utf-8", "unoy": "utf-8",
+    **{f"uno{level}": f"iso-8859-{part}" for level, part in zip("cdefghijk", "125734689", strict=True)},
+}  # fmt: skip
+_DXF_IN_UTF8 = dict.fromkeys(("ac1021", "ac1024", "ac1027", "ac1032"), "utf-8")
+_MAPINFO_LABEL, _HUNSPELL_LABEL = r'^[ \t]*!?Charset[ \t]+"?([\w-]+)', r"^SET[ \t]+(\S+)"
+_PERL = ".pl .pm .pod .cgi .t"
+
+LABELLED = [
+    # These are held: the label is about other files too, or not all readers have a name for UTF-8.
+    Labelled(
+        ".mif .tab",
+        _MAPINFO_LABEL,
+        names=_MAPINFO,
+        start=r"(?i)(?:Version \d+|!table)\s+!?(?:Charset|version)\s",
+    ),
+    Labelled(".mid", _MAPINFO_LABEL, names=_MAPINFO, sister=".mif", unsaid="Charset"),
+    Labelled(".aff", _HUNSPELL_LABEL),
+    Labelled(".dic", _HUNSPELL_LABEL, sister=".aff"),
+    Labelled(".dic .dat", r"\A(ISO8859-\d+|KOI8-[RU]|microsoft-cp\d+)\r?$"),
+    Labelled(
+        ".dxf",
+        r"\$(?:ACADVER\s+1\s+(?=AC10(?:2[147]|32))|DWGCODEPAGE\s+3\s+)(\S+)",
+        names=_DXF_IN_UTF8,
+        start=r"\s*(?:999\r?\n.*\n\s*)*0\r?\nSECTION\r?\n\s*2\r?\n",
+        unsaid="ANSI_1252",
+    ),
+    Labelled(".se .si .sie", r'^#FORMAT[ \t]+"?(\w+)', names={"pc8": "cp437"}, start=r"\s*#FLAGGA\s"),
+    Labelled("", r"UNB\W(UNO[A-Z])\W", names=_EDIFACT, start=r"UNA.{6}\s*UNB|UNB\+"),
+    Labelled(
+        "",
+        r"^[^=\r\n]+=(Windows|DOS)\r?$",
+        names={"windows": "1251", "dos": "866"},
+        start="1CClientBankExchange",
+    ),
+    Labelled(".ppd", r"^\*LanguageEncoding:[ \t]*(\S+)", names={"isolatin1": "latin1", "none": _ANY}),
+    Labelled(".bat .cmd", r"^[ \t@]*chcp(?:\.com)?[ \t]+(\d+)"),
+    Labelled(".tex .ltx", r"\A%&.*-translate-file=([\w-]+)"),
+    Labelled(
+        ".tex .ltx",
+        r"^[^%\r\n]*\\begin\{CJK\*?\}(?:\[[^\]]*\])?\{(\w+)\}",
+        names={"bg5": "big5", "gb": "gbk"},
+    ),
+    Labelled(".sql", r"^(?:/\*!\d+ )?SET (?:NAMES|client_encoding =) '?(sjis|cp932|gbk|gb18030|big5)\b"),
+    # These are rewritten.
+    Labelled(
+        ".rc .rc2 .dlg", r"^[ \t]*#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\d+)", "65001", repeats=True
+    ),
+    Labelled(".asp .aspx .asa", r"""<%@[^%]*\bCodePage\s*=\s*["']?(\d+)""", "65001"),
+    Labelled(".asp .aspx .asa", r"""^[^'\r\n]*\bResponse\.Charset\s*=\s*"([\w-]+)""", "utf-8"),
+    Labelled(".php", r"""\bdeclare\s*\(\s*encoding\s*=\s*["']([\w-]+)""", "UTF-8"),
+    Labelled(_PERL, r"^=encoding[ \t]+([\w-]+)", "utf8", repeats=True),
+    Labelled(_PERL, r"""^[ \t]*use[ \t]+encoding[ \t]+(?:qw)?["'(]([\w-]+)""", "utf8"),
+    Labelled(".vim", r"^[ \t]*scripte(?:ncoding)?[ \t]+([\w-]+)", "utf-8", repeats=True),
+    Labelled(
+        ".tex .ltx .sty .cls .bib", r"^%[ \t]*!TeX[ \t]+encoding[ \t]*=[ \t]*([\w-]+)(?=[ \t]*\r?$)", "UTF-8"
+    ),
+    Labelled(".tex .mkii .mkiv", r"^[^%\r\n]*\\enableregime[ \t]*\[([\w-]+)\]", "utf", {"utf": "utf-8"}),
+    Labelled(".rd", r"^\\encoding\{([\w-]+)\}", "UTF-8"),
+    Labelled(".texi .texinfo", r"^@documentencoding[ \t]+([\w-]+)", "UTF-8"),
+    Labelled(".sgf", r"(?<=[;\]\s])CA\[([\w-]+)\]", "UTF-8", repeats=True),
+    Labelled(".abc", r"^(?:%%|I:)abc-charset[ \t]+([\w-]+)", "utf-8"),
+    Labelled(
+        ".hl7",
+        r"(?<![^\r\n\v])MSH(?:\|[^|\r\n]*){16}\|([^|~\r\n]+)",
+        "UNICODE UTF-8",
+        {"unicode utf-8": "utf-8", **{f"8859/{part}": f"iso-8859-{part}" for part in range(1, 16)}},
+        start=r"\v?MSH\|",
+        repeats=True,
+    ),
+]
