@@ -8,6 +8,8 @@ from itertools import islice
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.charsets.declarations import Declaration
 from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.formats.data.mysql import MySql
+from mojiscope.engine.formats.data.postgresql import PostgreSql
 from mojiscope.engine.formats.data.sql import is_sql
 from mojiscope.engine.formats.format import Copy, Correction, FalseLabelError, Format
 from mojiscope.engine.messages import formats as say
@@ -36,6 +38,8 @@ class Labelled(Format):
     """The label that is taken for granted where there is none, or where the sister is not at hand."""
     repeats: bool = False
     """Whether there may be labels all through it."""
+    is_casual: bool = False
+    """Whether a label may be about something else, unless it is true of the original."""
 
     def recognises(self, head: str, suffix: str) -> bool:
         if suffix not in self.suffixes.split() and not re.match(self.start, head):
@@ -43,13 +47,14 @@ class Labelled(Format):
         return bool(self.sister or self.unsaid or self.repeats or self._in(head))
 
     def declared(self, head: str) -> str | None:
-        found = None if self.sister else self._in(head)
+        found = None if self.sister or self.is_casual else self._in(head)
         return (self._own_name(found[1]) or None) if found else None
 
     def declarations(self, copy: Copy) -> Iterator[Declaration]:
         for place, text in copy.pages() if self.repeats else [(0, copy.head)]:
             for found in islice(re.finditer(self.pattern, text, _FLAGS), None if self.repeats else 1):
-                yield Declaration(found[1], place + found.start(1), place + found.end(1))
+                if not self.is_casual or copy.was_in(found[1]):
+                    yield Declaration(found[1], place + found.start(1), place + found.end(1))
 
     def encoding_named(self, label: str, copy: Copy) -> Encoding:
         name = self._own_name(label)
@@ -60,9 +65,12 @@ class Labelled(Format):
 
     def corrections(self, copy: Copy) -> Iterator[Correction]:
         """A label that was as false of the original is left as it is, unless it can be made true."""
+        is_rewritten = bool(self.utf8) and copy.target is UTF_8
+        if not (is_rewritten or copy.changes_encoding):
+            return
         found = [] if self.sister else list(self.declarations(copy))
         is_one_page = len({self._own_name(label.label) for label in found} - {_ANY}) <= 1
-        if self.utf8 and copy.target is UTF_8 and is_one_page:
+        if is_rewritten and is_one_page:
             yield from super().corrections(copy)
         elif copy.changes_encoding:
             for place, label in self._labels(copy, found):
@@ -85,6 +93,17 @@ class Labelled(Format):
     def _own_name(self, label: str) -> str:
         name = label.lower()
         return self.names.get(name, re.sub("^(?:ansi_|microsoft-)", "", name))
+
+
+class _UnparsedDump(Labelled):
+    """One that is parsed has its labels made true value by value."""
+
+    def recognises(self, head: str, suffix: str) -> bool:
+        dump = PostgreSql.recognised(head, suffix) or MySql.recognised(head, suffix)
+        return not dump.precedes_decoding(()) if dump else is_sql(head, suffix)
+
+    def declared(self, head: str) -> None:
+        return None
 
 
 class Unlisted(Format):
@@ -124,6 +143,7 @@ _EDIFACT = {
 }  # fmt: skip
 _DXF_IN_UTF8 = dict.fromkeys(("ac1021", "ac1024", "ac1027", "ac1032"), "utf-8")
 _MAPINFO_LABEL, _HUNSPELL_LABEL = r'^[ \t]*!?Charset[ \t]+"?([\w-]+)', r"^SET[ \t]+(\S+)"
+_IN_FIRST_TAG = r"""\A\s*<(?!\?xml|%|jsp:|meta|script)[^<>\n]{0,200}[eE]ncoding *= *["']([\w.:-]+)"""
 _PERL = ".pl .pm .pod .cgi .t"
 
 LABELLED = [
@@ -161,7 +181,14 @@ LABELLED = [
         r"^[^%\r\n]*\\begin\{CJK\*?\}(?:\[[^\]]*\])?\{(\w+)\}",
         names={"bg5": "big5", "gb": "gbk"},
     ),
-    Labelled(".sql", r"^(?:/\*!\d+ )?SET (?:NAMES|client_encoding =) '?(sjis|cp932|gbk|gb18030|big5)\b"),
+    Labelled("", _IN_FIRST_TAG, start=_IN_FIRST_TAG, is_casual=True),
+    _UnparsedDump(
+        ".sql",
+        r"^[ \t]*(?:/\*!\d+ +)?(?:SET +(?:NAMES|CHARACTER SET|CHARSET|client_encoding *(?:=|TO)"
+        r"""|character_set_client *=(?= *(?:sjis|cp932|gb|big5)))|\\encoding) *["']?(\w+)""",
+        names={"binary": _ANY, "default": _ANY, "sql_ascii": _ANY},
+        repeats=True,
+    ),
     # These are rewritten.
     Labelled(
         ".rc .rc2 .dlg", r"^[ \t]*#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\d+)", "65001", repeats=True
@@ -169,6 +196,13 @@ LABELLED = [
     Labelled(".asp .aspx .asa", r"""<%@[^%]*\bCodePage\s*=\s*["']?(\d+)""", "65001"),
     Labelled(".asp .aspx .asa", r"""^[^'\r\n]*\bResponse\.Charset\s*=\s*"([\w-]+)""", "utf-8"),
     Labelled(".php", r"""\bdeclare\s*\(\s*encoding\s*=\s*["']([\w-]+)""", "UTF-8"),
+    Labelled(
+        f".php .phtml .inc {_PERL}",
+        r"Content-Type: *text/html; *charset=([\w-]+)",
+        "utf-8",
+        repeats=True,
+        is_casual=True,
+    ),
     Labelled(_PERL, r"^=encoding[ \t]+([\w-]+)", "utf8", repeats=True),
     Labelled(_PERL, r"""^[ \t]*use[ \t]+encoding[ \t]+(?:qw)?["'(]([\w-]+)""", "utf8"),
     Labelled(".vim", r"^[ \t]*scripte(?:ncoding)?[ \t]+([\w-]+)", "utf-8", repeats=True),

@@ -67,7 +67,8 @@ NESTED_TOO_DEEP = Message("its PHP-serialized strings lie too deep inside each o
 TOO_MANY_BRACES = Message("its braces nest over {count:,} deep")
 BAD_ESCAPES = Message("its backslashes are not as the format has them")
 BINARY_NOT_KEPT = Message(
-    "This dump has binary values that cannot be told from its text in {encoding}. "
+    "This dump has binary values, or statements in another character set, "
+    "that cannot be told from its text in {encoding}. "
     "Dump it again with --hex-blob, or in UTF-8."
 )
 TABLE_OUTGROWN = Message(

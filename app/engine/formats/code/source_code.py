@@ -50,18 +50,20 @@ class CodingComment(Format):
 
 
 class EditorSettings(CodingComment):
-    """Vim's `fenc=` in the first or last lines of any file, and `coding:` among Emacs's local variables."""
+    """Vim's `fenc=` in the first or last lines, and Emacs's `coding:` outside the usual comments."""
 
     _VIM = re.compile(r"[ \t](?:vim?|ex):[^\r\n]*?\b(?:fenc|fileencoding)=([\w-]+)")
     _EMACS = re.compile(
         r"Local Variables:(?:(?!End:).)*?\bcoding:[ \t]*([\w-]+?)(?:-unix|-dos|-mac)?\s", re.DOTALL
     )
+    _FIRST_LINE = re.compile(
+        r"(?:#!.*\n)?.*?-\*-.*?\bcoding:[ \t]*([\w-]+?)(?:-unix|-dos|-mac)?[ \t;].*?-\*-"
+    )
     _LINES, _LAST_PAGE = 5, 3000
 
     def recognises(self, head: str, suffix: str) -> bool:
-        return any(word in head for word in ("fenc=", "fileencoding=", "Local Variables:")) and bool(
-            self._in(head)
-        )
+        has_sign = any(sign in head for sign in ("fenc=", "fileencoding=", "Local Variables:", "-*-"))
+        return has_sign and bool(self._in(head))
 
     def declarations(self, copy: Copy) -> list[Declaration]:
         return self._in(copy.head)
@@ -72,6 +74,7 @@ class EditorSettings(CodingComment):
             for line in self._VIM.finditer(head)
             if min(head.count("\n", 0, line.start()), head.count("\n", line.end()) - 1) < self._LINES
         ]
+        found += filter(None, [None if find_coding(head) else self._FIRST_LINE.match(head, 0, 1024)])
         found += self._EMACS.finditer(head, max(0, len(head) - self._LAST_PAGE))
         return [Declaration(label[1], *label.span(1)) for label in found if label[1] not in _NO_ENCODING]
 

@@ -28,7 +28,9 @@ from mojiscope.engine.messages import formats as say
 _HEADER = re.compile(
     r"^(?:--|#) ?(?:(?:MySQL|MariaDB) dump|phpMyAdmin|Adminer .* M|WordPress MySQL)", re.MULTILINE
 )
-_DIALECT = re.compile(r"(?:INTO|TABLE|EXISTS) `|_binary ?'|SET NAMES|/\*!\d|ENGINE ?=|\w\\'\w")
+_DIALECT = re.compile(
+    r"(?:INTO|TABLE|EXISTS) `|_binary ?'|SET NAMES (?!'?(?:WIN|ISO|DOS))|/\*!\d|ENGINE ?=|\w\\'\w"
+)
 _BINARY_COLUMN = re.compile(rb"` (?i:(?:tiny|medium|long|var)?(?:blob|binary)|bit|geometry|point)\b")
 _BEYOND_THREE_BYTES = re.compile("[\U00010000-\U0010ffff]")
 _ACCENTS = re.compile("(?!(?<=[Ии])\u0306)[\u0300-\u036f]")  # й is a letter of its own
@@ -44,10 +46,10 @@ class MySql(Sql):
     title = say.MYSQL
     label_pattern = re.compile(
         r"(?<![@\w`])(?:NAMES\s|CHARSET\b|CHARACTER\s+SET\b|COLLATE\b|USING\s(?=\s*\w+\s*\))"
-        r"|(?:character_set_(?:client|results|connection)|collation_connection)\s*=)\s*=?\s*'?(\w+)",
+        r"|(?:character_set_(?:client|results|connection)|collation_connection)\s*=)\s*=?\s*['\"]?(\w+)",
         FLAGS,
     )
-    sets_connection = re.compile(r"\bSET\s+NAMES\s+'?(\w+)", FLAGS)
+    sets_connection = re.compile(r"\bSET\s+(?:NAMES|CHARACTER\s+SET|CHARSET)\s+['\"]?(\w+)", FLAGS)
     list_type = re.compile(rf"{NAME}\s++set\s*+\(", FLAGS)
     aliases = {  # noqa: RUF012
         "latin1": "windows-1252", _FULL_UTF8: "utf-8", _SHORT_UTF8: "utf-8",

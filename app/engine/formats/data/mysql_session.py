@@ -21,7 +21,9 @@ LENIENCIES = frozenset({LENIENT, MAYBE_LENIENT, IGNORING})
 
 _SET = re.compile(r"\s*(?:/\*M?!\d*\s*)?SET\s", FLAGS)
 _VARIABLE = r"(?:(?<![@\w.])|(?<=@@)|(?<=@@session\.))"
-_CLIENT = re.compile(rf"\bSET\s+NAMES\s|{_VARIABLE}character_set_client\s*=\s*'?(\w*)", FLAGS)
+_CLIENT = re.compile(
+    rf"\bSET\s+(?:NAMES|CHARACTER\s+SET|CHARSET)\s|{_VARIABLE}character_set_client\s*=\s*'?(\w*)", FLAGS
+)
 _MODE = re.compile(rf"""{_VARIABLE}sql_mode\s*=\s*(?:(@\w)|(CONCAT\([^'"]*)?['"]?([\w,]*))""", FLAGS)
 _BACKSLASHED = {
     "\\'": "'", '\\"': '"', "\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\t": "\t", "\\0": "\0", "\\Z": "\x1a",

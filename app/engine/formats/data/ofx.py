@@ -7,7 +7,7 @@ from mojiscope.engine.formats.format import Copy, Correction, Format, Unreadable
 from mojiscope.engine.messages import exports
 from mojiscope.engine.messages import formats as say
 
-_DECLARATION = re.compile(r"ENCODING: ?([\w-]+)\s*CHARSET: ?([\w-]+)")
+_DECLARATION = re.compile(r"(?=[^<]*?ENCODING\s*:\s*([\w-]+))(?=[^<]*?CHARSET\s*:\s*([\w-]+))", re.IGNORECASE)
 _NAMES = {
     "utf-8": ("UTF-8", "NONE"),
     "windows-1252": ("USASCII", "1252"),
@@ -19,16 +19,16 @@ class Ofx(Format):
     title = say.OFX
 
     def recognises(self, head: str, suffix: str) -> bool:
-        return head.lstrip().startswith("OFXHEADER:")
+        return bool(re.match(r"\s*OFXHEADER\s*:", head))
 
     def declared(self, head: str) -> str | None:
-        found = _DECLARATION.search(head, 0, 1024)
+        found = _DECLARATION.match(head, 0, 1024)
         if found and found[1].upper() in ("UTF-8", "UNICODE"):
             return "utf-8"
         return found[2] if found and found[2].upper() != "NONE" else None
 
     def corrections(self, copy: Copy) -> Iterator[Correction]:
-        found, old = _DECLARATION.search(copy.head, 0, 1024), self.declared(copy.head) or self.assumed
+        found, old = _DECLARATION.match(copy.head, 0, 1024), self.declared(copy.head) or self.assumed
         if not found or self.is_true(old, copy):
             return
         label = self.label_for(copy)

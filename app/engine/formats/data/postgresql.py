@@ -44,8 +44,8 @@ class _Settings(NamedTuple):
 @dataclass(frozen=True)
 class PostgreSql(Sql):
     title = say.POSTGRESQL
-    label_pattern = re.compile(r"\b(?:client_)?encoding\s*(?:=|TO)\s*'([\w-]+)'", FLAGS)
-    sets_connection = re.compile(r"\bSET\s+client_encoding\s*(?:=|TO)\s*'([\w-]+)'", FLAGS)
+    label_pattern = re.compile(r"\b(?:client_encoding\s*(?:=|TO)\s*'?|encoding\s*=?\s*')([\w-]+)", FLAGS)
+    sets_connection = re.compile(r"\bSET\s+client_encoding\s*(?:=|TO)\s*'?([\w-]+)", FLAGS)
     list_type = re.compile(rf"{NAME}\s++(?:(?!DEFAULT\b|CHECK\b)[^\[])++\[\d*\]", FLAGS)
     aliases = {"uhc": "euc-kr", "euc_cn": "gbk", "koi8": "koi8-r"}  # noqa: RUF012
 

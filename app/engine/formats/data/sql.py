@@ -439,7 +439,8 @@ _STARTS_AS_SQL = re.compile(
     r"(?:\s++|(?:--|#|\\)[^\n]*+\n|/\*.*?\*/;?)*+"
     r"(?:INSERT\s+(?:IGNORE\s+)?INTO\s+\S+\s*(?:\(|VALUES)|REPLACE INTO\s"
     r"|(?:CREATE|DROP)\s+(?:TABLE|DATABASE)\s+\S+\s*(?:[(;]|NOT|EXISTS|/\*)"
-    r"|SET\s+(?:NAMES\s|[\w@]+\s*=[^\n]*;)|PRAGMA\s+\w+=|BEGIN TRANSACTION;)",
+    r"|SET\s+(?:NAMES\s|CHARACTER SET\s|client_encoding\s|[\w@]+\s*=[^\n]*;)"
+    r"|PRAGMA\s+\w+=|BEGIN TRANSACTION;)",
     FLAGS,
 )
 

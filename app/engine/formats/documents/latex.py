@@ -9,11 +9,13 @@ from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.formats.format import Copy, Format, UnreadableError
 from mojiscope.engine.messages import formats as say
 
+_COMMENT = re.compile(r"(?<!\\)%[^\r\n]*")
 _INPUTENC = re.compile(
-    r"^[^%\r\n]*?\\(?:(?:usepackage|RequirePackage)\s*\[(?:[^\]]*,)?\s*([\w-]+)[\s,]*\]\s*"
-    r"\{(?:lua)?inputen[cx]\}|inputencoding\s*\{([\w-]+)\})",
-    re.MULTILINE,
+    r"\\(?:usepackage|RequirePackage)\s*(?:\[([^\]]*)\])?\s*\{[^}]*\b(?:lua)?inputen[cx]\b"
+    r"|\\(?:inputencoding|PassOptionsToPackage(?=\s*\{[^}]*\}\s*\{inputenc))\s*\{([^}]*)\}"
 )
+_CLASS_OPTIONS = re.compile(r"\\documentclass\s*\[([^\]]*)\]")
+_SUFFIXES = (".tex", ".sty", ".cls", ".ltx", ".latex", ".dtx", ".rnw", ".rtex", ".lhs")
 _DOCUMENT = re.compile(
     r"^[ \t]*\\documentclass\s*(?:\[[^\]]*\])?\s*\{[^}]*\}[^\r\n]*(?:\r\n?|\n)", re.MULTILINE
 )
@@ -31,15 +33,13 @@ class Latex(Format):
     assumed = "utf8"
 
     def recognises(self, head: str, suffix: str) -> bool:
-        return suffix in (".tex", ".sty", ".cls", ".ltx") or (not suffix and bool(_DOCUMENT.search(head)))
+        return suffix in _SUFFIXES or (not suffix and bool(_DOCUMENT.search(head)))
 
     def declared(self, head: str) -> str | None:
-        found = _INPUTENC.search(head)
-        return _NAMES.get(found[1] or found[2]) if found else None
+        return next((_NAMES.get(found.label) for found in _declarations(head)), None)
 
     def declarations(self, copy: Copy) -> Iterable[Declaration]:
-        spans = (found.span(found.lastindex or 1) for found in _INPUTENC.finditer(copy.head))
-        return [Declaration(copy.head[start:end], start, end) for start, end in spans]
+        return _declarations(copy.head)
 
     def new_declaration(self, copy: Copy, label: str) -> tuple[int, str] | None:
         found = _DOCUMENT.search(copy.head)
@@ -47,7 +47,7 @@ class Latex(Format):
 
     def label_for(self, copy: Copy) -> str:
         name = next((name for name, label in _NAMES.items() if for_writing(label) is copy.target), None)
-        if not name and _INPUTENC.search(copy.head):
+        if not name and _declarations(copy.head):
             raise UnreadableError(say.CANNOT_DECLARE(format="LaTeX", encoding=copy.target.short_name))
         return name or self.assumed
 
@@ -57,3 +57,17 @@ class Latex(Format):
     def is_true(self, label: str, copy: Copy) -> bool:
         """With no inputenc, an East Asian document is for a TeX that is told its encoding in other ways."""
         return super().is_true(label, copy) or (label == self.label_for(copy))
+
+
+def _declarations(head: str) -> list[Declaration]:
+    """The last of the package's options counts. With none, it takes one of the class's."""
+    code, labels = _COMMENT.sub(lambda comment: " " * len(comment[0]), head), []
+    for found in _INPUTENC.finditer(code):
+        options = found if found.lastindex else _CLASS_OPTIONS.search(code)
+        words = (
+            list(re.compile(r"[\w-]+").finditer(code, *options.span(options.lastindex or 1)))
+            if options
+            else []
+        )
+        labels += [word for word in words if word[0] in _NAMES][-1:] or words[-1:] * (options is found)
+    return [Declaration(label[0], *label.span()) for label in labels]
