@@ -134,8 +134,8 @@ def test_convert_reports_the_encoding_and_the_declaration(command):
 
 def test_new_names_are_reported(command):
     write(f"in/{misread('café crème.txt')}", "text")
-    command("fix in --names -o out --report r.json")
-    assert listed("before", "after") == [(misread("café crème.txt"), "café crème.txt")]
+    command("fix in --names -o out --report out/r.json")
+    assert listed("before", "after", name="out/r.json") == [(misread("café crème.txt"), "café crème.txt")]
 
 
 def test_nothing_in_a_report_becomes_a_formula(command):
@@ -157,7 +157,7 @@ def test_nothing_in_a_report_becomes_a_formula(command):
         ("fix in -o . --report a.csv", "needs another name"),
         ("fix in --in-place --report old.csv", "--force replaces it"),
         ("fix in --in-place --report r.xlsx", ".csv or .json"),
-        ("fix in --in-place --report nowhere/r.csv", "cannot be written"),
+        ("fix in --in-place --report old.csv/r.csv", "cannot be written"),
     ],
 )
 def test_a_bad_name_for_the_report_is_refused_before_anything_is_written(command, line, words):

@@ -39,7 +39,8 @@ class ReportFile:
             raise SaveError(say.REPORT_IS_IN_USE(path=path))
         check_target(None, path, replace)
         try:
-            tempfile.TemporaryFile(dir=path.absolute().parent).close()
+            # Its folder may be that of the copies, which is yet to be made.
+            tempfile.TemporaryFile(dir=next(filter(os.path.exists, path.absolute().parents))).close()
         except OSError as error:
             raise SaveError(files.CANNOT_WRITE(path=path, cause=error.strerror)) from error
         self._temporary = tempfile.TemporaryDirectory()
@@ -75,6 +76,7 @@ class ReportFile:
     def save(self) -> None:
         """It quotes the originals, so it is no more open than they are."""
         models = [path for path in self._models if os.path.exists(path)]
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         save_file(self._write(self._rows()), self._path, models, self._replace)
 
     def _rows(self) -> Iterator[Row]:
