@@ -5,13 +5,16 @@ The command line and the window share this.
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
-from collections.abc import Generator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from itertools import chain
+from multiprocessing.connection import Connection
+from multiprocessing.context import SpawnProcess
 from multiprocessing.synchronize import Event
 from queue import LifoQueue
 
@@ -27,8 +30,6 @@ from mojiscope.engine.text.source import Progress, no_progress
 WORTH_A_POOL = 300
 """In files. A worker takes about as long to start as this many small ones take to treat."""
 _SPAWN = multiprocessing.get_context("spawn")
-_stopped: Event
-"""In a worker: set when the batch is given up."""
 
 
 def treat_all(jobs: Sequence[Job], plan: Plan, progress: Progress = no_progress) -> Generator[Outcome]:
@@ -56,20 +57,24 @@ def _contained(job: Job, plan: Plan, progress: Progress) -> Outcome:
 
 def _in_workers(jobs: Sequence[Job], plan: Plan) -> Generator[Outcome]:
     stopped, idle = _SPAWN.Event(), LifoQueue[_Worker]()
-    workers = [_Worker(stopped) for _ in range(min(len(jobs), os.cpu_count() or 1))]
+    workers = [_Worker(plan, stopped) for _ in range(min(len(jobs), os.cpu_count() or 1))]
     for worker in workers:
         idle.put(worker)
 
-    def treat(job: Job) -> Outcome:
-        worker = idle.get()
+    def treat(chunk: Sequence[Job]) -> list[Outcome]:
+        worker, outcomes = idle.get(), list[Outcome]()
         try:
-            return worker.treat(job, plan)
+            while len(outcomes) < len(chunk) and not stopped.is_set():
+                outcomes += worker.treat(chunk[len(outcomes) :])
         finally:
             idle.put(worker)
+        return outcomes
 
+    size = 1 + min(31, len(jobs) // 64)
     threads = ThreadPoolExecutor(len(workers))
     try:
-        yield from threads.map(treat, jobs)
+        for outcomes in threads.map(treat, (jobs[at : at + size] for at in range(0, len(jobs), size))):
+            yield from outcomes
     finally:
         stopped.set()
         threads.shutdown(cancel_futures=True)
@@ -78,51 +83,61 @@ def _in_workers(jobs: Sequence[Job], plan: Plan) -> Generator[Outcome]:
 
 
 class _Worker:
-    """A process with one file at a time. In a shared pool, one crash would end all the work in hand."""
+    """A process that tells of each file as it ends. In a shared pool, one crash would end all the work."""
 
-    def __init__(self, stopped: Event) -> None:
-        self._start = partial(ProcessPoolExecutor, 1, _SPAWN, _start_worker, (stopped, spoken().code))
-        self._process: ProcessPoolExecutor | None = None
-        self._id = 0
+    def __init__(self, plan: Plan, stopped: Event) -> None:
+        self._arguments = plan, stopped, spoken().code
+        self._running: tuple[SpawnProcess, Connection] | None = None
 
-    def treat(self, job: Job, plan: Plan) -> Outcome:
-        try:
-            if not self._process:
-                self._process = self._start()
-                self._id = self._process.submit(os.getpid).result()
-            return self._process.submit(_work, job, plan).result()
-        except BrokenExecutor:
-            self.close()
-            with suppress(OSError):
-                remove_drafts(job.target or job.entry.path, self._id)
-            return failure(job, ValueError(say.WORKER_ENDED()))
-        except Exception as error:  # such as an outcome that cannot be sent back
-            return failure(job, error)
+    def treat(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
+        """If the process ends, the last is for the file that it had in hand."""
+        process, pipe = self._running = self._running or self._start()
+        with suppress(OSError):  # reading tells of it
+            pipe.send(jobs)
+        for job in jobs:
+            try:
+                yield pipe.recv()
+            except (EOFError, OSError):
+                self.close()
+                with suppress(OSError):
+                    remove_drafts(job.target or job.entry.path, process.pid or 0)
+                yield failure(job, ValueError(say.WORKER_ENDED()))
+                return
+            except Exception as error:  # what was sent cannot be unpickled
+                yield failure(job, error)
 
     def close(self) -> None:
-        if self._process:
-            self._process.shutdown()
-        self._process = None
+        if self._running:
+            process, pipe = self._running
+            pipe.close()
+            process.join()
+        self._running = None
+
+    def _start(self) -> tuple[SpawnProcess, Connection]:
+        ours, theirs = _SPAWN.Pipe()
+        with theirs:
+            process = _SPAWN.Process(target=_serve, args=(theirs, *self._arguments))
+            process.start()
+        return process, ours
 
 
-def _start_worker(stopped: Event, language: str) -> None:
-    global _stopped
-    _stopped = stopped
+def _serve(pipe: Connection, plan: Plan, stopped: Event, language: str) -> None:
+    def go_on(*_: int) -> None:
+        if stopped.is_set():
+            raise CancelledError
+
     speak(language)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     on_stop(sys.exit)
-
-
-def _work(job: Job, plan: Plan) -> Outcome:
-    def go_on(*_: int) -> None:
-        if _stopped.is_set():
-            raise CancelledError
-
-    try:
-        go_on()
-        return _contained(job, plan, go_on)
-    except SystemExit:  # the pool would hand it to the main process
-        os._exit(1)
+    with suppress(EOFError, ConnectionError, CancelledError):
+        for job in chain.from_iterable(iter(pipe.recv, None)):
+            go_on()
+            outcome = _contained(job, plan, go_on)
+            try:
+                message = pickle.dumps(outcome)
+            except Exception as error:
+                message = pickle.dumps(failure(job, ValueError(outcome.error) if outcome.error else error))
+            pipe.send_bytes(message)
 
 
 def _sparing_originals(jobs: Sequence[Job]) -> list[Job]:
