@@ -11,6 +11,8 @@ LOSSES: dict[str, Callable[[str], str]] = {
     "marked": lambda text: re.sub("[\x80-\x9f]", "\ufffd", text),
     "question marks": lambda text: re.sub("[\x80-\x9f]", "?", text),
     "dropped": lambda text: re.sub("[\x80-\x9f]", "", text),
+    "spaces for holes": lambda text: re.sub("[\x80-\x9f]", " ", text),
+    "dropped and lowered": lambda text: re.sub("[\x80-\x9f]", "", text).lower(),
     "spaces tidied": lambda text: re.sub("[ \xa0]+", " ", text).strip(),
     "straightened": lambda text: re.sub("[‘’]", "'", re.sub("[“”]", '"', text)),
     "cut": lambda text: re.sub(r"(?<=[^\x00-\x7f])[^\x00-\x7f][\x00-\x7f]*\Z", "", text),

@@ -11,11 +11,15 @@ from mojiscope import Reading, Verdict, diagnose, recover
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.model.priors import language_prices
 from mojiscope.engine.repair.blanks import Blanks
+from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.repair.noise import outcomes_of
-from mojiscope.engine.repair.steps import Recased
+from mojiscope.engine.repair.steps import LATIN_1, LostHoles, Recased, Step
 from mojiscope.engine.repair.story import Story
+from mojiscope.engine.repair.tokens import tokens_of
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.training.losses import LOSSES, read_in_pairs
+
+SINGLE_LOSSES = sorted({*LOSSES} - {"dropped and lowered"})
 
 
 def invented(got, written, garbled):
@@ -65,7 +69,7 @@ def test_such_text_written_back_as_almost_utf8():
     assert share_back(recover(data), text) > 0.8
 
 
-@given(st.sampled_from([FRENCH, GERMAN, POLISH, RUSSIAN, JAPANESE]), st.sampled_from(sorted(LOSSES)))
+@given(st.sampled_from([FRENCH, GERMAN, POLISH, RUSSIAN, JAPANESE]), st.sampled_from(SINGLE_LOSSES))
 def test_no_loss_makes_it_write_a_letter_that_nobody_wrote(text, loss):
     garbled = LOSSES[loss](misread(text))
     assert not invented(recover(garbled.encode()), text, garbled)
@@ -230,3 +234,61 @@ def test_a_name_may_end_in_a_lost_letter_and_a_question_may_hold_one():
 @pytest.mark.parametrize("gone", ["?? ???? ? ???", "?", "7;??;x", "Приве? мир"])
 def test_text_that_is_gone_is_not_guessed(gone, mark):
     assert Blanks(mark, "fr").edits(gone.replace("?", mark), guess=True) == []
+
+
+def undone(garbled, language, *steps):
+    """What these steps make of each word, whether or not a diagnosis would choose them."""
+    story = Story(steps)
+    tokens = tokens_of(garbled, [story])
+    outcomes = outcomes_of(story, tokens.words(garbled), language_prices((language,)))
+    return replaced(
+        garbled, zip(tokens.starts, tokens.ends, [outcome.text for outcome in outcomes], strict=True)
+    )
+
+
+def as_latin_1(text):
+    return text.encode().decode("latin-1")
+
+
+AS_LATIN_1 = Step("utf-8", LATIN_1)
+
+
+def test_a_byte_lost_between_two_garblings_leaves_the_one_that_tells_the_letter():
+    garbled = as_latin_1(as_latin_1(as_latin_1("Ein Buch für Zürich")).replace("\x83", "?"))
+    assert undone(garbled, "de", *[AS_LATIN_1] * 3) == "Ein Buch für Zürich"
+
+
+def test_garbled_twice_then_stripped_of_controls_and_lowered():
+    text = "el niño pidió más azúcar"
+    garbled = LOSSES["dropped and lowered"](as_latin_1(as_latin_1(text)))
+    assert undone(garbled, "es", AS_LATIN_1, Recased("utf-8", LATIN_1)) == text
+    assert recover(garbled.encode()) == text
+
+
+def test_english_that_was_stripped_of_controls():
+    garbled = LOSSES["dropped"](as_latin_1("The pilot’s “map” wasn’t found."))
+    assert undone(garbled, "en", AS_LATIN_1) == "The pilot’s \ufffdmap\ufffd wasn’t found."
+
+
+def test_holes_that_became_spaces():
+    text = "Сегодня в Минске солнце"
+    garbled = LOSSES["spaces for holes"](misread(text))
+    assert undone(garbled, "ru", LostHoles("utf-8", "windows-1252", " ")) == text
+
+
+@pytest.mark.parametrize("errors", ["ignore", "replace"])
+@pytest.mark.parametrize(
+    ("text", "language", "label"),
+    [
+        (JAPANESE, "ja", "shift_jis"),
+        ("メニューからネットワークのページを開きます。", "ja", "shift_jis"),
+        (TRADITIONAL, "zh-Hant", "gbk"),
+        (KOREAN, "ko", "euc-kr"),
+    ],
+    ids=["ja", "katakana", "zh-Hant", "ko"],
+)
+def test_pairs_that_lost_their_holes_are_right_or_marked(text, language, label, errors):
+    step = LostHoles(label, "windows-1252")
+    got = undone(step.origin.encode(text).decode("cp1252", errors), language, step)
+    assert {*got} <= {*text, "\ufffd"}
+    assert share_back(got, text) > 0.85

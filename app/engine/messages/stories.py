@@ -16,6 +16,7 @@ RECASED = {
     "upper": Message("Written as {written}, misread as {misread}, put in capitals, saved as {saved}"),
     "title": Message("Written as {written}, misread as {misread}, put in title case, saved as {saved}"),
 }
+LOST_HOLES = Message("Written as {written}, misread as {misread}, which lost some bytes, saved as {saved}")
 WRITTEN_BACK = Message(
     "Written as {written}, misread as {misread}, and saved as that, which broke some characters"
 )

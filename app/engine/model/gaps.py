@@ -32,7 +32,7 @@ from mojiscope.engine.model.tables import (
 )
 
 _BEAM, _BEAM_IN_NATS, _MOST_LETTERS = 24, 11.0, 160
-_BATCH = 400
+_BATCH, _NEVER = 400, 200.0
 NOTHING = 0
 """Among a gap's codes: it may be empty."""
 _Keys = NDArray[np.uint64]
@@ -54,6 +54,8 @@ class Gap:
     """The text may have gone on after it."""
     fallback: str = "\ufffd"
     """What stands for it unless its character is nearly certain."""
+    with_next: str | None = None
+    """The character that takes up the next gap too. That is empty after it, and after no other."""
 
     @cached_property
     def unsure(self) -> "Gap":
@@ -168,6 +170,7 @@ class _Search:
         self._may_be_cut = np.array([bool(each and each.may_be_cut) for each in gaps])
         self._is_linked = np.array([bool(each and each.allowed is not None) for each in gaps])
         self._allowed = next((each.allowed for each in gaps if each and each.allowed is not None), None)
+        self._with_next = np.array([ord(each.with_next) if each and each.with_next else -1 for each in gaps])
         self._lengths = np.array([len(each) for each in patterns])
 
     def fillings(self) -> list[Filling]:
@@ -241,6 +244,11 @@ class _Search:
         if self._allowed is not None and step:
             is_allowed = self._allowed[states.last_byte[sources], _first_byte(codes)]
             costs += priors.BROKEN_RULE * (self._is_linked[earlier] & ~is_allowed & ~is_end)
+        if step and self._with_next.max() > 0:
+            is_taken = (states.last[sources] == self._with_next[earlier]) & (
+                states.last_byte[sources] != NOTHING
+            )
+            costs += _NEVER * (is_taken != (codes == NOTHING))
         costs += states.cost[sources] + self._prices[options]
 
         least = np.minimum.reduceat(costs, np.flatnonzero(np.diff(moved.pattern, prepend=-1)))

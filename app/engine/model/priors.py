@@ -102,7 +102,7 @@ PART_LEFT = 5.0
 """Sound text inside a garbled word."""
 BROKEN_RULE = 12.0
 """A pair of bytes that the decoder lost, though it could have read them."""
-RECASED, WRITTEN_BACK = 4.0, 4.0
+RECASED, WRITTEN_BACK, LOST_HOLES = 4.0, 4.0, 2.0
 A_NAME = 2.5
 SIGN_IN_A_WIDE_GAP = 1.5
 """The scorer has seen rules and faces, so it expects one sign after another more than prose does."""

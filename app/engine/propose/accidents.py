@@ -13,7 +13,7 @@ from mojiscope.engine.model.pairs import rough_costs, suspects
 from mojiscope.engine.model.priors import BLATANT
 from mojiscope.engine.model.tables import Costs
 from mojiscope.engine.propose.code_pages import decodings_of, legacy_misreadings, reads_better
-from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, recasings, utf8_misreadings
+from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, lost_holes, recasings, utf8_misreadings
 from mojiscope.engine.propose.obvious import obvious_misreading, sorted_out
 from mojiscope.engine.repair.misfits import are_real_words
 from mojiscope.engine.repair.steps import (
@@ -177,6 +177,7 @@ def _less_obvious_damage(texts: Sequence[str], depth: int) -> list[Story]:
     ]
     legacy = [Story((step,)) for step in legacy_misreadings(lines, depth)] if lines else []
     stories += legacy if legacy and reads_better(legacy, lines, lines).any() else []
+    stories += lost_holes(text, legacy) if depth == 1 else []
     return [*stories, *(Story((step,)) for step in _read_as_utf16(text))]
 
 

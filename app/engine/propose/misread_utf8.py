@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
-from mojiscope.engine.charsets.encoding import Encoding, foreign_count
+from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import oddness_of, rough_costs
 from mojiscope.engine.model.priors import BLATANT
@@ -16,6 +16,7 @@ from mojiscope.engine.repair.steps import (
     CESU_8,
     LATIN_1,
     WINDOWS_1252,
+    LostHoles,
     MarkedPairs,
     Recased,
     SplitSurrogates,
@@ -23,6 +24,7 @@ from mojiscope.engine.repair.steps import (
     misreading_prices,
     recomposed,
 )
+from mojiscope.engine.repair.story import Story
 
 PAIRED_PAGES = ("shift_jis", "gbk", "euc-kr", "big5")
 _REAL_CHARACTER = re.compile("[^\x00-\x7f\ud800-\udfff\ufffd]")
@@ -33,7 +35,12 @@ _SIGN_OF_LOSS = re.compile(
     rb"|[\xe2-\xed][?]?[\x80-\xbf]|\xe2[?]{2}"
 )
 _SIGN_OF_RECASING = re.compile("[ãâäåðñîïøùÄÅÆÇÈÉÂ][\x80-\xbf\u0152-\u2122]|[A-Z]Ã[\xa0-\xbf]|[À-Þ][ΜƑ]")
-_ONLY_CAPITALS = re.compile("(?=.*[A-Z]{2})[^a-z]*")
+_SIGNS_OF_LOST_HOLES = {
+    "[ÃÄÅÐÑØÙ×] \\w|[ãäåæçèéì] [\xa0-\xbf\u0152-\u2122]": (LostHoles("utf-8", WINDOWS_1252, " "),),
+    "(?:[‚ƒ].{1,3}){3}": (LostHoles("shift_jis", WINDOWS_1252),),
+    r"[a-z]â(?:s|ll|re|ve)\b|[a-z]nât\b": (Step("utf-8", LATIN_1),),
+    "ãâ[\xa1-\xbf]": (Step("utf-8", LATIN_1), Recased("utf-8", LATIN_1)),
+}
 
 
 def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]:
@@ -122,11 +129,16 @@ def _signs_of_loss(text: str, misread: Encoding) -> float:
 
 def recasings(texts: Sequence[str]) -> Iterator[Step]:
     signs = [text for text in texts if _SIGN_OF_RECASING.search(text)]
-    for case in CASES:
-        if signs and 10 * sum(not _is_in_case(text, case) for text in signs) <= len(signs):
-            yield Recased("utf-8", WINDOWS_1252, case)
+    for step in (Recased("utf-8", WINDOWS_1252, case) for case in CASES):
+        if signs and 10 * sum(not step.may_have_given(text) for text in signs) <= len(signs):
+            yield step
 
 
-def _is_in_case(text: str, case: str) -> bool:
-    """Some programs put only ASCII in capitals."""
-    return CASES[case](text) == text or (case == "upper" and bool(_ONLY_CAPITALS.fullmatch(text)))
+def lost_holes(text: str, legacy: Sequence[Story]) -> list[Story]:
+    """Stories in which the holes of a Western page were lost; among them, twins of the `legacy` ones."""
+    if re.search("[\x80-\x9f]", text):
+        return []
+    steps = [story.steps[0] for story in legacy if None in story.undo_each(text.split())]
+    twins = [LostHoles(step.written, step.misread) for step in steps if step.origin.kind is Kind.MULTI_BYTE]
+    stories = [Story((step,)) for step in twins if step.misread == WINDOWS_1252]
+    return stories + [Story(steps) for sign, steps in _SIGNS_OF_LOST_HOLES.items() if re.search(sign, text)]

@@ -17,7 +17,7 @@ from mojiscope.engine.model.gaps import Filling, Gap, fill
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.tables import COLUMNS, POOLED, code_points
 from mojiscope.engine.repair.edits import Edit
-from mojiscope.engine.repair.noise import Letters, Outcome, outcome_from
+from mojiscope.engine.repair.noise import APOSTROPHE, Letters, Outcome, outcome_from
 from mojiscope.engine.repair.story import LOST_LETTERS
 
 _MARK = "[?\ufffd]|ï¿½"
@@ -40,9 +40,7 @@ LATIN_PAGES = [
     *(ENCODINGS[f"iso-8859-{number}"] for number in (3, 14)),
 ]
 _MARK_FOR_EACH_BYTE = "[?\ufffd]{3}(?![?\ufffd])|[?\ufffd]{2}"
-_CONTRACTION = re.compile(
-    "[A-Za-z]+(?:n’t|’(?:s|ll|re|ve))|(?i:[cdjlmns]|qu|[dns]?[aeu]ll)’[aeiouhéè][a-z]{3,}"
-)
+_ELISION = re.compile("(?i:[cdjlmns]|qu|[dns]?[aeu]ll)’[aeiouhéè][a-z]{3,}")
 _MOST_MARKS, _TELLING_LENGTH, _KEPT_WORDS = 6, 4, 100_000
 _FROM_THE_FILE = 0.95
 
@@ -140,9 +138,11 @@ class Blanks:
         return edits
 
     def is_real(self, word: str) -> bool:
-        if word in self._by_mask.get(_masked(word), ()):
-            return True
-        return bool(_CONTRACTION.fullmatch(word) or (word.isalpha() and terms_in(word).listed.all()))
+        if not word.isalpha():
+            return bool(
+                _ELISION.fullmatch(word) or (APOSTROPHE.search(word) and word.replace("’", "").isascii())
+            )
+        return word in self._by_mask.get(_masked(word), ()) or bool(terms_in(word).listed.all())
 
     def _outcomes(self, words: Sequence[MarkedWord]) -> list[Outcome]:
         found = dict(zip(words, self._filled(words), strict=True))

@@ -19,12 +19,13 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.gaps import NOTHING, Gap
 from mojiscope.engine.model.pairs import character_costs
 from mojiscope.engine.model.tables import LAST_CODE, Bytes, Codes, Costs, Flags, code_points
-from mojiscope.engine.repair.steps import WINDOWS_1252, MarkedPairs, Recased, Step, WrittenBack
+from mojiscope.engine.repair.steps import WINDOWS_1252, LostHoles, MarkedPairs, Recased, Step, WrittenBack
 
-ANY_BYTE = "\ufdd0"
-"""Stands in a layer's text for a character that was lost in the layer above."""
+ANY_BYTE, ANY_LEAD = "\ufdd0", "\ufdd1"
+"""In a layer's text, a character that was lost in the layer above. The second is the lead of two bytes."""
 # Stand-ins: no UTF-8 has these bytes.
-_ANY, _REPLACED, _DOT, _ORPHAN = 0xFF, 0xFE, 0xFD, 0xFC
+_ANY, _REPLACED, _DOT, _ORPHAN, _LEAD = 0xFF, 0xFE, 0xFD, 0xFC, 0xFB
+_MARKS = {ANY_BYTE: _ANY, ANY_LEAD: _LEAD, "\ufffd": _REPLACED}
 _HIGH, _TAILS, _LEADS = bytes(range(0x80, 0xF5)), bytes(range(0x80, 0xC0)), bytes(range(0xC2, 0xF5))
 _STRAIGHTENED = {'"': "“”„", "'": "‘’‚", "-": "–—\xad"}
 _SWALLOWED = {" ": 0.7, "\n": 2.0, "\r": 2.5, ",": 2.0, ".": 2.0, '"': 2.5} | dict.fromkeys(
@@ -34,8 +35,6 @@ _VALID = rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\x
 _ONLY_A0_WAS_A_SPACE = (np.arange(256)[:, None] == 0xA0) | (np.arange(256) != NOTHING)
 _TAILS_AND_MARKS = [bytes([each]) for each in (*_TAILS, ord("?"), _REPLACED)]
 _LONGEST_RUN = 600
-_TOO_MANY_TO_BE_SURE = 200
-"""The model has read too little Chinese to be 99% sure of one character in so many."""
 _MOST_LISTED = 4096
 """Where the bytes allow more characters than this, only common ones are considered."""
 _CODES_BY_LENGTH = [
@@ -78,20 +77,21 @@ class _Move(NamedTuple):
 class Channel:
     """One misreading with one byte a character, which may have marked, dropped or tidied some away."""
 
-    def __init__(self, step: Step, saved_as: Encoding | None) -> None:
+    def __init__(self, step: Step, saved_as: Encoding | None, below: Encoding | None) -> None:
+        """`below` is the page that had misread the text before, and so gave all its characters."""
         self._step, self._page = step, ENCODINGS[step.misread]
+        self._below = code_points(below.table) if below and below.kind is Kind.SINGLE_BYTE else None
         table = self._page.table if self._page.kind is Kind.SINGLE_BYTE else ""
-        self._holes = bytes(
-            byte
-            for byte in _HIGH
-            if table and not table[byte].isprintable() and table[byte] not in "\xa0\xad"
-        )
+        self._holes = holes_of(self._page)
         self._soft_hyphen = bytes(byte for byte in _HIGH if table and table[byte] == "\xad")
         is_western = step.misread == WINDOWS_1252
         self._beyond_latin_1 = bytes(byte for byte in _HIGH if is_western and table[byte] > "\xff")
-        self._stand_ins = {ord("?"): self._holes, _REPLACED: self._holes, _ANY: _HIGH}
+        self._stand_ins = {ord("?"): self._holes, _REPLACED: self._holes, _ANY: _HIGH, _LEAD: _LEADS[:30]}
         for mark, originals in {" ": "\xa0", **_STRAIGHTENED}.items():
             self._stand_ins[ord(mark)] = bytes(table.index(each) for each in originals if each in table)
+        self._spaces_are_holes = isinstance(step, LostHoles) and step.stand_in == " "
+        if self._spaces_are_holes:
+            self._stand_ins[ord(" ")], self._holes, self._soft_hyphen = self._holes + b"\xa0", b"", b""
         if saved_as:  # Excel writes an underscore for what the page that it saves in lacks
             self._stand_ins[ord("_")] = bytes(byte for byte in _HIGH if table[byte] not in saved_as.table)
         self._pieces = re.compile(
@@ -127,7 +127,7 @@ class Channel:
         """In a word of any length, first bytes and following bytes must be in about the right numbers."""
         data = b"".join(part for part in parts if isinstance(part, bytes))
         leads, tails = (len(data) - len(data.translate(None, each)) for each in (_LEADS, _TAILS))
-        marks = len(data) - len(data.translate(None, b"?_" + bytes(range(_ORPHAN, 0x100))))
+        marks = len(data) - len(data.translate(None, b"?_" + bytes(range(_LEAD, 0x100))))
         fits = leads <= 2 * (tails + marks) + 2 and tails <= 3 * (leads + marks) + 1
         has_bytes = leads + tails > 0 or (marks > 1 and isinstance(self._step, MarkedPairs))
         return fits and has_bytes and len(parts) <= 3 + (leads + tails) // 4
@@ -145,15 +145,10 @@ class Channel:
 
     @cache  # noqa: B019 - channels live as long as the program
     def _bytes_of(self, character: str) -> bytes | None:
-        marks = {ANY_BYTE: _ANY, "\ufffd": _REPLACED}
+        if character in _MARKS:
+            return bytes([_MARKS[character]])
         data = self._step.misread_bytes(character)
-        return (
-            bytes([marks[character]])
-            if character in marks
-            else data
-            if data and max(data) <= _HIGH[-1]
-            else None
-        )
+        return data if data and max(data) <= _HIGH[-1] else None
 
     def _is_sure(self, data: bytes) -> bool:
         return True
@@ -175,7 +170,8 @@ class Channel:
         if byte == ord("?") and self._beyond_latin_1:
             yield _Byte(self._beyond_latin_1, priors.MARKED_BYTE + priors.SAVED_AS_LATIN_1, end=place + 1)
         if values := self._stand_ins.get(byte):
-            is_final_space = byte == ord(" ") and run[int(place) + 1 : int(place) + 2] not in _TAILS_AND_MARKS
+            is_last = run[int(place) + 1 : int(place) + 2] not in _TAILS_AND_MARKS
+            is_final_space = byte == ord(" ") and is_last and not self._spaces_are_holes
             yield _Byte(
                 values,
                 priors.TIDIED_SPACE if is_final_space else priors.MARKED_BYTE,
@@ -275,9 +271,7 @@ class Channel:
         cost, least = -float(np.logaddexp.reduce(-costs)), float(prices[costs.argmin()])
         if len(codes) == 1 and all(each.is_known for each in paths[0]):
             return cost, Parsed((chr(codes[0]),), least)
-        is_blank = int((codes > 0x2FFF).sum()) > _TOO_MANY_TO_BE_SURE or not any(
-            each.is_known for path in paths for each in path
-        )
+        is_blank = not any(each.is_known for path in paths for each in path)
         linked = self._bad_pairs if all(path[-1].in_bad_pair for path in paths) else None
         linked = (
             _ONLY_A0_WAS_A_SPACE if any(path[-1].price == priors.TIDIED_SPACE for path in paths) else linked
@@ -298,6 +292,8 @@ class Channel:
         for byte, row, following in zip(path, data, data[1:], strict=False):
             if byte.in_bad_pair and self._bad_pairs is not None:
                 fits &= self._bad_pairs[row, following]
+        if self._below is not None:
+            fits &= np.isin(codes[first:last], self._below)
         return codes[first:last][fits]
 
     _bad_pairs: Flags | None = None
@@ -308,7 +304,7 @@ class RecasedChannel(Channel):
 
     @cache  # noqa: B019
     def _bytes_of(self, character: str) -> bytes | None:
-        if character.isascii() or character in (ANY_BYTE, "\ufffd"):
+        if character.isascii() or character in _MARKS:
             return Channel._bytes_of(self, character)
         return bytes(byte for byte in _HIGH if self._page.table[byte].upper() == character.upper())[:1]
 
@@ -331,8 +327,8 @@ _RECASED_PIECES = re.compile(rb"""([\x00-\x7f]+)|[\x80-\xff][\x80-\xbf?\xfe "'-]
 class PairChannel(Channel):
     """A misreading in pairs. A mark takes one byte of a bad pair, or both; on Windows even ASCII."""
 
-    def __init__(self, step: Step, saved_as: Encoding | None) -> None:
-        super().__init__(step, None)
+    def __init__(self, step: Step, saved_as: Encoding | None, below: Encoding | None) -> None:
+        super().__init__(step, None, below)
         self._mark = _DOT if self._page.codec == "cp932" else ord("?")
         self._mark_sizes = (step.bytes_in_a_mark,) if isinstance(step, MarkedPairs) else (1, 2)
         pairs = _pairs_in(self._page.codec)
@@ -395,12 +391,21 @@ class PairChannel(Channel):
 
 
 @cache
-def channel_of(step: Step, saved_as: Encoding | None = None) -> Channel | None:
+def channel_of(step: Step, saved_as: Encoding | None = None, below: Encoding | None = None) -> Channel | None:
     if step.written != "utf-8" or not ENCODINGS[step.misread].ascii_compatible or step.misread == "utf-8":
         return None
     if ENCODINGS[step.misread].kind is Kind.MULTI_BYTE:
-        return PairChannel(step, saved_as)
-    return (RecasedChannel if isinstance(step, Recased) else Channel)(step, saved_as)
+        return PairChannel(step, saved_as, below)
+    return (RecasedChannel if isinstance(step, Recased) else Channel)(step, saved_as, below)
+
+
+@cache
+def holes_of(page: Encoding) -> bytes:
+    """The bytes that it has no character for."""
+    table = page.table if page.kind is Kind.SINGLE_BYTE else ""
+    return bytes(
+        byte for byte in _HIGH if table and not table[byte].isprintable() and table[byte] not in "\xa0\xad"
+    )
 
 
 @cache

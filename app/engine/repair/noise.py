@@ -4,6 +4,7 @@ What the bytes still hold comes back. A letter that lost some of its bytes is fi
 that is nearly certain; otherwise it is one U+FFFD, and the likeliest letters are offered.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -14,15 +15,20 @@ import numpy as np
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Kind, has_undecodable
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.gaps import Gap, Pattern, fill
+from mojiscope.engine.model.gaps import NOTHING, Gap, Pattern, fill
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, UNKNOWN, Costs
+from mojiscope.engine.repair.broken_pairs import without_holes
 from mojiscope.engine.repair.chance import is_sound_by_its_looks
-from mojiscope.engine.repair.channels import ANY_BYTE, Parsed, channel_of
-from mojiscope.engine.repair.steps import Recased, Step, WrittenBack
+from mojiscope.engine.repair.channels import ANY_BYTE, ANY_LEAD, Parsed, channel_of
+from mojiscope.engine.repair.steps import LostHoles, Recased, Step, WrittenBack
 from mojiscope.engine.repair.story import SAVED_ON_A_MAC, Story
 
 _CONTEXT, _MOST_ALTERNATIVES = 3, 5
+_TOO_MANY_TO_BE_SURE = 200
+"""The model has read too little Chinese to be 99% sure of one character in so many."""
+APOSTROPHE = re.compile(r"(?<=[a-z]n)’t\b|(?<=[A-Za-z])’(?:s|ll|re|ve)\b|(?<=\bI)’[md]\b")
+"""Of an English contraction. The model knows no word with a sign in it."""
 
 Letters = list[tuple[str, float]]
 
@@ -74,16 +80,13 @@ def outcome_from(pattern: Pattern, letters: Sequence[Letters], price: float) -> 
     gaps = {at: each for at, each in enumerate(pattern) if isinstance(each, Gap)}
     text, guess = ([each if isinstance(each, str) else each.fallback for each in pattern] for _ in "ab")
     unsure, chance, restored = {}, 1.0, 0
-    for (at, gap), options in zip(gaps.items(), letters, strict=True):
+    for at, options in zip(gaps, letters, strict=True):
         guess[at] = options[0][0]
+    for (at, gap), options in zip(gaps.items(), letters, strict=True):
         if gap.fallback != "\ufffd":
             text[at] = guess[at] = guess[at] if options[0][1] >= priors.SURE else gap.fallback
-        elif (
-            options[0][1] >= priors.SURE_OF_A_LETTER
-            and not gap.is_guess
-            and not _is_adrift(pattern, at, guess[at])
-        ):
-            text[at], restored = guess[at], restored + 1
+        elif not gap.is_guess and _is_sure(gap, pattern, guess, at, options[0][1]):
+            text[at], restored = guess[at], restored + (guess[at] not in ("", gap.with_next))
         else:
             unsure[at] = options
             chance *= options[0][1]
@@ -100,10 +103,18 @@ def outcome_from(pattern: Pattern, letters: Sequence[Letters], price: float) -> 
     return Outcome("".join(text), "".join(guess), price, restored, len(unsure), alternatives)
 
 
-def _is_adrift(pattern: Pattern, at: int, letter: str) -> bool:
-    """A Chinese character among gaps has no context to be sure of."""
+def _is_sure(gap: Gap, pattern: Pattern, guess: list[str], at: int, chance: float) -> bool:
+    letter = guess[at]
+    if letter == "’" and chance and APOSTROPHE.match("".join(guess), len("".join(guess[:at]))):
+        return True
+    if chance < priors.SURE_OF_A_LETTER or letter < "\u3000":
+        return chance >= priors.SURE_OF_A_LETTER
+    # A Chinese character among gaps has no context to be sure of.
     neighbours = [*pattern[max(0, at - 1) : at], *pattern[at + 1 : at + 2]]
-    return "\u3400" <= letter < "\ua000" and not any(isinstance(each, str) for each in neighbours)
+    is_adrift = "\u3400" <= letter < "\ua000" and not any(
+        isinstance(each, str) or each.with_next or NOTHING in each.codes[:2] for each in neighbours
+    )
+    return not is_adrift and (gap.codes > 0x2FFF).sum() <= _TOO_MANY_TO_BE_SURE
 
 
 def _changes(parsed: Parsed, word: str) -> bool:
@@ -120,8 +131,9 @@ def _with_gaps(story: Story, text: str) -> Parsed | None:
             continue
         if has_undecodable(text) and not isinstance(step, WrittenBack):
             return None
-        channel = channel_of(step, ENCODINGS[SAVED_ON_A_MAC[1]] if on_a_mac else None)
-        parsed = channel.items(text) if channel else _without_last_half(step, text)
+        below = ENCODINGS[story.steps[depth - 1].misread] if depth else None
+        channel = channel_of(step, ENCODINGS[SAVED_ON_A_MAC[1]] if on_a_mac else None, below)
+        parsed = channel.items(text) if channel else _legacy_with_gaps(step, text)
         if not parsed or not depth:
             return parsed and Parsed(parsed.items, price + parsed.price)
         # Only the innermost layer is language. Above it, a gap is one more unknown byte.
@@ -130,19 +142,27 @@ def _with_gaps(story: Story, text: str) -> Parsed | None:
             for each in parsed.items
         )
         price += parsed.price
-    return Parsed(tuple(text.replace(ANY_BYTE, "\ufffd")), price)
+    return Parsed(tuple(re.sub(f"[{ANY_BYTE}{ANY_LEAD}]", "\ufffd", text)), price)
 
 
-def _without_last_half(step: Step, text: str) -> Parsed | None:
-    """A field that was cut to length may end in half a character."""
+def _legacy_with_gaps(step: Step, text: str) -> Parsed | None:
+    if isinstance(step, LostHoles):
+        return without_holes(step, text)
+    # A field that was cut to length may end in half a character.
     if step.origin.kind is Kind.MULTI_BYTE and len(text) > 8 and (undone := step.undo(text[:-1])):
         return Parsed((*undone, "\ufffd"), priors.PART_LEFT)
     return None
 
 
 def _in_layer(gap: Gap, below: Step) -> str:
-    fitting = [each for each in map(chr, gap.codes[:64].tolist()) if below.misread_bytes(each)]
-    return fitting[0] if len(fitting) == 1 else ANY_BYTE
+    if gap.fallback != "\ufffd":
+        return gap.fallback
+    fitting = {
+        data: each for each in map(chr, gap.codes[:256].tolist()) if (data := below.misread_bytes(each))
+    }
+    if len(fitting) == 1:
+        return fitting.popitem()[1]
+    return ANY_LEAD if fitting and all(0xC0 <= data[0] < 0xE0 for data in fitting) else ANY_BYTE
 
 
 def _letters(patterns: Sequence[Pattern], language_prices: Costs) -> list[list[Letters]]:
@@ -197,8 +217,8 @@ def _parts(pattern: Pattern) -> list[Pattern]:
 
 
 def _recased(story: Story, outcome: Outcome) -> Outcome:
-    step = story.steps[0]
-    if not isinstance(step, Recased):
+    step = next((each for each in story.steps if isinstance(each, Recased)), None)
+    if not step:
         return outcome
     alternatives = tuple((step.recase(text), share) for text, share in outcome.alternatives)
     return outcome._replace(

@@ -150,6 +150,22 @@ class MarkedPairs(Step):
     bytes_in_a_mark: int = 1
 
 
+@dataclass(frozen=True)
+class LostHoles(Step):
+    """The bytes that the misreading has no character for were lost, where what is left may still decode."""
+
+    stand_in: str = ""
+    """What took the place of each: a space, or else nothing or a mark."""
+    wording = say.LOST_HOLES
+
+    @property
+    def price(self) -> float:
+        return super().price + priors.LOST_HOLES
+
+    def undo(self, text: str) -> str | None:
+        return super().undo(text) if self.origin is UTF_8 or text.isascii() else None
+
+
 class WrittenBack(Step):
     """Misread in pairs and saved in that same encoding, which leaves almost UTF-8. See `noise.py`."""
 

@@ -111,7 +111,7 @@ def _may_be_bytes(codes: Codes, misread: str) -> Indices:
     ends = (last == 2) | in_tail & ((second == 3) | (second == _TAIL) & (third == 4))
     inside = (after == _TAIL) & ((last >= 3) | in_tail & (second == 4))
     following = codes.take(marks + 1, mode="clip")
-    both = (last == 3) & ((following == ord('"')) | (following == ord("'")))
+    both = (last == 3) & np.isin(following, list(b"\"' "))
     found: Indices = np.concatenate((marks[ends | inside | both], marks[both] + 1))
     return found
 

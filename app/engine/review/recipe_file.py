@@ -19,6 +19,7 @@ KINDS: dict[str, type[steps.Step]] = {
     "misread": steps.Step,
     "recased": steps.Recased,
     "marked-pairs": steps.MarkedPairs,
+    "lost-holes": steps.LostHoles,
     "written-back": steps.WrittenBack,
     "split-surrogates": steps.SplitSurrogates,
     "read-as-utf-16": steps.ReadAsUtf16,
@@ -27,7 +28,7 @@ KINDS: dict[str, type[steps.Step]] = {
     "shifted": steps.Shifted,
     "lost-escapes": steps.LostEscapes,
 }
-_DETAILS = ("case", "bytes_in_a_mark")
+_DETAILS = ("case", "bytes_in_a_mark", "stand_in")
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 Hex = Annotated[str, msgspec.Meta(pattern=r"^( ?[0-9A-Fa-f]{2})*$")]
 
@@ -53,6 +54,7 @@ class StoredStep(_Entry, frozen=True):
     kind: str = "misread"
     case: Literal["lower", "upper", "title"] | None = None
     bytes_in_a_mark: Literal[1, 2] | None = None
+    stand_in: Literal["", " "] | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
