@@ -129,7 +129,7 @@ def _decided_body(lines: _Lines, copy: Source, package: PackageCopy, singles: li
 
 def _texts(source: Source, lines: _Lines) -> Iterator[str]:
     file = io.TextIOWrapper(as_file(source), "utf-8", newline="\n")
-    return ("".join(islice(file, height))[:-1] for height in lines.heights)
+    return ((next(file) if height == 1 else "".join(islice(file, height)))[:-1] for height in lines.heights)
 
 
 def _in_blocks(lines: Iterator[bytes]) -> Iterator[bytes]:

@@ -19,7 +19,7 @@ from mojiscope.engine.text.source import Progress, Source
 _EXCEL_ESCAPE = re.compile("_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
 # A run may hold the ASCII half of a garbled letter. The others are counts and places that follow the texts.
 _MAY_CHANGE = re.compile(r"text:.*|(?:\w+:)?(?:t|delText|instrText|v)|sb|eb|uniqueCount")
-_BLOCK, _BATCH = 1 << 15, 256
+_BATCH = 256
 
 
 class PackageCopy:
@@ -74,7 +74,7 @@ class PackageCopy:
         news = events(self._blocks(member))
         if member in self._unread:
             self._unread.remove(member)
-            olds = events(self._original.content(member, _BLOCK))
+            olds = events(self._original.content(member))
             news = compared(olds, news, partial(self._note_change, member.filename))
         try:
             yield from news
@@ -85,7 +85,7 @@ class PackageCopy:
             raise ReadBackError(place, say.OTHER_ELEMENTS()) from error
 
     def _blocks(self, member: ZipInfo) -> Iterator[bytes]:
-        for block in self._copy.content(self._news[member], _BLOCK):
+        for block in self._copy.content(self._news[member]):
             self._progress(member.header_offset, self._original.source.size)
             yield block
 

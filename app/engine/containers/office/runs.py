@@ -4,6 +4,7 @@ Its repair is then shared out among its runs, so that each keeps its style.
 """
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
@@ -11,6 +12,7 @@ from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from mojiscope.engine.containers.office.xml_text import escaped, spelled_like
+from mojiscope.engine.text.source import Span
 
 _WORD = re.compile(r"[ \t\n]+|[^ \t\n]+")
 _KEEPS_NO_SPACES = re.compile(r"<(?:[wx]:)?(?:t|delText|instrText)\b(?!.*xml:space)")
@@ -76,18 +78,24 @@ def shared_out(olds: Sequence[str], new: str, favoured: Collection[int] = ()) ->
     if len(olds) == 1:
         return [new]
     old = "".join(olds)
-    befores, afters = _WORD.findall(old), _WORD.findall(new)
-    if len(befores) != len(afters) or not befores:
-        befores, afters = [old], [new]
-    starts, places = ([0, *accumulate(map(len, words))] for words in (befores, afters))
-    cuts, word, last = [0], _Word("", ""), -1
+    pairs = zip(_WORD.finditer(old), _WORD.finditer(new), strict=True)
+    words: Iterator[tuple[Span, Span]] = ((before.span(), after.span()) for before, after in pairs)
+    if not old or _count_words(old) != _count_words(new):
+        words = iter([((0, len(old)), (0, len(new)))])
+    cuts, (before, after), word = [0], next(words), None
     for number, cut in enumerate(accumulate(map(len, olds[:-1])), 1):
-        at = min(bisect_right(starts, cut), len(befores)) - 1
-        if at != last:
-            word, last = _Word(befores[at], afters[at]), at
-        rounds_down = number in favoured and number - 1 not in favoured
-        cuts.append(max(cuts[-1], places[at] + word.same_place(cut - starts[at], rounds_down)))
+        while before[1] <= cut and before[1] < len(old):
+            (before, after), word = next(words), None
+        place = cut - before[0]
+        if place:
+            word = word or _Word(old[slice(*before)], new[slice(*after)])
+            place = word.same_place(place, rounds_down=number in favoured and number - 1 not in favoured)
+        cuts.append(max(cuts[-1], after[0] + place))
     return [new[start:end] for start, end in pairwise([*cuts, len(new)])]
+
+
+def _count_words(text: str) -> int:
+    return sum(1 for _ in _WORD.finditer(text))
 
 
 class _Word:
@@ -95,7 +103,9 @@ class _Word:
         self._growth, self._head = len(new) - len(old), _shared_start(old, new)
         tail = _shared_start(old[self._head :][::-1], new[self._head :][::-1])
         self._tail_start = len(old) - tail
-        self._ends = [0, *accumulate(len(letter.encode()) for letter in new[self._head : len(new) - tail])]
+        self._ends = array(
+            "I", accumulate(map(len, map(str.encode, new[self._head : len(new) - tail])), initial=0)
+        )
 
     def same_place(self, place: int, rounds_down: bool) -> int:
         if place <= self._head:

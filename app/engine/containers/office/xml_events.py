@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from xml.parsers import expat
 
+from mojiscope.engine.text.source import BLOCK
+
 Event = tuple[str, dict[str, str] | None, str]
 """A tag's name, its attributes or None for an end tag, and the text before it."""
 OnChange = Callable[[str, str, str], None]
 """Gets the name of an element or an attribute, its old value and its new one."""
 _REPEATS = ("table:number-rows-repeated", "table:number-columns-repeated")
 _MOST_SPACES = 1000
+_STEP = 2048
+"""So few events are alive at once that the garbage collector has no work."""
 
 
 class StructureError(ValueError):
@@ -63,10 +67,16 @@ def _batches(blocks: Iterable[bytes]) -> Iterator[list[Event]]:
     parser.buffer_text = True
     parser.StartElementHandler = parser.EndElementHandler = tag
     parser.CharacterDataHandler, parser.EntityDeclHandler = texts.append, refuse_entity
-    for block in chain(blocks, [b""]):
-        parser.Parse(block, not block)
-        yield batch
-        batch = []
+    step = _STEP
+    for block in blocks:
+        place = 0
+        while place < len(block):
+            parser.Parse(block[place : (place := place + step)])
+            step = _STEP if batch else min(2 * step, BLOCK)  # expat reads a long tag again at each step
+            yield batch
+            batch = []
+    parser.Parse(b"", True)
+    yield batch
 
 
 def _element(start: Event, following: Callable[[], Event]) -> list[Event]:
