@@ -224,3 +224,11 @@ def test_the_name_of_an_attachment(fix, spell):
     head = f"Content-Disposition: attachment; {spell(misread(name))}; size=1\n\n"
     copy = fix("a.eml", head.encode() + content)
     assert (parsed(copy).get_filename(), copy.endswith(b"; size=1\n\n" + content)) == (name, True)
+
+
+def test_what_readers_would_take_differently_is_left_and_holds_no_mailbox(fix):
+    broken = f"{ENVELOPE}Subject: {GARBLED}\nno header\n\n{misread(GERMAN)}\n\n"
+    open_quote = f'{ENVELOPE}To: "{GARBLED} <j@x.example>\nContent-Type: text/plain; charset=utf-8\n'
+    copy = fix("a.mbox", f"{broken}{open_quote}\n{misread(GERMAN)}\n").decode()
+    assert (copy.startswith(broken + open_quote), copy.endswith(f"{GERMAN}\n")) == (True, True)
+    assert "1 message has a line" in fix.said

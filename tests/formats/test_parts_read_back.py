@@ -147,4 +147,4 @@ def test_the_command_saves_no_such_copy(spoil, run):
     spoil(Workbook, in_member(SHEET, "<v>5<", "<v>6<"))
     Path("a.xlsx").write_bytes(workbook())
     result = run("fix", "a.xlsx", "-o", "b.xlsx")
-    assert (bool(result.exit_code), "B1" in result.stderr, Path("b.xlsx").exists()) == (True, True, False)
+    assert (result.exit_code, "B1" in result.stderr, Path("b.xlsx").exists()) == (3, True, False)

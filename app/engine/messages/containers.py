@@ -56,6 +56,10 @@ SIGNED_MAIL = Message(
     "{count:,} message is signed or encrypted, and is left alone.",
     "{count:,} messages are signed or encrypted, and are left alone.",
 )
+MALFORMED_MAIL = Message(
+    "{count:,} message has a line among its headers that is none, and is left alone.",
+    "{count:,} messages have a line among their headers that is none, and are left alone.",
+)
 DKIM = Message(
     "The DKIM signature of a repaired message, which servers check on delivery, no longer fits it."
 )

@@ -20,7 +20,7 @@ _HEADER = re.compile(
 # In Shift JIS and its like, a letter may end in the byte of a backslash.
 _QUOTED = r'"(?:[\x80-\xff]\\(?!")|[^"\\]|\\.)*+"'
 _TOKEN = re.compile(
-    rf"(?P<run>{RUN.pattern})|(?P<quoted>{_QUOTED})|(?P<comment>\([^()]*+\))|<[^<>]*+>|[,;:]"
+    rf"(?P<run>{RUN.pattern})|(?P<quoted>{_QUOTED})|(?P<comment>\((?:[^()]|\([^()]*+\))*+\))|<[^<>]*+>|[,;:]"
     r'|(?P<word>(?:[^\s"()<>,;:=]|=(?!\?))++|=)',
     re.ASCII | re.DOTALL,
 )
@@ -64,11 +64,11 @@ def phrases(head: bytes) -> Iterator[Phrase]:
     for header in _HEADER.finditer(text):
         if header["value"].isascii() and "=?" not in header["value"]:
             continue
-        if header["addresses"]:
+        if not header["addresses"]:
+            yield from _in_free_text(text, header.span("value"), is_name=False)
+        elif not _TOKEN.sub("", header["value"]).strip(_SPACES):  # or a quote is open, and readers differ
             for mailbox in _mailboxes(text, header.span("value")):
                 yield from _in_mailbox(text, mailbox)
-        else:
-            yield from _in_free_text(text, header.span("value"), is_name=False)
 
 
 def unquoted(text: str) -> str:
@@ -107,7 +107,7 @@ def _in_mailbox(text: str, tokens: list[re.Match[str]]) -> Iterator[Phrase]:
     """Its name comes before the angle brackets. Where it has none, it may be an address or a name alone."""
     names = next((at for at, token in enumerate(tokens) if token[0].startswith("<")), None)
     if names is None:
-        words = "".join(token["word"] or "" for token in tokens)
+        words = "".join(token["word"] or token["quoted"] or "" for token in tokens)
         names = 0 if _ADDRESS.search(words) else len(tokens)
     for is_plain, same in groupby(
         tokens[:names], lambda token: not token["comment"] and "=?" not in token[0]

@@ -2,7 +2,7 @@
 
 import binascii
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from mojiscope.engine.containers.mail.labels import as_labelled
 from mojiscope.engine.containers.mail.syntax import Splice, header_named
 from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.messages import containers as say
+from mojiscope.engine.messages.message import Message
 from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span
 
 _SEALED = re.compile(r"multipart/(?:signed|encrypted)|application/(?:x-)?pkcs7-mime")
@@ -51,14 +52,16 @@ class Mail(Container):
         self.title = say.MAILBOX if is_box(source) else say.MAIL
         self._frames = list(frames(source, progress))
         self._messages: list[_Message] = []
+        left = Counter[Message]()
         for number, frame in enumerate(self._frames, 1):
             progress(frame.span[0], source.size)
             name = say.MAIL_NUMBER(number=number) if len(self._frames) > 1 else ""
-            if message := self._message(frame, name):
+            if isinstance(message := self._message(frame, name), Message):
+                left[message] += 1
+            else:
                 self._messages.append(message)
                 self.parts += [*message.bodies, *message.headers]
-        if sealed := len(self._frames) - len(self._messages):
-            self.remarks.append(say.SIGNED_MAIL(sealed))
+        self.remarks += [reason(count) for reason, count in left.items()]
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
         done = 0
@@ -88,14 +91,16 @@ class Mail(Container):
         data = self.source.read(*frame.span)
         return data, list(entities(data, 0, len(data)))
 
-    def _message(self, frame: Frame, name: str) -> _Message | None:
-        """None if it is signed or encrypted."""
+    def _message(self, frame: Frame, name: str) -> _Message | Message:
+        """Or why it is left alone."""
         offset, end = frame.span
         if end - offset > _LARGEST:
             raise ContainerError(say.MESSAGE_TOO_LARGE(mebibytes=_LARGEST >> 20))
         data, found = self._entities(frame)
         if any(map(_is_sealed, found)):
-            return None
+            return say.SIGNED_MAIL
+        if any(entity.headers.get_payload() for entity in found):  # a line that is no header ended them early
+            return say.MALFORMED_MAIL
 
         def named(inner: str) -> str:
             return say.INSIDE(outer=name, inner=inner) if name else inner
@@ -103,7 +108,7 @@ class Mail(Container):
         bodies: dict[Part, Body] = {}
         for entity, body, content in self._texts(found, offset):
             if b"-----BEGIN PGP " in content:
-                return None
+                return say.SIGNED_MAIL
             kind = entity.headers.get_content_type()
             opener = partial(self._open, body, ".html" if kind == "text/html" else LINES)
             title = named(say.MAIL_TEXT(number=len(bodies) + 1, kind=kind))

@@ -15,6 +15,8 @@ from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import Progress, Source, Span
 
 _ADDRESSES = re.compile(r"(?:resent-)?(?:from|sender|to|cc|bcc)|reply-to|disposition-notification-to")
+# A name with an @ in it is taken for an address too, but has no domain.
+_ADDRESS = re.compile(r'[^~]+@[^~"]+|.+@[^"]+\.[^"]+')
 _FREE_TEXT = ("subject", "comments", "keywords", "thread-topic", "organization", "content-description")
 _OF_THE_BODY = ("mime-version", "content-transfer-encoding", "content-length", "content-md5")
 _WITH_PARAMETERS = {"content-type": "name", "content-disposition": "filename"}
@@ -137,5 +139,5 @@ def _without_text(parameters: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 def _addresses(header: str) -> list[str]:
     """Semicolons separate them too, as Outlook has it."""
-    plain = _NOT_SYNTAX.sub("x", header).replace(";", ",")
-    return [address for _, address in getaddresses([plain], **_LENIENTLY) if "@" in address]
+    plain = _NOT_SYNTAX.sub("~", header).replace(";", ",")
+    return [address for _, address in getaddresses([plain], **_LENIENTLY) if _ADDRESS.fullmatch(address)]
