@@ -391,6 +391,7 @@ def test_a_locked_opendocument_file_is_skipped(run):
         Path("in", name).write_bytes(package(files))
     result = run("fix", "in", "-o", "out")
     assert (result.exit_code, "2 skipped" in result.stderr) == (0, True)
+    assert "password" in run("fix", "in/a.odt", "-o", "b.odt").stderr
 
 
 def test_a_long_document_is_read_in_pieces_and_a_long_paragraph_is_refused(fix, monkeypatch):

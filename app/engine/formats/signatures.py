@@ -5,6 +5,7 @@ import re
 _SIGNATURES = {
     "an Excel workbook (xlsx)": rb"PK\x03\x04.*xl/",
     "a Word document (docx)": rb"PK\x03\x04.*word/",
+    "an OpenDocument file": rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis\.opendocument\.",
     "a zip archive": rb"PK(?:\x03\x04|\x05\x06)",
     "a PDF document": rb"%PDF-\d",
     "a gzip archive": rb"\x1f\x8b\x08",
