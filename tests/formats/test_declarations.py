@@ -197,6 +197,7 @@ HL7 = "MSH|^~\\&|A|B|C|D|2020||ADT^A01|1|P|2.5||||||{}\rNTE|1||{}\r"
         ("a.php", "<?php\nheader('Content-Type: text/html; charset={}');\necho '{}';\n", "latin1", "utf-8"),
         ("a.rst", ".. -*- coding: {} -*-\n\n{}\n", "latin-1", "utf-8"),
         ("a.ofx", OFX, "USASCII\r\nX:NONE\r\nCHARSET:  1252", "UTF-8\r\nX:NONE\r\nCHARSET:  NONE"),
+        ("a.sql", "SET character_set_client = {};\nINSERT INTO `t` VALUES ('{}');\n", "latin1", "utf8mb4"),
         ("a.sql", "SET CHARACTER SET {};\nINSERT INTO `t` VALUES ('{}');\n", "latin1", "utf8mb4"),
         ("a.sql", "SET NAMES \"{}\";\nINSERT INTO `t` VALUES ('{}');\n", "latin1", "utf8mb4"),
         ("a.sql", "SET client_encoding TO {};\nINSERT INTO t VALUES ('{}');\n", "latin1", "UTF8"),

@@ -421,13 +421,14 @@ def result(postgresql, query):
         "(upper(btrim(email)), coalesce(n, 0))",
         "(left(email, 4))",
         "(made)",
+        "(split_part(email, '@', 1))",
         "(md5(lower(email)))",
     ],
 )
 def test_postgresql_finds_no_duplicate_in_an_expression(fix, postgresql, key):
     emails = [
         misread("José@x.test"),
-        "José@y.test" if "left" in key else "josé@x.test",
+        "José@y.test" if "left" in key or "split" in key else "josé@x.test",
         misread("Renée@x.test"),
     ]
     rows = ",".join(f"('{email}')" for email in emails)

@@ -173,7 +173,9 @@ class _Diagnoser:
             layout = replace(layout, only=named_groups(hints.columns, samples.groups, layout))
         layout = with_references(source, layout, samples.groups, progress)
         if any(each.has_stories for each in layout.repairers):
-            layout = replace(layout, kept=clashing_keys(source, layout, samples.groups, progress))
+            layout = replace(
+                layout, kept=layout.kept | clashing_keys(source, layout, samples.groups, progress)
+            )
         is_sound = not layout.default and judged.verdict in (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT)
         if plain and is_sound and not (is_needed or syntax.needs_fields):
             return _knowing(plain, syntax)

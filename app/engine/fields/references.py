@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import has_undecodable
+from mojiscope.engine.fields.partial_keys import values_that_may_clash
 from mojiscope.engine.formats.data.sql import Sql
-from mojiscope.engine.formats.data.sql_schema import Column, Schema
+from mojiscope.engine.formats.data.sql_schema import Column, Schema, column_of
 from mojiscope.engine.formats.syntax import Group, Label, Page, Role
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
@@ -34,6 +35,8 @@ def with_references(source: Source, layout: Layout, groups: Collection[Group], p
         for meaning, use in _uses(layout, syntax, [statement]):
             quoted.setdefault(meaning, {})[use] = None
     layout = _with_foreign_keys(layout, schema.links, groups)
+    partial = schema.partly_unique.intersection(map(column_of, groups))
+    layout = replace(layout, kept=values_that_may_clash(layout, pages, partial))
     stored: _Uses = defaultdict(dict)
     for meaning, use in _uses(layout, syntax, _rows(syntax, pages()) if quoted else ()):
         if meaning in quoted:
@@ -50,11 +53,11 @@ def _as_rows(
     encoding, own = syntax.encoding_of(syntax.connection), Label(syntax.connection, True)
     if not encoding or encoding is UTF_8 or layout.encoding is not UTF_8:
         return
-    of_rows = {_column(group): group for group in groups if own in group.labels and not group.is_loose}
+    of_rows = {column_of(group): group for group in groups if own in group.labels and not group.is_loose}
     for meaning, uses in quoted.items():
         for group, _ in uses:
-            if _column(group) in of_rows and syntax.holds(syntax.connection, meaning):
-                use = of_rows[_column(group)], UTF_8.decode(encoding.encode(meaning))
+            if column_of(group) in of_rows and syntax.holds(syntax.connection, meaning):
+                use = of_rows[column_of(group)], UTF_8.decode(encoding.encode(meaning))
                 if not any(map(has_undecodable, _results(layout, [use]))):
                     yield meaning, use
 
@@ -68,7 +71,7 @@ def _with_foreign_keys(
         family = {member for column in link for member in families.get(column, {column})}
         families.update(dict.fromkeys(family, family))
     heads = {column: min(family) for column, family in families.items()}
-    head_of = {group: heads[_column(group)] for group in groups if _column(group) in heads}
+    head_of = {group: heads[column_of(group)] for group in groups if column_of(group) in heads}
     repairers = {head_of[group]: repairer for group, repairer in reversed(layout.own) if group in head_of}
     own = tuple((group, repairers[head_of[group]] if group in head_of else old) for group, old in layout.own)
     if layout.only is None:
@@ -84,10 +87,10 @@ def _with_leaders(layout: Layout, quoted: _Uses, stored: _Uses) -> Layout:
     leaders: dict[_Use, _Use] = {}
     shared: set[str] = set()
     for meaning, uses in quoted.items():
-        by_column = {_column(use[0]): use for use in stored[meaning]}
+        by_column = {column_of(use[0]): use for use in stored[meaning]}
         for use in uses:
             if not use[0].is_loose:
-                leaders[use] = by_column.setdefault(_column(use[0]), use)
+                leaders[use] = by_column.setdefault(column_of(use[0]), use)
         loose = [use for use in uses if use[0].is_loose]
         sources = [*stored[meaning], *by_column.values()] or loose[:1]
         leaders.update(dict.fromkeys(loose, sources[0]))
@@ -121,7 +124,3 @@ def _uses(layout: Layout, syntax: Sql, pages: Iterable[Page]) -> Iterator[tuple[
             group = value.group
             if group.role is Role.TEXT and group.labels and not value.text.isascii():
                 yield syntax.as_loaded(value.text, group.labels), (group, value.text)
-
-
-def _column(group: Group) -> Column:
-    return group.table, group.name.lower() or str(group.column)

@@ -53,8 +53,9 @@ class Catalogue(Syntax):
 
     @property
     def unit(self) -> str:
-        """A line, and those that continue its string."""
-        return r'[^\n]*+\n(?:(?:#~)?+[ \t]*+"[^\n]*+\n)*+(?=[^\n]*+\n)'
+        """A whole entry."""
+        start = r"(?:#~)?+[ \t]*+"
+        return rf'(?:(?!{start}msgstr)[^\n]*+\n)*+(?:{start}(?:msgstr|")[^\n]*+\n)++(?=[^\n]*+\n)'
 
     def precedes_decoding(self, blocks: Iterable[bytes]) -> bool:
         return self.says_utf8 and _CONTINUED.parts_a_letter(blocks)

@@ -84,6 +84,11 @@ class MySql(Sql):
         is_undecoded = bool(own.client) and own.client != state.connection and self._has_pairs(own.client)
         return session.lexer(own.has_backslashes, own.delimiter, is_undecoded)
 
+    def may_cut(self, state: State) -> bool:
+        """A program stays on one page with its label, so that the copy's page can be read by itself."""
+        client = session.of(state).client
+        return bool(state.rows) or client in ("", state.connection) or self.encoding_of(client) is UTF_8
+
     def next_piece(self, text: str, place: int, state: State) -> tuple[int, State] | None:
         if state.rows or not session.DELIMITER.match(text, place):
             return super().next_piece(text, place, state)
@@ -99,7 +104,9 @@ class MySql(Sql):
         return super().after(statement, state)._replace(settings=own)
 
     def with_rows(self, opening: re.Match[str], state: State) -> State:
-        state, own = super().with_rows(opening, state), session.of(state)
+        own, connection = session.of(state), state.connection
+        state = super().with_rows(opening, state._replace(connection=own.client or connection))
+        state = state._replace(connection=connection)
         if not state.rows or state.rows.is_defined or not (label := own.leniency(opening[0])):
             return state
         rows = state.rows._replace(labels=(*state.rows.labels, label))

@@ -154,9 +154,16 @@ class Sql(Syntax):
     def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
         last = 0
         for piece in self._whole_pieces(text, state or State()):
-            if piece.end - last >= PAGE // 2 and text[piece.end - 1] in ",;\n":
+            if (
+                piece.end - last >= PAGE // 2
+                and text[piece.end - 1] in ",;\n"
+                and self.may_cut(piece.following)
+            ):
                 last = piece.end
                 yield last, piece.following
+
+    def may_cut(self, state: State) -> bool:
+        return True
 
     def pieces(self, page: Page) -> Iterator[Piece]:
         """With the rest of a file that was cut short."""
@@ -318,11 +325,9 @@ class Sql(Syntax):
                     yield from _keys_in(self.row_values(page.text, piece), rows.columns, unique[rows.table])
 
     def as_compared(self, scope: Any, key: Sequence[str]) -> Hashable:
-        """Whatever an expression does to a value, it is taken to drop its letter case, accents and signs."""
-        if not scope.is_exact:
-            key = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", value[:length])).casefold()
-                   for value, length in zip(key, scope.lengths, strict=True)]  # fmt: skip
-        return tuple(key)
+        if scope.is_exact:
+            return tuple(key)
+        return tuple(loosely(value[:length]) for value, length in zip(key, scope.lengths, strict=True))
 
     def has_labels(self, page: Page) -> bool:
         statements = (piece for piece in self.pieces(page) if not piece.state.rows)
@@ -447,6 +452,11 @@ _STARTS_AS_SQL = re.compile(
 
 def is_sql(head: str, suffix: str) -> bool:
     return suffix == ".sql" or bool(_STARTS_AS_SQL.match(head))
+
+
+def loosely(value: str) -> str:
+    """Whatever an expression does to a value, it is taken to drop its letter case, accents and signs."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", value)).casefold()
 
 
 def label_field(span: Span, label: Label) -> Field:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mojiscope.engine.formats.data.sql_tokens import FLAGS
+from mojiscope.engine.formats.syntax import Group
 
 NAME = r'(?:`(?:[^`]|``)*+`|"(?:[^"]|"")*+"|\[[^\]]++\]|[^\s`"\'(),;.]++)'
 TABLE = rf"({NAME}(?:\.{NAME})*+)"
@@ -23,6 +24,9 @@ _NO_COLUMN = re.compile(
 _COLUMN = re.compile(rf"({NAME})\s*+(\w*+)", FLAGS)
 _PLAIN_PART = re.compile(rf"{NAME}(?:\s++(?:ASC|DESC))?", FLAGS)
 _START_OF_VALUE = re.compile(rf'{NAME}\s*+\((\d+)\)|[(\s]*+"?left"?\([^,]*+,\s*+(\d+)\)', FLAGS)
+_TAKES_A_PART = re.compile(
+    r"->|#>|\b(?!(?:lower|upper|[blr]?trim|unaccent|md5|coalesce|concat|cast|AS)\b)\w+\"?\s*+\(", FLAGS
+)
 WORD = re.compile(r'`(?:[^`]|``)*+`|"(?:[^"]|"")*+"|\[[\w ]++\]|(?:[\w$]|[^\x00-\x7f])++')
 
 Span = tuple[int, int]
@@ -55,6 +59,8 @@ class Scope(NamedTuple):
 class Schema:
     unique: dict[str, set[Scope]] = field(default_factory=dict)
     """By table."""
+    partly_unique: set[Column] = field(default_factory=set)
+    """The columns of which a key may take only some unknown part."""
     _references: list[tuple[str, list[str], str, list[str]]] = field(default_factory=list)
     primary: dict[str, tuple[str, ...]] = field(default_factory=dict)
     _columns: dict[str, dict[str, Definition]] = field(default_factory=dict)
@@ -105,6 +111,8 @@ class Schema:
                 formula = re.search(r"\bAS\s*+\(.*", text, FLAGS)
                 is_exact = is_exact and not re.search(r"\bAS\s*+\(|\bcitext\b|\bCOLLATE\b", text, FLAGS)
                 for source in _mentioned(formula[0], known) if formula else [name]:
+                    if not start and _TAKES_A_PART.search(formula[0] if formula else part):
+                        self.partly_unique.add((table, source))
                     lengths[source] = int(start[1] or start[2]) if start else None
         if lengths:
             self.unique.setdefault(table, set()).add(
@@ -135,6 +143,10 @@ def column_in(item: str) -> Definition | None:
     """None for a key or a constraint."""
     found = None if _NO_COLUMN.match(item) else _COLUMN.match(item)
     return Definition(unquoted(found[1]), found[2], item) if found else None
+
+
+def column_of(group: Group) -> Column:
+    return group.table, group.name.lower() or str(group.column)
 
 
 def unquoted(name: str) -> str:
