@@ -130,8 +130,13 @@ def _signs_of_loss(text: str, misread: Encoding) -> float:
 def recasings(texts: Sequence[str]) -> Iterator[Step]:
     signs = [text for text in texts if _SIGN_OF_RECASING.search(text)]
     for step in (Recased("utf-8", WINDOWS_1252, case) for case in CASES):
-        if signs and 10 * sum(not step.may_have_given(text) for text in signs) <= len(signs):
+        if signs and 10 * sum(not _is_in_case(text, step) for text in signs) <= len(signs):
             yield step
+
+
+def _is_in_case(text: str, step: Recased) -> bool:
+    """Garbled Russian lacks small ASCII letters too, so it takes capitals to tell of ASCII-only upper case."""
+    return CASES[step.case](text) == text or (step.may_have_given(text) and bool(re.search("[A-Z]{2}", text)))
 
 
 def lost_holes(text: str, legacy: Sequence[Story]) -> list[Story]:
