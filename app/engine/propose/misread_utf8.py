@@ -135,7 +135,7 @@ def recasings(texts: Sequence[str]) -> Iterator[Step]:
 
 
 def _is_in_case(text: str, step: Recased) -> bool:
-    """Garbled Russian lacks small ASCII letters too, so it takes capitals to tell of ASCII-only upper case."""
+    """Garbled Russian lacks small ASCII letters too, so only capitals tell of ASCII-only upper case."""
     return CASES[step.case](text) == text or (step.may_have_given(text) and bool(re.search("[A-Z]{2}", text)))
 
 
