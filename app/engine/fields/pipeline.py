@@ -124,11 +124,15 @@ class _Diagnoser:
             return plain
         has_escapes = hidden.has_escapes(source, encoding, syntax, progress)
         changes = has_edits or encoding is not UTF_8
-        has_lengths = (changes or has_escapes) and hidden.has_lengths(source, encoding, progress)
-        is_needed = bool(has_lengths or self.hints.columns or (changes and syntax and syntax.declared))
+        may_change = changes or has_escapes
+        has_lengths = (may_change or not syntax) and hidden.has_lengths(source, encoding, progress)
+        syntax = syntax or (Serialized() if has_lengths else None)
+        is_needed = bool(
+            (has_lengths and may_change) or self.hints.columns or (changes and syntax and syntax.declared)
+        )
         if not (is_needed or has_escapes or (has_edits and syntax)):
             return _knowing(plain, syntax)
-        syntax = syntax or (Serialized() if has_lengths else Plain())
+        syntax = syntax or Plain()
         try:
             return self._by_values(Layout(syntax, encoding), plain, has_escapes, is_needed)
         except NotParsedError as error:

@@ -98,6 +98,8 @@ class Syntax:
     """Whether the text between values helps to judge them."""
     needs_fields: ClassVar[bool] = False
     """Whether it may need edits though all its values read well."""
+    has_one_scope: ClassVar[bool] = False
+    """Whether each of its `KEYS` is a whole key, which no other in the file may be the same as."""
     contradiction: ClassVar[re.Pattern[str] | None] = None
     """Shows that the file breaks the format's rules for escapes, so that it is better taken as text."""
 

@@ -29,6 +29,10 @@ SUBSTITUTED = Message(
 )
 
 NOT_READ_BACK = Message("No copy is saved, because it would not read back rightly. At {place}, {reason}.")
+MALFORMED = Message("the {reader} reader says “{cause}”")
+OTHER_STRUCTURE = Message("its structure as {format} would change")
+OTHER_VALUE = Message("{found!r} would be read in place of {wanted!r}")
+KEYS_MERGED = Message("two keys would both be {key!r}")
 
 HAS_NO_BOM = Message("{encoding} has no byte order mark")
 KEEP_BYTES_NEEDS_UTF8_COPY = Message("undecodable bytes can be kept only in a UTF-8 copy")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -14,10 +14,16 @@ from mojiscope.engine.charsets.encoding import (
     has_undecodable,
     with_replacements,
 )
+from mojiscope.engine.charsets.separators import LINE_END
+from mojiscope.engine.fields.columns import for_own_text
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.data.sql import Sql
-from mojiscope.engine.formats.format import Copy, UnreadableError
+from mojiscope.engine.formats.documents.markup import Markup
+from mojiscope.engine.formats.documents.plain import Pasted, Plain
+from mojiscope.engine.formats.format import Copy, Correction, UnreadableError
+from mojiscope.engine.formats.syntax import Page, cut_into_pages
 from mojiscope.engine.messages import exports, formats
+from mojiscope.engine.output import read_back
 from mojiscope.engine.output.encoded import encoded
 from mojiscope.engine.output.fitting import Fit, corrected, first_text, fit_to_formats, sister_of
 from mojiscope.engine.output.losses import (
@@ -30,10 +36,11 @@ from mojiscope.engine.output.losses import (
 )
 from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions, OnLoss
-from mojiscope.engine.output.read_back import Checked
+from mojiscope.engine.output.read_back import Checked, ReadBack
 from mojiscope.engine.output.rewriting import layout_to_respect, rewritten
+from mojiscope.engine.output.stretches import Piece, pieces_of_chunk
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
-from mojiscope.engine.text.layout import Layout
+from mojiscope.engine.text.layout import Decided, Layout
 from mojiscope.engine.text.lines import Lines
 from mojiscope.engine.text.reading import Chunk, Reading
 from mojiscope.engine.text.source import Progress, Source, no_progress
@@ -41,6 +48,7 @@ from mojiscope.engine.text.source import Progress, Source, no_progress
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n", "cr": "\r"}
 _MARKING = ("references", "question-marks", "omit")
 _MOST_LOSSES = 200
+_LENGTH = re.compile(r'(?<=:)\d+(?=:\\*["{])')
 
 
 @dataclass(frozen=True)
@@ -54,17 +62,24 @@ class Export:
     checked: Checked = field(default_factory=Checked, init=False, compare=False)
     """Filled in by `blocks`, and whole once it has given the last."""
 
+    def __post_init__(self) -> None:
+        if self.choices.has_own_text:
+            object.__setattr__(self, "reading", for_own_text(self.reading, self.reading))
+
     def blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
-        """The copy's bytes. Raises `LossError` part of the way through, so write them somewhere safe."""
+        """The copy's bytes. Raises `LossError` or `ReadBackError` midway, so write them somewhere safe."""
         if self.options.on_loss == "keep-bytes" and not self.can_keep_bytes:
             raise ValueError(exports.KEEP_BYTES_NEEDS_UTF8_FILE())
         if self._fit.obstacle:
             raise self._fit.obstacle
         self.source.check_unchanged()
+        self.checked.reader, self.checked.values, self.checked.columns = None, 0, []
         yield self.bom
         try:
             yield from (
-                self._own_bytes(progress) if self._is_plain_copy else self._encoded(self._texts(progress))
+                self._own_bytes(progress)
+                if self._is_plain_copy
+                else self._encoded(self._texts(progress, is_final=True))
             )
         except UnicodeError as error:
             losses = self.losses(progress)
@@ -158,11 +173,16 @@ class Export:
     @cached_property
     def _layout(self) -> Layout | None:
         """Of the text, where the options may change what its format has to escape or count."""
-        changes_text = self.options.nfc or self.options.on_loss not in ("stop", "keep-bytes")
+        changes_text = self._changes_text or bool(self._fit.spelling)
         suffix = suffix_for(self.source, self.format_name)
         return layout_to_respect(
             self.source, self.reading, suffix, self.target, changes_text, self.options.line_ends != "keep"
         )
+
+    @property
+    def _changes_text(self) -> bool:
+        options = self.options
+        return options.nfc or options.on_loss not in ("stop", "keep-bytes") or options.last_resort is not None
 
     @property
     def _needs_nothing(self) -> bool:
@@ -190,32 +210,82 @@ class Export:
     def _plain_texts(self, progress: Progress) -> Iterator[str]:
         return (chunk.text for chunk in self._chunks(progress))
 
-    def _decodable_texts(self, progress: Progress) -> Iterator[str]:
-        for chunk in self._chunks(progress):
-            if has_undecodable(chunk.without_binary):
-                raise UnicodeError
-            yield chunk.text
-
-    def _texts(self, progress: Progress) -> Iterator[str]:
-        line_end = _LINE_ENDS.get(self.options.line_ends)
-        encoding = self.reading.sections[0].encoding
-        others = ["\r\n", "\r", *map(encoding.decode, encoding.newlines[1:])]
+    def _decodable_chunks(self, progress: Progress) -> Iterator[Chunk]:
         must_check = self._is_a_dump and self.options.on_loss in ("stop", "nearest")
-        texts = self._decodable_texts(progress) if must_check else self._plain_texts(progress)
-        texts = corrected(texts, self._fit.corrections)
-        if self._layout:
-            texts = rewritten(texts, self._layout, self._as_written, line_end)
-        for text in _cut_between_letters(texts):
-            if line_end:
-                for other in others:
-                    text = text.replace(other, "\n")
-                text = text.replace("\n", line_end)
-            text = text if self._layout else self._normalised(text)
-            yield self._fit.spelling(text) if self._fit.spelling else text
+        for chunk in self._chunks(progress):
+            if must_check and has_undecodable(chunk.without_binary):
+                raise UnicodeError
+            yield chunk
+
+    def _texts(self, progress: Progress, is_final: bool = False) -> Iterator[str]:
+        """With `is_final`, they have their stand-ins, and each is read back before it is given."""
+        if not (layout := self._in_pieces):
+            texts = corrected(
+                (chunk.text for chunk in self._decodable_chunks(progress)), self._fit.corrections
+            )
+            yield from (self._finished(text, is_final) for text in _cut_between_letters(texts))
+            return
+        check = ReadBack(layout, self._as_compared, self.checked) if is_final and read_back.IS_ON else None
+        for piece, text in _with_corrections(self._pieces(layout, progress), self._fit.corrections):
+            state = piece.before.state
+            written = self._written(Page(text, state), is_final)
+            if check:  # a declaration is no value, and is meant to change
+                check.compare(
+                    piece, written if text == piece.text else self._written(Page(piece.text, state), True)
+                )
+            yield written
+
+    @cached_property
+    def _in_pieces(self) -> Layout | None:
+        """That by whose pages the copy is written. None for plain text, or if only the encoding changes."""
+        own = self.reading.layout
+        return own if own and not isinstance(own.syntax, Plain | Pasted) else self._layout
+
+    def _pieces(self, layout: Layout, progress: Progress) -> Iterator[Piece]:
+        chunks = self._decodable_chunks(progress)
+        if layout is not self.reading.layout:
+            pages = cut_into_pages((chunk.text for chunk in chunks), layout.syntax)
+            yield from (Piece(page, page.text, Decided(set(), True)) for page in pages)
+            return
+        for chunk in chunks:
+            yield from pieces_of_chunk(self.source, chunk)
+
+    def _written(self, page: Page, is_final: bool) -> str:
+        layout, line_end = self._layout, _LINE_ENDS.get(self.options.line_ends)
+        if not layout:
+            return self._finished(page.text, is_final)
+        # In markup a reference is the character itself, and must not be escaped.
+        is_native = self.options.on_loss == "references" and isinstance(layout.syntax, Markup)
+        text = rewritten(page, layout, self._as_near_as_can_be if is_native else self._as_written, line_end)
+        return self._finished(text, is_final)
+
+    def _finished(self, text: str, is_final: bool) -> str:
+        """With the changes that need no knowledge of its values."""
+        if line_end := _LINE_ENDS.get(self.options.line_ends):
+            encoding = self.reading.sections[0].encoding
+            for other in ["\r\n", "\r", *map(encoding.decode, encoding.newlines[1:])]:
+                text = text.replace(other, "\n")
+            text = text.replace("\n", line_end)
+        text = text if self._layout else self._normalised(text)
+        text = self._fit.spelling(text) if self._fit.spelling else text
+        if not is_final or self._keeps_bytes:
+            return text
+        return self._with_stand_ins(text if self._layout else self._with_nearest(text))
+
+    def _as_near_as_can_be(self, text: str) -> str:
+        return self._with_nearest(self._normalised(text))
 
     def _as_written(self, text: str) -> str:
-        text, on_loss = self._with_nearest(self._normalised(text)), self.options.on_loss
+        return self._with_stand_ins(self._as_near_as_can_be(text))
+
+    def _with_stand_ins(self, text: str) -> str:
+        on_loss = self.options.on_loss
         return with_stand_ins(text, self.target, on_loss) if on_loss in _MARKING else text
+
+    def _as_compared(self, value: str) -> str:
+        """Less what the options change in it, and the padding and lengths that follow from any change."""
+        value = self._with_stand_ins(self._with_nearest(self._normalised(value), is_told=False))
+        return _LENGTH.sub("", LINE_END.sub("\n", value)).strip(" ")
 
     @cached_property
     def _substituted(self) -> dict[str, str]:
@@ -227,7 +297,7 @@ class Export:
         pairs = [f"{old} → {new}" for old, new in sorted(self._substituted.items())]
         return [exports.SUBSTITUTED(len(pairs), pairs=", ".join(pairs[:_MOST_LOSSES]))] * bool(pairs)
 
-    def _with_nearest(self, text: str) -> str:
+    def _with_nearest(self, text: str, is_told: bool = True) -> str:
         last_resort = self.options.last_resort
         if self.options.on_loss != "nearest" and last_resort is None:
             return text
@@ -238,21 +308,21 @@ class Export:
         made = {
             old: taken for old, new in found if (taken := last_resort if new is None else new) is not None
         }
-        self._substituted.update(made)
+        if is_told:
+            self._substituted.update(made)
         return text.translate({ord(old): new for old, new in made.items()}) if made else text
 
     def _normalised(self, text: str) -> str:
         return unicodedata.normalize("NFC", text) if self.options.nfc else text
 
+    @property
+    def _keeps_bytes(self) -> bool:
+        return self.options.on_loss == "keep-bytes" or self._is_a_dump
+
     def _encoded(self, texts: Iterable[str]) -> Iterator[bytes]:
-        target = self.target
-        if self.options.on_loss == "keep-bytes" or self._is_a_dump:
-            yield from (text.encode("utf-8", "surrogateescape") for text in texts)
-            return
-        texts = texts if self._layout else map(self._with_nearest, texts)
-        if self.options.on_loss in _MARKING:
-            texts = (with_stand_ins(text, target, self.options.on_loss) for text in texts)
-        yield from encoded(texts, target)
+        if self._keeps_bytes:
+            return (text.encode("utf-8", "surrogateescape") for text in texts)
+        return encoded(texts, self.target)
 
     def _first_places(self, chunks: dict[str | None, tuple[int, int]]) -> dict[str | None, int]:
         places: dict[str | None, int] = {}
@@ -274,6 +344,19 @@ def with_stand_ins(text: str, target: Encoding, on_loss: OnLoss) -> str:
     text = with_replacements(text, "\ufffd" if references else mark)
     stand_ins = {ord(each): f"&#{ord(each)};" if references else mark for each in lacking_in(target, text)}
     return text.translate(stand_ins) if stand_ins else text
+
+
+def _with_corrections(
+    pieces: Iterable[Piece], corrections: Iterable[Correction]
+) -> Iterator[tuple[Piece, str]]:
+    waiting: deque[Piece] = deque()
+
+    def texts() -> Iterator[str]:
+        for piece in pieces:
+            waiting.append(piece)
+            yield piece.text
+
+    return ((waiting.popleft(), text) for text in corrected(texts(), corrections))
 
 
 def _cut_between_letters(texts: Iterable[str]) -> Iterator[str]:

@@ -1,43 +1,77 @@
-"""Readers for a copy and its original: a library's where there is one, as ours would repeat its mistakes."""
+"""What reads a copy and its original for the comparison. This one goes by the file's own syntax."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
-from typing import ClassVar
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, ClassVar, NamedTuple
 
-from mojiscope.engine.formats.syntax import Group, Page, Role, Syntax
+from mojiscope.engine.formats.syntax import KEYS, Group, Page, Role, Syntax
 
-Record = tuple[Hashable, Sequence[str]]
-"""Some of a file's structure, which no copy may change, and the values there with their escapes undone."""
+
+class Contents(NamedTuple):
+    """What a reader finds in a page. The lists have an item for each value."""
+
+    values: Sequence[str]
+    """With their escapes undone."""
+    shapes: Sequence[Hashable]
+    """The structure at each, which no copy may change."""
+    columns: Sequence[Hashable]
+    """For `Reader.group`."""
+    line_of: Callable[[int], int]
+    """From 1, in the page."""
+    scopes: Callable[[], Iterable[Hashable]] = tuple
+    """Each key's, in which no other key may be the same; None for a value that is no key."""
+
+
+class MalformedError(ValueError):
+    def __init__(self, cause: str, line: int = 1) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+class PastLimitError(ValueError):
+    """A library cannot read this page, though it may be well-formed."""
 
 
 class Reader:
-    """Reads one file by its own syntax. A subclass uses a library, and joins `READERS`."""
+    """It reads one file, a page after another. A subclass uses a library, and joins `libraries.READERS`."""
 
     name: ClassVar[str] = "mojiscope"
+    is_stateful: ClassVar[bool] = False
+    """Whether it can read nothing after a page that it has missed."""
+    can_skim: ClassVar[bool] = False
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
-        self.line = 1
-        """That of the last record, in its page."""
 
-    def records(self, page: Page) -> Iterator[Record]:
-        """Pages come in order. Raises `ValueError` for one that it cannot read."""
-        self.line, done = 1, 0
-        for start, end, group, escapings in replace(self.syntax, skips_plain=False).fields(page):
-            if escapings and group.role is Role.TEXT:
-                value = page.text[start:end]
-                for escaping in escapings:
-                    value = escaping.unescape(value)
-                self.line, done = self.line + page.text.count("\n", done, start), start
-                self._group = group
-                yield group.column, (value,)
+    def read(self, page: Page) -> Contents:
+        """Raises `MalformedError` or `PastLimitError`."""
+        syntax = self.syntax.with_all_fields
+        fields = [field for field in syntax.fields(page) if field.escapings and field.group.role is Role.TEXT]
+        values, shapes = [], []
+        for start, end, group, escapings in fields:
+            value = page.text[start:end]
+            shapes.append((group.column, syntax.shape_of(value)))
+            for escaping in escapings:
+                value = escaping.unescape(value)
+            values.append(value)
+        return Contents(
+            values,
+            shapes,
+            [field.group for field in fields],
+            lambda index: line_at(page.text, fields[index].start),
+            lambda: (True if syntax.has_one_scope and field.group == KEYS else None for field in fields),
+        )
+
+    def skim(self, page: Page) -> Contents:
+        """In place of a slow `read`, for a page with the same ASCII in the copy: enough to count values."""
+        raise NotImplementedError
 
     def pass_over(self, page: Page) -> None:
-        """In place of `records`, for a page that is the same in the copy."""
+        """In place of `read`, for a page that is the same in the copy."""
 
-    def group(self, index: int) -> Group:
-        """That of this value of the last record."""
-        return self._group
+    def group(self, column: Any) -> Group:
+        found: Group = column
+        return found
 
 
-READERS: dict[type[Syntax], type[Reader]] = {}
+def line_at(text: str, place: int) -> int:
+    return 1 + (text.count("\n", 0, place) or text.count("\r", 0, place))

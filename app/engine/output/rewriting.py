@@ -4,7 +4,7 @@ A stand-in or NFC can give a cell a separator, and another encoding gives a seri
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
 from mojiscope.engine.charsets.catalogue import UTF_8
@@ -14,7 +14,7 @@ from mojiscope.engine.fields.hidden import has_lengths
 from mojiscope.engine.fields.places import syntax_in
 from mojiscope.engine.formats.documents.plain import Pasted, Plain, Serialized
 from mojiscope.engine.formats.known import AS_TEXT
-from mojiscope.engine.formats.syntax import NotParsedError, Role, cut_into_pages
+from mojiscope.engine.formats.syntax import NotParsedError, Page, Role
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import AS_IS
 from mojiscope.engine.text.checkpoints import checkpoints_of
@@ -45,27 +45,19 @@ def layout_to_respect(
     return None
 
 
-def rewritten(
-    texts: Iterable[str], layout: Layout, as_written: Callable[[str], str], line_end: str | None
-) -> Iterator[str]:
-    for page in cut_into_pages(texts, layout.syntax):
-        edits: list[Edit] = []
-        for value in layout.values(page, depth=Depth.FORMAT):
-            raw, changes = page.text[value.start : value.end], []
-            if value.group.role is Role.TEXT and not raw.isascii():
-                changes += [(run, as_written(run[0])) for run in _FOREIGN.finditer(value.text)]
-            # Those that are escaped are no line ends of the file.
-            if line_end and value.is_serialized and LINE_END.findall(raw) == LINE_END.findall(value.text):
-                changes += [(old, line_end) for old in LINE_END.finditer(value.text)]
-            if changes:
-                edits += value.written(
-                    sorted(
-                        Edit(*old.span(), old[0], new, AS_IS, 1.0, True)
-                        for old, new in changes
-                        if new != old[0]
-                    )
-                )[0]
-        yield with_edits(page.text, [each for each in edits if not _is_only_an_escape(each)])
+def rewritten(page: Page, layout: Layout, as_written: Callable[[str], str], line_end: str | None) -> str:
+    edits: list[Edit] = []
+    for value in layout.values(page, depth=Depth.FORMAT):
+        raw, changes = page.text[value.start : value.end], []
+        if value.group.role is Role.TEXT and not raw.isascii():
+            changes += [(run, as_written(run[0])) for run in _FOREIGN.finditer(value.text)]
+        # Those that are escaped are no line ends of the file.
+        if line_end and value.is_serialized and LINE_END.findall(raw) == LINE_END.findall(value.text):
+            changes += [(old, line_end) for old in LINE_END.finditer(value.text)]
+        if changes:
+            own = (Edit(*old.span(), old[0], new, AS_IS, 1.0, True) for old, new in changes if new != old[0])
+            edits += value.written(sorted(own))[0]
+    return with_edits(page.text, [edit for edit in edits if not _is_only_an_escape(edit)])
 
 
 def _is_only_an_escape(edit: Edit) -> bool:

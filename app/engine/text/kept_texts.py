@@ -1,13 +1,15 @@
 """Keeps the text that a diagnosis has repaired, so that the copy which follows need not repair it again."""
 
+import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from mojiscope.engine.text.layout import Decided
 from mojiscope.engine.text.source import Source
 
-_MOST_BYTES = 64 << 20
+_MOST_BYTES, _LONGEST = 64 << 20, 1 << 20
 Span = tuple[int, int]
 
 
@@ -19,16 +21,16 @@ class KeptTexts:
     _texts: dict[Span, bytes] = field(default_factory=dict)
     _size: int = 0
 
-    def add(self, way: object, span: Span, text: str) -> None:
+    def add(self, way: object, span: Span, text: str, decided: Decided) -> None:
         if way != self._way:
             self._way, self._texts, self._size = way, {}, 0
-        if self._size < _MOST_BYTES and span not in self._texts:
-            self._texts[span] = text.encode(errors="surrogatepass")
+        if self._size + len(text) < _MOST_BYTES and len(text) < _LONGEST and span not in self._texts:
+            self._texts[span] = pickle.dumps((text, decided))  # which is compact, and can be measured
             self._size += len(self._texts[span])
 
-    def text_of(self, way: object, span: Span) -> str | None:
+    def text_of(self, way: object, span: Span) -> tuple[str, Decided] | None:
         is_kept = span in self._texts and way == self._way
-        return self._texts[span].decode(errors="surrogatepass") if is_kept else None
+        return pickle.loads(self._texts[span]) if is_kept else None
 
 
 _kept: ContextVar[tuple[Source, KeptTexts] | None] = ContextVar("kept", default=None)

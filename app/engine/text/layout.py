@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
@@ -96,8 +96,10 @@ class Layout:
         """An edit that changes no ASCII needs no escape, so a page that has no other need not be parsed."""
         plain = "".join(page.text for page in pages)
         offsets = [0, *accumulate(len(page.text) for page in pages)]
-        if not (repairer := self._only_repairer) or len(plain) > _LONGEST_UNPARSED:
+        if not self._is_uniform or len(plain) > _LONGEST_UNPARSED:
             return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
+        if not (repairer := self.repairer_of(LOOSE)):
+            return Repaired(Writer(), plain, [], [])
         repaired = repairer.repair_apart([page.text for page in pages])
         if signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best):
             return repaired
@@ -190,15 +192,11 @@ class Layout:
         return dict(self.leaders)
 
     @cached_property
-    def _only_repairer(self) -> Repairer | None:
-        """The one that every value goes to, if a whole page can go to it too."""
-        has_exceptions = (
-            self.kept or self.settled or self.leaders or self.only is not None or self.changes_ascii
-        )
+    def _is_uniform(self) -> bool:
+        """Whether every value goes to one repairer, to which a whole page can go too."""
+        has_exceptions = self.kept or self.settled or self.leaders or self.only or self.changes_ascii
         is_shared = all(repairer is self.default for _, repairer in self.own)
-        return (
-            self.repairer_of(LOOSE) if self.is_in_plain_sight and is_shared and not has_exceptions else None
-        )
+        return self.is_in_plain_sight and is_shared and not has_exceptions
 
     @cached_property
     def _settled(self) -> dict[str, Edit]:
@@ -262,6 +260,20 @@ class RepairedValues(Repaired):
                 pair = (value.as_read([]), value.as_read(edits)) if value.is_nested else (value.text, text)
                 texts[value.group.labels].append(pair)
         return {labels: (*map("\n".join, zip(*pairs, strict=True)),) for labels, pairs in texts.items()}
+
+
+class Decided(NamedTuple):
+    """What a copy's values must be, in some pages."""
+
+    changes: set[Change]
+    is_whole: bool
+    """Otherwise some pages were not parsed, and their values may change outside ASCII."""
+
+    @classmethod
+    def of(cls, repaired: Repaired | None) -> "Decided":
+        if isinstance(repaired, RepairedValues):
+            return cls(repaired.changes, not repaired.unparsed)
+        return cls(set(), not repaired)
 
 
 def _following(text: str, leader: str, edits: list[Edit]) -> list[Edit]:

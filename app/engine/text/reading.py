@@ -25,7 +25,7 @@ from mojiscope.engine.repair.steps import Step
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.kept_texts import texts_kept_of
-from mojiscope.engine.text.layout import LaidOut, Layout, RepairedValues
+from mojiscope.engine.text.layout import Decided, LaidOut, Layout, RepairedValues
 from mojiscope.engine.text.offsets import character_offsets
 from mojiscope.engine.text.pages import PAGE, Section, pages_for
 from mojiscope.engine.text.passage import Passage
@@ -52,6 +52,8 @@ class Chunk(NamedTuple):
     """Undecodable bytes are lone surrogates here."""
     section: Section
     repaired: Repaired | None
+    decided: Decided | None = None
+    """None where the user's choices have had the last word."""
 
     @property
     def end(self) -> int:
@@ -219,16 +221,17 @@ class Reading:
                 ]
                 progress(start, source.size)
                 way = _way_of(section, parts) if kept else None
-                if kept and way and only_text and (known := kept.text_of(way, (start, end))) is not None:
-                    yield Chunk(start, data, known, section, None)
+                if kept and way and only_text and (known := kept.text_of(way, (start, end))):
+                    yield Chunk(start, data, known[0], section, None, known[1])
                     continue
                 repaired = section.repairer.repair_apart(parts) if section.repairer else None
-                if choices.bear_on((start, end)):
+                decided = None if choices.bear_on((start, end)) else Decided.of(repaired)
+                if not decided:
                     repaired = _as_chosen(choices, section, data, start, "".join(parts), repaired)
                 text = repaired.text if repaired else "".join(parts)
-                if kept and way:
-                    kept.add(way, (start, end), text)
-                yield Chunk(start, data, text, section, repaired)
+                if kept and way and decided:
+                    kept.add(way, (start, end), text, decided)
+                yield Chunk(start, data, text, section, repaired, decided)
 
     def pages(self, source: Source, start: int, end: int, choices: Choices = NO_CHOICES) -> Iterator[Passage]:
         """The whole pages that hold this range of bytes."""

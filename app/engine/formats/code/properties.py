@@ -58,6 +58,7 @@ _IN_KEYS, _IN_VALUES = (_Escapes(" =:#!"),), (_Start(), _ESCAPES)
 class Properties(Syntax):
     title = say.PROPERTIES
     is_unicode = True
+    has_one_scope = True
 
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Self | None:

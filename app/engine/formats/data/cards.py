@@ -59,6 +59,7 @@ class _QuotedPrintable(escapes.Escaping):
             encoding = for_reading(found[1]) if (found := _CHARSET.search(name)) else UTF_8
         except LookupError:
             return name
+        name = _CHARSET.sub("", name)
         data = [binascii.a2b_qp(each.encode(errors="surrogateescape")) for each in _COMPONENTS.split(value)]
         if any(encoding.decode_strictly(each) is None for each in data):
             encoding = UTF_8  # which keeps the bytes
@@ -68,14 +69,21 @@ class _QuotedPrintable(escapes.Escaping):
         return say.RAW_BYTES if has_undecodable(raw) and not has_undecodable(self.unescape(raw)) else None
 
     def rewrite(self, raw: str, value: str) -> str:
+        """Signs and letters of ASCII stand as they are, unless the line had none that did."""
         name, _, value = value.partition(":")
+        is_spelt_out = not re.sub(r"=[0-9A-Fa-f]{2}|[=;\r\n]", "", raw.partition(":")[2])
+        to_encode = re.compile(rb"." if is_spelt_out else rb"[^ -:<>-~]| \Z", re.DOTALL)
         data = (
-            each.replace("\\;", ";").encode(errors="surrogateescape") for each in _COMPONENTS.split(value)
+            part.replace("\\;", ";").encode(errors="surrogateescape") for part in _COMPONENTS.split(value)
         )
-        encoded = ";".join("".join(f"={byte:02X}" for byte in each) for each in data)
+        encoded = b";".join(
+            to_encode.sub(lambda byte: b"=%02X" % ord(byte[0]), part) for part in data
+        ).decode()
         soft_break = "=\n" if re.search("(?<!\r)\n", raw) else "=\r\n"
-        lines = re.findall("(?:;|=..){1,24}", encoded) if "\n" in raw else [encoded]
-        return f"{_CHARSET.sub('', name)};CHARSET=UTF-8:{soft_break.join(lines)}"
+        lines = re.findall("(?:=..|[^=]{1,3}){1,24}", encoded) if "\n" in raw else [encoded]
+        # A line that starts with a space would be taken for a fold.
+        text = soft_break.join(re.sub(r"\A ", "=20", line) for line in lines)
+        return f"{_CHARSET.sub('', name)};CHARSET=UTF-8:{text}"
 
 
 _BACKSLASHES = escapes.Table({"\\\\": "\\", "\\n": "\n", "\\N": "\n", "\\,": ",", "\\;": ";"})
