@@ -13,6 +13,7 @@ from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.charsets.languages import language_code
 from mojiscope.engine.detect.column import repaired_together
 from mojiscope.engine.detect.diagnosis import Diagnosis
+from mojiscope.engine.detect.shortcuts import LONGEST, at_a_glance
 from mojiscope.engine.fields.pipeline import diagnose_text, reading_of
 from mojiscope.engine.output.export import with_stand_ins
 from mojiscope.engine.settings.hints import Hints
@@ -22,6 +23,8 @@ from mojiscope.engine.text.source import BytesSource
 
 _NO_HINTS = Hints(thorough=False)
 _FOR_TEXT = {guess: Hints(thorough=False, only_text=True, guess=guess) for guess in (False, True)}
+_A_SNIPPET = 10
+"""So few bytes may be valid UTF-8 by chance."""
 _BETWEEN_SURROGATES = re.compile("[^\ud800-\udfff]+")
 _NOT_PLAIN = re.compile(r"""[\ud800-\udfff\ufeff\0]|\\[ux"]|&#?\w+;|s:\d+:"|\$[@B]""")
 """Such a value may have a syntax of its own, such as JSON, and is repaired by itself."""
@@ -45,7 +48,9 @@ def diagnose(
 
 def recover(data: bytes, *, guess: bool = False) -> str:
     """The best reading's text: decoded, and repaired where that is sure. `guess` fills in lost letters."""
-    return reading_of(data, _FOR_TEXT[bool(guess)]).decode(data)
+    text = catalogue.UTF_8.decode_strictly(data) if _A_SNIPPET < len(data) <= LONGEST and not guess else None
+    answer = at_a_glance([text])[0] if text else None
+    return answer or reading_of(data, _FOR_TEXT[bool(guess)]).decode(data)
 
 
 def detect_encoding(data: bytes | None) -> str | None:
@@ -85,6 +90,15 @@ def fix_mojibake(text: str | None) -> str | None:
     return _BETWEEN_SURROGATES.sub(lambda part: _repaired(part[0]), text)
 
 
+def fix_each(values: Sequence[str | None]) -> list[str | None]:
+    """`fix_mojibake` of each value by itself, only sooner than in a loop."""
+    texts = list({value for value in values if value})
+    fixed = {
+        text: answer or fix_mojibake(text) for text, answer in zip(texts, at_a_glance(texts), strict=True)
+    }
+    return [value and fixed[value] for value in values]
+
+
 def fix_column(values: Iterable[str | Missing]) -> list[str | Missing]:
     """`fix_mojibake` for values that are judged as one group. What is not text is passed through."""
     if isinstance(values, str | bytes):
@@ -116,6 +130,8 @@ def charset_version() -> str:
 
 @cached(LRUCache(1 << 20, getsizeof=lambda text: len(text) + 50), lock=Lock())
 def _repaired(text: str) -> str:
+    if answer := at_a_glance([text])[0]:
+        return answer
     data = text.encode()
     return "\ufeff" * text.startswith("\ufeff") + reading_of(data, _NO_HINTS, catalogue.UTF_8).decode(data)
 

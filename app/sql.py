@@ -4,17 +4,30 @@ from collections.abc import Callable
 from typing import Any
 
 import pyarrow
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, list_type
 from duckdb.func import FunctionNullHandling, PythonUDFType
 from duckdb.sqltypes import BLOB, BOOLEAN, DOUBLE, VARCHAR, DuckDBPyType
 
 from mojiscope import functions
+
+_COLUMN_REPAIRS = """
+CREATE OR REPLACE TEMP MACRO column_repairs(source, name) AS TABLE
+WITH whole AS (SELECT list(DISTINCT name::VARCHAR COLLATE "binary") AS texts FROM query_table(source)),
+pairs AS (SELECT unnest(texts) AS before, unnest(fix_column(texts)) AS after FROM whole)
+FROM pairs WHERE before != after
+"""
+
+
+def fix_column(values: list[str | None] | None) -> list[str | None] | None:
+    return values and functions.fix_column(values)
+
 
 _FUNCTIONS: list[tuple[Callable[..., Any], list[Any], DuckDBPyType]] = [
     (functions.detect_encoding, [BLOB], VARCHAR),
     (functions.detect_confidence, [BLOB], DOUBLE),
     (functions.to_utf8, [BLOB], VARCHAR),
     (functions.to_utf8_from, [BLOB, VARCHAR], VARCHAR),
+    (fix_column, [list_type(VARCHAR)], list_type(VARCHAR)),
     (functions.transcode, [VARCHAR, VARCHAR], BLOB),
     (functions.is_valid_utf8, [BLOB], BOOLEAN),
     (functions.charset_version, [], VARCHAR),
@@ -23,7 +36,7 @@ _FUNCTIONS: list[tuple[Callable[..., Any], list[Any], DuckDBPyType]] = [
 
 def register(connection: DuckDBPyConnection) -> None:
     """Safe to call again. A cursor shares its connection's functions, but needs its own call for
-    `supported_encodings()`."""
+    the tables `supported_encodings()` and `column_repairs()`."""
     present = {
         name for (name,) in connection.execute("SELECT function_name FROM duckdb_functions()").fetchall()
     }
@@ -45,8 +58,9 @@ def register(connection: DuckDBPyConnection) -> None:
     connection.execute(
         f"CREATE OR REPLACE TEMP MACRO supported_encodings() AS TABLE SELECT unnest([{labels}]) AS label"
     )
+    connection.execute(_COLUMN_REPAIRS)
 
 
 def _fix_rows(rows: Any) -> Any:
-    """DuckDB hands over up to 2,048 rows at a time, and they are judged as one group."""
-    return pyarrow.array(functions.fix_column(rows.to_pylist()), pyarrow.string())
+    """DuckDB hands over up to 2,048 rows at a time. No answer depends on the others."""
+    return pyarrow.array(functions.fix_each(rows.to_pylist()), pyarrow.string())

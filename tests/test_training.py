@@ -28,7 +28,7 @@ def test_the_tables_learn_the_words_of_their_corpus(tmp_path):
     assert seen < unseen
 
 
-@pytest.mark.parametrize("name", ["damage", "decoding"])
+@pytest.mark.parametrize("name", ["story", "decoding"])
 def test_the_shipped_models_were_fitted_on_todays_measurements(name, rows):
     assert [*rows[name][0].features] == network(name).names
 
@@ -52,4 +52,7 @@ def test_a_fitted_model_tells_right_from_wrong():
 @pytest.fixture(scope="module")
 def rows():
     examples = Examples({code: [text] for code, text in CORPUS.items()}, {}, seed=0)
-    return fitting.measure(examples, [FRENCH], 10)
+    return {
+        "story": fitting.story_rows(examples, [FRENCH], 10),
+        "decoding": fitting.decoding_rows(examples, 10),
+    }

@@ -31,8 +31,12 @@ def main(part: str, packages: Path) -> None:
         )
         tables.save(built, Path("resources", MODEL_FILE))
     else:
-        examples = Examples(sources.foreign_lines(for_fitting), local_names, seed=0)
-        rows = fitting.measure(examples, sources.without_damage(found), _EXAMPLES)
+        towns = [name for locale, name in names if not locale and not name.isascii()]
+        examples = Examples(sources.foreign_lines(for_fitting), local_names | {"": towns}, seed=0)
+        rows = {
+            "story": fitting.story_rows(examples, sources.without_damage(found), _EXAMPLES),
+            "decoding": fitting.decoding_rows(examples, _EXAMPLES),
+        }
         fitting.save({name: fitting.fit(each) for name, each in rows.items()}, Path("resources", FITTED_FILE))
 
 

@@ -15,38 +15,46 @@ from scipy.special import expit
 from tqdm import tqdm
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
+from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.detect.decision import measured
+from mojiscope.engine.detect.evidence import Evidence
+from mojiscope.engine.detect.features import decoding_features
 from mojiscope.engine.detect.ranking import rank_encodings
-from mojiscope.engine.detect.trust import damage_features, decoding_features
-from mojiscope.engine.detect.writers import Finding, find_writers
+from mojiscope.engine.detect.search import Search
+from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.model.fitted import Features
-from mojiscope.engine.propose.accidents import stories_for
 from mojiscope.engine.propose.evidence import Sample
-from mojiscope.engine.propose.excerpts import Screen, in_batches, typical_excerpts
 from mojiscope.engine.repair.story import AS_IS
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import Settings
 from mojiscope.engine.text.source import BytesSource
-from mojiscope.training.examples import Example, Examples, pieces_of
+from mojiscope.training.examples import COLUMN_END, Example, Examples, pieces_of
 from mojiscope.training.ngrams import Floats
 
 SOUND_TO_GARBLED = 20
 """The base rate assumed: of the texts that reach the engine, twenty are sound for each garbled one."""
 KNOWN_TO_UNKNOWN = 25
 """Of the files in a legacy encoding, one in 26 is taken to be in a code page that the catalogue lacks."""
+PLAIN_TO_MIXED = 8
+"""Of the files that are not UTF-8, eight are in one encoding for each that is in several."""
 STRANGE_TO_GARBLED = 0.7
 """Of those twenty, so many are in no known language, or are no words at all."""
-_HIDDEN_UNITS, _PENALTY, _STARTS = 16, 0.5, 4
+_HIDDEN_UNITS, _PENALTY, _STARTS = 12, 1.5, 4
 _MISLABELLED = 0.004
 """The share of right repairs that are labelled wrong: the sound documents hold some real damage."""
 _FOR = {
-    "margin", "margin beyond", "gain by new character", "checks itself", "bytes that check", "words",
-    "new letters", "new characters that check", "real words", "share of real words", "letters in real words",
-    "real words after", "share of real words after", "junk before", "worst pair before", "controls before",
-    "glaring pairs before", "old letters abroad", "words made native",
+    "margin", "margin beyond", "gain by new character", "checks itself", "the usual story",
+    "bytes that check", "usual damage", "words", "new letters", "new characters that check", "real words",
+    "share of real words", "letters in real words", "real words after", "share of real words after",
+    "junk before", "worst pair before", "controls before", "glaring pairs before", "undecodable before",
+    "old letters abroad", "gain of a word here", "real letters gained here",
 }  # fmt: skip
-_EITHER_WAY = {"changes ASCII", "in pairs", "unspaced", "unspaced after", "share of excerpts alike"}
+_EITHER_WAY = {
+    "changes ASCII", "in pairs", "only decodes", "unspaced", "unspaced after", "share alike",
+    "gain elsewhere", "only letters replaced",
+}  # fmt: skip
 """Every other measurement counts against a reading."""
-_MOST_BATCHES, _CLEAR_WINNER = 3, 0.8
+_CLEAR_WINNER = 0.8
 _RIGHT, _WRONG = 0.8, 0.5
 """Shares of right words. Between the two, an example teaches nothing."""
 
@@ -58,22 +66,31 @@ class Row(NamedTuple):
     note: str
 
 
-def measure(examples: Examples, documents: Sequence[str], count: int) -> dict[str, list[Row]]:
+def story_rows(examples: Examples, documents: Sequence[str], count: int) -> list[Row]:
     """`count` is the number of garbled examples; the other kinds follow from it."""
-    garbled = [examples.garbled() for _ in range(count)]
-    sound = [*(examples.sound() for _ in range(count)), *pieces_of(documents, random.Random(0))]
-    strange = [examples.strange() for _ in range(2 * count)]
+
+    def many(make: Callable[[], Example | None], share: float) -> list[Example]:
+        return [example for _ in range(round(count * share)) if (example := make())]
+
+    garbled = many(examples.garbled, 0.7) + many(partial(examples.table, True), 0.3)
+    sound = many(examples.sound, 0.7) + many(partial(examples.table, False), 0.3)
+    sound += pieces_of(documents, random.Random(0))
+    strange, mixed = many(examples.strange, 1.5), many(examples.mixed, 0.25)
+    plain = many(partial(examples.legacy, True), 0.4)
+    return [
+        *_rows(_of_stories, garbled, 1),
+        *_rows(_of_stories, sound, (SOUND_TO_GARBLED - STRANGE_TO_GARBLED) * count / len(sound)),
+        *_rows(_of_stories, strange, STRANGE_TO_GARBLED * count / len(strange)),
+        *_rows(_of_stories, mixed, 1),
+        *_rows(_of_stories, plain, PLAIN_TO_MIXED * len(mixed) / len(plain)),
+    ]
+
+
+def decoding_rows(examples: Examples, count: int) -> list[Row]:
     known, unknown = (
-        [*filter(None, (examples.legacy(each) for _ in range(count)))] for each in (True, False)
+        [*filter(None, (examples.legacy(is_known) for _ in range(count)))] for is_known in (True, False)
     )
-    return {
-        "damage": [
-            *_rows(_damage_rows, garbled, 1),
-            *_rows(_damage_rows, sound, (SOUND_TO_GARBLED - STRANGE_TO_GARBLED) * count / len(sound)),
-            *_rows(_damage_rows, strange, STRANGE_TO_GARBLED * count / len(strange)),
-        ],
-        "decoding": [*_rows(_decoding_rows, known, 1), *_rows(_decoding_rows, unknown, 1 / KNOWN_TO_UNKNOWN)],
-    }
+    return [*_rows(_of_a_decoding, known, 1), *_rows(_of_a_decoding, unknown, 1 / KNOWN_TO_UNKNOWN)]
 
 
 def fit(rows: Sequence[Row]) -> dict[str, Any]:
@@ -153,35 +170,43 @@ def _rows(
         return [row for rows in tqdm(found, "Measuring examples", len(examples)) for row in rows]
 
 
-def _damage_rows(example: Example, weight: float) -> list[Row]:
-    text, weight = example.data.decode(), weight * example.weight
-    typical, odd = typical_excerpts(text), Screen(len(text)).odd_excerpts(text)
-    rows = {}
-    for batch in in_batches(odd)[:_MOST_BATCHES]:
-        excerpts = list(dict.fromkeys([*typical, *batch]))
-        stories = stories_for([each.text for each in excerpts], AS_IS, ())
-        for finding in find_writers(excerpts, AS_IS, stories, Hints()).findings if stories else ():
-            if finding.story.is_damage and finding.words and not finding.story.pattern:
-                share = _share_right(finding, example.text) if text != example.text else 0
-                is_right = share >= _RIGHT
-                is_wrong = text == example.text or (share < _WRONG and finding.probability > _CLEAR_WINNER)
-                if is_right or is_wrong:
-                    features = damage_features(finding, typical)
-                    note = f"{finding.story.title}: {finding.excerpts[0].text!r} → {finding.texts[0]!r}"
-                    rows[finding.story] = Row(
-                        features, is_right, weight * (1 if is_right else finding.probability), note
-                    )
-    return list(rows.values())
+def _of_stories(example: Example, weight: float) -> list[Row]:
+    """One for each story that the engine's own search finds, in each column that follows it."""
+    given, hints = UTF_8.decode(example.data).split(COLUMN_END), Hints(thorough=False)
+    first, encodings = AS_IS, list[Encoding]()
+    if UTF_8.decode_strictly(example.data) is None:
+        ranking = rank_encodings(Sample.of(BytesSource(example.data), 0), hints, None)
+        first, encodings = ranking.first_story, ranking.other_encodings
+    search = Search([Vocabulary(column.split("\n")) for column in given], first, encodings, hints)
+    written = dict(
+        zip(search.columns, zip(given, example.text.split(COLUMN_END), strict=False), strict=False)
+    )
+    rows = []
+    for finding in search.run():
+        if finding.story == first or not finding.columns:
+            continue
+        is_clear = search.rivals(finding)[0].probability > _CLEAR_WINNER
+        for column, (evidence, features) in measured(finding).items():
+            before, after = written.get(column, ("", ""))
+            share = _share_right(evidence, after) if before != after else 0
+            # Undoing UTF-8 with nothing lost is seldom wrong in garbled text, even if more is left to undo.
+            is_a_layer = finding.story.checks_itself and not evidence.loses_bytes and not first.steps
+            if share >= _RIGHT or before == after or (share < _WRONG and is_clear and not is_a_layer):
+                note = f"{finding.story.title}: {[*evidence.words][:4]} → {evidence.texts[0]!r}"
+                rows.append(
+                    Row(features, share >= _RIGHT, weight * example.weight / len(finding.columns), note)
+                )
+    return rows
 
 
-def _share_right(finding: Finding, written: str) -> float:
-    """Of the words that it makes, with letter case, spaces and lost letters aside."""
-    made = " ".join(each.text for each in finding.words.values()).casefold()
+def _share_right(evidence: Evidence, written: str) -> float:
+    """Of the words that a story makes, with letter case, spaces and lost letters aside."""
+    made = " ".join(outcome.text for outcome in evidence.words.values()).casefold()
     words = [word for word in re.findall(r"[^\s\ufffd?]+", made) if not word.isascii()]
     return sum(word in written.casefold() for word in words) / len(words) if words else 1.0
 
 
-def _decoding_rows(example: Example, weight: float) -> list[Row]:
+def _of_a_decoding(example: Example, weight: float) -> list[Row]:
     allowed = [label for label in ENCODINGS if label not in example.left_out] if example.left_out else []
     hints = Hints(Settings(encodings=allowed))
     ranking = rank_encodings(Sample.of(BytesSource(example.data), 0), hints, None)

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from texts import FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, TEXTS, misread
 
 from mojiscope import diagnose, fix_column, recover
-from mojiscope.engine.detect.analysis import Analysis
+from mojiscope.engine.detect.search import Search
 from mojiscope.engine.model.lexicon import terms_in
-from mojiscope.engine.repair.chance import MADE_BY_CHANCE, made_by_chance
 from mojiscope.engine.repair.story import Story
 
 LINES = {
@@ -87,7 +86,7 @@ def test_a_diagnosis_frees_its_evidence_at_once():
     gc.disable()
     try:
         diagnose(data)
-        assert not [each for each in gc.get_objects() if isinstance(each, Analysis)]
+        assert not [each for each in gc.get_objects() if isinstance(each, Search)]
     finally:
         gc.enable()
 
@@ -143,10 +142,3 @@ def test_the_usual_damage_needs_no_known_word(text):
 def test_a_few_utf8_words_in_a_line_of_legacy_ones():
     data = "Le café était fermé, ".encode() + "мы долго гуляли по набережной\n".encode("cp1251")
     assert recover(data) == "Le café était fermé, мы долго гуляли по набережной\n"
-
-
-@given(
-    st.text("aZ @[é\u0100\u0142\u024e\u034a\u0436\u0470\u0628\u0824\u3400\u983b\ud55c\U0001f600", max_size=60)
-)
-def test_the_quick_search_for_letters_made_by_chance_misses_none(text):
-    assert made_by_chance(text).tolist() == [each.start() for each in MADE_BY_CHANCE.finditer(text)]

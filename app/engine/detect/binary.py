@@ -3,8 +3,8 @@
 import re
 
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
-from mojiscope.engine.detect.analysis import JUNK
 from mojiscope.engine.formats.signatures import file_kind, has_binary_structure, looks_binary
+from mojiscope.engine.model.priors import JUNK_SCORE
 from mojiscope.engine.model.scorer import junk_score
 from mojiscope.engine.text.reading import Reading
 
@@ -21,7 +21,7 @@ def is_binary(head: bytes, reading: Reading) -> bool:
         return has_binary_structure(text)
     if encoding.ascii_compatible and has_binary_structure(raw):
         return True
-    is_guess = _hides_controls(encoding, head, text) and junk_score(text) > JUNK
+    is_guess = _hides_controls(encoding, head, text) and junk_score(text) > JUNK_SCORE
     return looks_binary(raw if is_guess else text)
 
 

@@ -1,224 +1,201 @@
-"""Turns ranked encodings and writers into readings, each with the chance that its text is right."""
+"""The one decision: from the vocabularies of a file's columns to a mixture of stories for each.
 
+The search finds the stories, a fitted model gives each its probability in each column, and the result is
+frozen into repairers. Plain text is one column, and so are the values of `fix_column`.
+"""
+
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import prod
+from typing import NamedTuple
 
-import numpy as np
-
-from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
-from mojiscope.engine.detect.deliberate import seems_deliberate
-from mojiscope.engine.detect.ranking import Candidate, Ranking
-from mojiscope.engine.detect.trust import chance_of_damage, chance_of_real_text, gains_real_words, left_alike
-from mojiscope.engine.detect.writers import Finding
+from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.detect.evidence import Evidence
+from mojiscope.engine.detect.features import column_features, decoding_features, story_features
+from mojiscope.engine.detect.search import Column, Finding, Search
+from mojiscope.engine.detect.shares import with_shares
+from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.fitted import probability
-from mojiscope.engine.propose.excerpts import Excerpt
-from mojiscope.engine.repair.outcomes import Writer
-from mojiscope.engine.repair.repairer import Repairer
+from mojiscope.engine.model.fitted import Features, network, probability
+from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, language_of
+from mojiscope.engine.repair.components import SPARE_AS_IS, Component, Mixture
+from mojiscope.engine.repair.steps import SHIFTS
 from mojiscope.engine.repair.story import AS_IS, Story
-from mojiscope.engine.text.pages import Section
-from mojiscope.engine.text.reading import Reading
+from mojiscope.engine.settings.hints import Hints
 
-_MOST_RIVALS = 3
-_A_LINE_UNSEEN, _A_LINE_EITHER_WAY = 0.3, 0.25
+_BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]")
+_MOSTLY_EXAMPLES = 0.4
+"""With this share of them, as in a test or a tokenizer's vocabulary, the rest may be meant too."""
+_FOR_SHARES, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 10, 12
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One story, with all that is known for and against it."""
+
+    story: Story
+    margin: float
+    evidence: dict[Column, Evidence]
+    probabilities: dict[Column, float]
+    """That it happened to each column that follows it."""
+    rivals: list[tuple[Story, float]]
+    """Other stories for the same phrases, each with its odds against this one."""
+
+    @property
+    def probability(self) -> float:
+        return max(self.probabilities.values())
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether it decodes bytes that are no UTF-8, and that no other story reads."""
+        words = "".join(word for evidence in self.evidence.values() for word in evidence.words)
+        return not self.story.is_damage and bool(_BYTES_OUTSIDE_UTF8.search(words))
+
+    def is_kept_in(self, column: Column) -> bool:
+        least = priors.WORTH_OFFERING if self.story.is_damage else priors.LIKELIER_THAN_NOT
+        return column in self.probabilities and (self.probabilities[column] >= least or self.is_needed)
+
+
+class Decided(NamedTuple):
+    mixture: Mixture
+    spares_examples: bool = False
 
 
 @dataclass(frozen=True)
 class Decision:
-    readings: list[Reading]
-    """Best first."""
-    encoding_confidence: float
-    """The probability that the best reading decodes rightly, whatever is true of its repairs."""
+    columns: list[Decided]
+    stories: list[Judged] = field(default_factory=list)
+    """With none, the file's first story stands alone."""
+    has_odd_words: bool = False
 
-    def led_by(self, obvious: Reading) -> "Decision":
-        first, *others = self.readings
-        if first.stories != obvious.stories:
-            first, others = obvious, self.readings
-        lead = replace(first, sections=obvious.sections, confidence=max(first.confidence, obvious.confidence))
-        rest = [replace(each, confidence=min(each.confidence, 1 - lead.confidence)) for each in others]
-        return Decision([lead, *rest], max(self.encoding_confidence, lead.confidence))
+    @property
+    def encoding_confidence(self) -> float:
+        """That each value is decoded rightly, if the file has several encodings."""
+        chances = []
+        for judged in self.stories:
+            if judged.story.decoding.steps or judged.story == AS_IS:
+                is_kept = not judged.story.is_damage and any(map(judged.is_kept_in, judged.probabilities))
+                chances.append(
+                    judged.probability if is_kept else max(judged.probability, 1 - judged.probability)
+                )
+        return prod(chances)
+
+
+NO_DECISION = Decision([])
 
 
 def decide(
-    ranking: Ranking,
-    findings: Sequence[Finding],
-    typical: Sequence[Excerpt],
-    marks: Repairer | None,
-    unexplained: int = 0,
+    columns: Sequence[Vocabulary], first: Story, encodings: Sequence[Encoding], hints: Hints
 ) -> Decision:
-    """`findings` are about the text in `ranking.base`; with none, it is as the best candidate has it."""
-    best = ranking.candidates[0]
-    stands = ranking.is_declared(ranking.encoding) or any(
-        each.story == ranking.first_story for each in findings
-    )
-    first = ranking.first_story if stands else AS_IS
-    judged = [
-        (each, _trust(each, ranking, typical, unexplained)) for each in findings if _has_evidence(each, first)
-    ]
-    kept = [(each, trust) for each, trust in judged if _is_worth_keeping(each, trust, first)]
-    is_plain = all(each.story == ranking.first_story for each, _ in kept)
-    decodings = {each.story.decoding for each, _ in kept} | ({ranking.first_story} if is_plain else set())
-    if decodings == {ranking.first_story}:
-        encoding_confidence = best.probability * (real := _chance_of_real_text(ranking) if is_plain else 1.0)
-    else:
-        encoding_confidence = real = 1.0
-    if not is_plain:
-        # Garbled text in a legacy encoding is decoded rightly only if the whole story holds.
-        decoded = [(each, trust) for each, trust in kept if each.story.decoding.steps]
-        encoding_confidence *= prod(
-            trust
-            if trust >= priors.SURE or not each.story.is_damage
-            else min(trust, 1 - trust) * 2 * priors.UNEXPLAINED_LINES
-            for each, trust in decoded
-        )
-    left_out = [(each, trust) for each, trust in judged if not any(each is other for other, _ in kept)]
-    encoding_confidence *= prod(1 - trust for each, trust in left_out if each.story.decoding.steps)
-    repairs = prod(
-        trust if trust >= priors.SURE else 1 - trust for each, trust in judged if each.story.is_damage
+    """`first` is how the values are read so far. Some of them may be in any of `encodings`."""
+    search = Search(columns, first, encodings, hints)
+    findings = [finding for finding in search.run() if finding.columns]
+    judged = (_judged(finding, search, first, hints) for finding in findings)
+    stories = [story for story in judged if story.probabilities]
+    return Decision(
+        [_decided(column, stories, first) for column in search.columns],
+        stories,
+        any(column.examined for column in search.columns),
     )
 
-    def reading(section: Section, confidence: float, like: Candidate | None = None) -> Reading:
-        labels = like.labels if like else section.encodings
-        evidence = tuple(each for each in ranking.proposals if each.encoding in labels)
-        sample = like.text if like and section.repairer == like.section.repairer else ""
-        return Reading(
-            (section,),
-            min(confidence, priors.MOST_CONFIDENCE),
-            like.language if like else None,
-            labels[1:] if like else (),
-            evidence,
-            sample,
-        )
 
-    boms = replace(marks or Repairer(), bom_trust=1.0) if ranking.has_bom else marks or Repairer()
-    if is_plain:
-        section = replace(best.section, repairer=best.section.repairer or (boms if marks else None))
-        lead, rivals = [reading(section, encoding_confidence * repairs, best)], ranking.candidates[1:]
-    else:
-        writers = _writers(kept, typical, ranking.first_story)
-        section = _section(ranking.base, writers, boms)
-        main = reading(
-            section, encoding_confidence * repairs, best if decodings == {ranking.first_story} else None
-        )
-        lead = [replace(main, language=writers[0].language if writers[0].is_applied else best.language)]
-        weakest, trust = min(kept, key=lambda each: (each[0].probability, -len(each[0].words)))
-        for story, share in weakest.rivals[:_MOST_RIVALS]:
-            swapped = [
-                replace(each, story=story, language=None) if each.story == weakest.story else each
-                for each in writers
-            ]
-            if trust >= priors.SURE or not story.is_damage:
-                lead.append(
-                    reading(
-                        _section(ranking.base, swapped, boms), main.confidence * share / weakest.probability
-                    )
-                )
-        rivals = ranking.candidates[
-            not main.stories and not main.encodings[1:] and decodings == {ranking.first_story} :
-        ]
-    rest = max(0.0, real - sum(each.confidence for each in lead)) if not is_plain else real
-    others = [
-        reading(each.section, min(each.probability * rest, lead[0].confidence), each)
-        for each in [*rivals, *ranking.hopeless]
-        if ranking.case.hints.thorough
-    ]
-    ordered = sorted([*lead[1:], *others], key=lambda each: -each.confidence)
-    return Decision([lead[0], *ordered], min(encoding_confidence, priors.MOST_CONFIDENCE))
+def measured(finding: Finding) -> dict[Column, tuple[Evidence, Features]]:
+    """What the fitted model is given, and is trained on, for each column that follows a story."""
+    by_column = {column: Evidence.of(finding.story, column, own) for column, own in finding.columns.items()}
+    by_column = {column: evidence for column, evidence in by_column.items() if evidence.words}
+    if not by_column:
+        return {}
+    whole = Evidence.pooled(by_column.values())
+    language = max(finding.columns.values(), key=lambda support: support.evidence).language
+    shared = story_features(finding.story, finding.price, finding.margin, whole, language)
+    return {column: (own, {**shared, **column_features(own, whole)}) for column, own in by_column.items()}
 
 
-def _trust(finding: Finding, ranking: Ranking, typical: Sequence[Excerpt], unexplained: int) -> float:
-    story, text, hints = finding.story, "\n".join(finding.texts), ranking.case.hints
-    if story == AS_IS:
+def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False) -> float:
+    """That bytes which read like this are in this encoding, and not in one that the catalogue lacks."""
+    if text.isascii():
         return 1.0
-    if not story.is_damage or story.pattern:
-        is_known = ranking.is_declared(story.origin) or hints.is_known_in([text])
-        chance = finding.probability * chance_of_real_text(text, story.origin, is_known)
-        return chance * probability(finding.margin)
-    if hints.is_known_in([text]) and not hints.is_known_in(each.text for each in finding.excerpts):
-        return finding.probability
-    chance = chance_of_damage(finding, typical, unexplained, hints.thorough)
-    return (
-        min(chance, priors.MAYBE_DELIBERATE)
-        if chance > priors.MAYBE_DELIBERATE and seems_deliberate(finding)
-        else chance
+    log_odds = network("decoding").log_odds(decoding_features(text, encoding))
+    return probability(log_odds + priors.AGAINST_DECLARATION * is_declared)
+
+
+def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Judged:
+    story, found, rivals = finding.story, measured(finding), search.rivals(finding)
+    share = next(group.probability for group in rivals if story in group.stories)
+    evidence = {column: own for column, (own, _) in found.items()}
+    examples, phrases = (
+        sum(own.examples for own in evidence.values()),
+        sum(len(own.texts) for own in evidence.values()),
     )
+    most = priors.LIKELIER_THAN_NOT if story.is_damage and examples >= _MOSTLY_EXAMPLES * phrases else 1.0
+    probabilities = {}
+    for column, (own, features) in found.items():
+        if search.gives_known_word(story):
+            chance = 1.0
+        elif story == first:
+            chance = chance_of_real_text("\n".join(own.texts), story.origin)
+        else:
+            # The user's word for the language takes the place of its prior.
+            relief = (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language]
+            chance = min(most, probability(network("story").log_odds(features) + max(0.0, relief)))
+        probabilities[column] = share * chance
+    odds = [
+        (group.stories[0], group.probability / max(share, 1e-9))
+        for group in rivals
+        if story not in group.stories
+    ]
+    return Judged(story, finding.margin, evidence, probabilities, odds)
 
 
-def _has_evidence(finding: Finding, first: Story) -> bool:
-    """Lines that the file's encoding can read are in another only if that makes real words of them."""
-    if (
-        finding.story.is_damage
-        or finding.story.pattern
-        or finding.story == AS_IS
-        or _is_needed(finding, first)
-    ):
-        return True
-    before = "\n".join(first.undo_roughly(each.text) for each in finding.excerpts)
-    return gains_real_words(before, "\n".join(finding.texts))
+def _decided(column: Column, stories: list[Judged], first: Story) -> Decided:
+    kept = {judged.story: judged for judged in stories if judged.is_kept_in(column)}
+    mixture = _components(column, kept, first) if kept else [Component(first)]
+    # UTF-8 proves itself word by word, so where it was surely misread, any column may have some of that.
+    mixture += [
+        replace(SPARE_AS_IS, story=story, probability=judged.probability)
+        for judged in stories
+        if (story := judged.story) not in kept
+        and story.is_damage
+        and story.checks_itself
+        and story.keeps_ascii
+        if judged.probability >= priors.SURE
+    ]
+    if all(component.story != AS_IS for component in mixture):
+        mixture.append(replace(SPARE_AS_IS, language=mixture[0].language))
+    damage = [
+        evidence for judged in stories if judged.story.is_damage for evidence in judged.evidence.values()
+    ]
+    plain_damage = sum(len(evidence.texts) - evidence.examples for evidence in damage)
+    return Decided((*mixture, *_shifts(column.vocabulary)), plain_damage < _MUCH_DAMAGE)
 
 
-def _is_needed(finding: Finding, first: Story) -> bool:
-    return finding.story == first or any(
-        has_undecodable(first.undo_roughly(each.text)) for each in finding.excerpts
-    )
-
-
-def _is_worth_keeping(finding: Finding, trust: float, first: Story) -> bool:
-    if finding.story.is_damage:
-        return trust >= priors.WORTH_OFFERING
-    return finding.margin > 0 and (trust > 0.5 or _is_needed(finding, first))
-
-
-def _chance_of_real_text(ranking: Ranking) -> float:
-    """Valid UTF-8 proves itself, and the user's word is taken."""
-    best, hints = ranking.candidates[0], ranking.case.hints
-    encoding = best.section.encoding
-    if (
-        ranking.is_given
-        or (encoding is UTF_8 and not best.section.repairer)
-        or encoding.kind is Kind.STATEFUL
-        or not hints.thorough
-    ):
-        return 1.0
-    is_known = ranking.is_declared(encoding) or hints.is_known_in([best.text])
-    return chance_of_real_text(ranking.more_text, encoding, is_known)
-
-
-def _writers(kept: list[tuple[Finding, float]], typical: Sequence[Excerpt], first: Story) -> list[Writer]:
-    """The commonest first. Text that no kept story explains is read as it was."""
-    counts = {each.story: float(len({*typical} & {*each.excerpts})) for each, _ in kept}
-    writers = {
-        each.story: Writer(
-            each.story, 0.0, trust, each.language, each.lost_bytes, each.may_have_dropped_bytes
+def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list[Component]:
+    """The commonest first. The first story stays for the values that no other explains."""
+    stories = [story for story in column.stories if story in kept or story == first]
+    languages, sizes = column.sample.languages(stories)
+    components: list[Component] = []
+    for at in sorted(range(len(stories)), key=lambda at: -sizes[at]):
+        judged = kept.get(stories[at])
+        language = (
+            language_of(COLUMNS[languages[at]]) if sizes[at] or not components else components[0].language
         )
-        for each, trust in kept
-    }
-    if rest := {*typical}.difference(*(each.excerpts for each, _ in kept)):
-        alike = len({each for story in counts for each in left_alike(story, rest, first)})
-        counts[first] = counts.get(first, 0) + len(rest) - alike * (1 - _A_LINE_EITHER_WAY)
-        writers.setdefault(first, Writer(first))
-    order = sorted(counts, key=lambda story: (bool(story.pattern), -counts[story]))
-    shares = np.array([counts[story] + _A_LINE_UNSEEN for story in order])
-    prices = dict(
-        zip(order, np.minimum(-np.log(shares / shares.sum()), priors.RAREST_WRITER).tolist(), strict=True)
-    )
-    for story in order:
-        prices[story] += priors.LEGACY_AMONG_SOUND * (
-            order[0] == AS_IS and story.is_damage and not story.checks_itself
+        probability, loses_bytes = (
+            (judged.probabilities[column], judged.evidence[column].loses_bytes) if judged else (1.0, False)
         )
-    return [replace(writers[story], price=prices[story]) for story in order]
+        components.append(
+            Component(stories[at], 0.0, probability, language, loses_bytes, not (judged or sizes[at]))
+        )
+    return with_shares(components, column.vocabulary.typical_words(_FOR_SHARES))
 
 
-def _section(base: Encoding, writers: list[Writer], boms: Repairer) -> Section:
-    """Where all the writers' bytes are in one encoding, the section is in that one."""
-    (decoding, *others) = {each.story.decoding for each in writers}
-    knows_its_page = any(each.story.was_saved_on_a_mac for each in writers)  # which tells what `_` stands for
-    if decoding.steps and not (others or decoding.is_damage or decoding.pattern or knows_its_page):
-        base = decoding.origin
-        writers = [replace(each, story=Story(each.story.steps[:-1])) for each in writers]
-    if all(each.story != AS_IS for each in writers):
-        as_is = Writer(price=priors.RAREST_WRITER, language=writers[0].language)
-        writers = [as_is, *writers] if writers[0].story.pattern else [*writers, as_is]
-    return Section(base, replace(boms, writers=tuple(writers)) if writers[1:] or boms.blanks else None)
+def _shifts(vocabulary: Vocabulary) -> list[Component]:
+    """Stretches of ISO-2022-JP are ASCII, so the search cannot see them. Real words prove them."""
+    text, components = f"{vocabulary.marked_text}\n{vocabulary.text}", []
+    for step in SHIFTS if "$" in text and "(" in text else ():
+        undone = [step.undo(run) for run in dict.fromkeys(step.pattern.findall(text))][:_MOST_SHIFTS]
+        if readable := "\n".join(filter(None, undone)):
+            chance = chance_of_real_text(readable, step.origin) * probability(len(readable) * 2 - step.price)
+            if chance >= priors.WORTH_OFFERING:
+                components.append(Component(Story((step,)), priors.RAREST_COMPONENT, chance))
+    return components

@@ -8,13 +8,12 @@ from enum import StrEnum
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, with_replacements
 from mojiscope.engine.charsets.languages import LANGUAGES
-from mojiscope.engine.detect.decision import Decision
-from mojiscope.engine.detect.ranking import Ranking
+from mojiscope.engine.detect.analysis import Analysis
 from mojiscope.engine.detect.trace import Trace, variants_of
-from mojiscope.engine.detect.trust import sure_language
 from mojiscope.engine.messages import verdicts as say
 from mojiscope.engine.messages.message import translated
 from mojiscope.engine.model import priors
+from mojiscope.engine.model.lexicon import sure_language
 from mojiscope.engine.repair.leftovers import LOSSES
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source
@@ -58,10 +57,13 @@ class Diagnosis:
     """Why no copy is written, though the encoding may be known."""
 
     @classmethod
-    def of(cls, source: Source, ranking: Ranking, decision: Decision, survey: Survey | None) -> "Diagnosis":
+    def of(cls, source: Source, analysis: Analysis, survey: Survey | None) -> "Diagnosis":
+        ranking, ranked = analysis.ranking, analysis.ranked
+        if not ranking.case.hints.thorough:
+            return cls((analysis.best,), Verdict.SOUND, ranked.encoding_confidence, survey=survey)
         shown = [
             each if each.sample else replace(each, sample=each.decode(ranking.case.evidence.data))
-            for at, each in enumerate(decision.readings)
+            for at, each in enumerate(ranked.readings)
             if not at or each.confidence > _FAR_FETCHED or each is each.as_it_stands
         ][:_MOST_READINGS]
         best = shown[0]
@@ -82,7 +84,7 @@ class Diagnosis:
                 else 1
             )
         readings = _with_previews([replace(each, confidence=each.confidence * doubt) for each in named])
-        confidence = decision.encoding_confidence * doubt
+        confidence = ranked.encoding_confidence * doubt
         verdict = _verdict(best, survey, confidence >= ranking.case.hints.settings.threshold)
         return cls(
             readings, verdict, confidence, Trace.of(ranking, readings), survey, variants_of(source, best)
@@ -110,6 +112,17 @@ class Diagnosis:
     def with_readings(self, readings: Sequence[Reading], survey: Survey | None, is_sure: bool) -> "Diagnosis":
         return replace(
             self, readings=tuple(readings), survey=survey, verdict=_verdict(readings[0], survey, is_sure)
+        )
+
+    def held(self, obstacle: str) -> "Diagnosis":
+        readings = self.best.as_it_stands, *self.readings[not self.best.stories :]
+        return replace(
+            self,
+            readings=readings,
+            verdict=Verdict.DOUBTFUL,
+            survey=Survey(),
+            headline=obstacle,
+            obstacle=obstacle,
         )
 
     @property

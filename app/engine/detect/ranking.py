@@ -26,10 +26,9 @@ from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, language_of
 from mojiscope.engine.propose.accidents import wide_accidents
 from mojiscope.engine.propose.detectors import ESCAPES, Case, needs_unbroken_evidence, propose
-from mojiscope.engine.propose.evidence import WHOLE_FILE, Evidence, Sample
-from mojiscope.engine.propose.excerpts import Excerpt
+from mojiscope.engine.propose.evidence import Evidence, Sample
+from mojiscope.engine.repair.components import Component
 from mojiscope.engine.repair.edits import replaced
-from mojiscope.engine.repair.outcomes import Writer
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.steps import ReadAsUtf16, Step
 from mojiscope.engine.repair.story import AS_IS, Story
@@ -39,7 +38,6 @@ from mojiscope.engine.text.reading import Proposal
 
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 6
 _UNBROKEN, _MORE = 384, 6000
-_STILL_OPEN = 1e-4
 _PADDING = re.compile("\x00\x00+")
 _plain_section = cache(Section)
 
@@ -78,6 +76,8 @@ class Ranking:
     hopeless: list[Candidate] = field(default_factory=list)
     """Ruled out by their pairs of characters, and kept only to be shown beside the others."""
     is_given: bool = False
+    forced_base: Encoding | None = None
+    """That of a format, whose values are to be judged."""
 
     @property
     def encoding(self) -> Encoding:
@@ -86,7 +86,9 @@ class Ranking:
     @property
     def base(self) -> Encoding:
         """What stories are tried on. UTF-8 keeps every byte, so any part may still be anything."""
-        return UTF_8 if self.encoding.ascii_compatible and not self.is_given else self.encoding
+        return self.forced_base or (
+            UTF_8 if self.encoding.ascii_compatible and not self.is_given else self.encoding
+        )
 
     @property
     def first_story(self) -> Story:
@@ -101,12 +103,6 @@ class Ranking:
         else:
             text = "\n".join(self.base.decoder()(block.data, False) for block in self.sample.blocks)
         return replaced(text, ((*span, "") for span in binary_values(text)))
-
-    @property
-    def excerpts(self) -> list[Excerpt]:
-        """What spoke for a legacy encoding."""
-        own = self.case.evidence.excerpts if self.first_story.steps and not self.case.evidence.whole else ()
-        return [Excerpt(UTF_8.decode(each), " ", " ") for each in own if not each.isascii()]
 
     @cached_property
     def more_bytes(self) -> bytes:
@@ -133,7 +129,7 @@ class Ranking:
 
     @property
     def other_encodings(self) -> list[Encoding]:
-        """Those that other writers of the file may have used."""
+        """Those that other parts of the file may be in."""
         settings = self.case.hints.settings
         if self.base is not UTF_8 or self.is_given or settings.strategy != "collect-all":
             return []
@@ -143,14 +139,8 @@ class Ranking:
 
     @property
     def overrules_valid_utf8(self) -> bool:
-        is_legacy = self.encoding is not UTF_8 and self.base is UTF_8
+        is_legacy = self.encoding is not UTF_8 and self.base is UTF_8 and not self.forced_base
         return is_legacy and self.case.is_utf8 and any(each.has_any({"utf-8"}) for each in self.candidates)
-
-    @property
-    def is_plain_guess(self) -> bool:
-        """Whether it is one line in a legacy encoding, which the ranking has seen whole."""
-        data = self.case.evidence.data
-        return bool(self.first_story.steps) and not self.case.is_utf8 and len(data.splitlines()) == 1
 
     @property
     def has_bom(self) -> bool:
@@ -162,38 +152,15 @@ class Ranking:
             for each in self.proposals
         )
 
-    @property
-    def is_open(self) -> bool:
-        """Whether bytes that the sample lacks may still choose among code pages."""
-        return self.sample.size > WHOLE_FILE and self.encoding.kind is Kind.SINGLE_BYTE
-
-    def with_more(self, odd: Sequence[str]) -> "Ranking":
-        """Odd excerpts only settle what the sample left open, for they may be another writer's."""
-        rivals = {
-            label for each in self.candidates if each.probability > _STILL_OPEN for label in each.labels
-        }
-        if self.case.evidence.whole or self.is_given:
-            return self
-        if self.sample.words.isascii():
-            is_news = any(has_undecodable(each) or "\x1b" in each for each in odd)
-            return rank_encodings(self.sample, self.case.hints, None, odd) if is_news else self
-        if self.encoding is UTF_8 or len(rivals) < 2:
-            return self
-        again = rank_encodings(self.sample, self.case.hints, None, [*filter(has_undecodable, odd)])
-        return again if again.encoding.label in rivals else self
-
     def with_gain_for_utf8(self, gain: float) -> "Ranking":
         cheaper = [replace(each, cost=each.cost - gain * each.has_any({"utf-8"})) for each in self.candidates]
         return replace(self, candidates=_in_order(cheaper))
 
 
-def rank_encodings(sample: Sample, hints: Hints, given: Encoding | None, odd: Sequence[str] = ()) -> Ranking:
-    """`odd` holds excerpts that an earlier ranking failed to explain, as they stand in UTF-8."""
-    extra = [each.encode("utf-8", "surrogateescape") for each in odd]
-    words = b"\n".join([sample.words, *extra])
+def rank_encodings(sample: Sample, hints: Hints, given: Encoding | None) -> Ranking:
+    words, evidence = sample.words, sample.evidence
     if not given and holds_binary_values(sample.head, words) and UTF_8.decode_strictly(words) is None:
         given = UTF_8
-    evidence = sample.evidence.plus(extra)
     if not evidence.whole and (
         not given.ascii_compatible if given else needs_unbroken_evidence(sample.head, words)
     ):
@@ -290,10 +257,12 @@ def _shortlist(
     for place, at in enumerate(sorted(range(len(costs)), key=costs.__getitem__)):
         each = candidates[at]
         # A taste for one symbol over another is no ground for calling a declaration false.
-        is_quibble = (
+        is_matter_of_taste = (
             claimed and not each.has_any(declared) and _differ_in_symbols_only(claimed.text, each.text)
         )
-        ruled_out = not case.hints.known_word and (not each.has_any({"utf-8"}) if is_utf8 else is_quibble)
+        ruled_out = not case.hints.known_word and (
+            not each.has_any({"utf-8"}) if is_utf8 else is_matter_of_taste
+        )
         least = least if ruled_out else min(least, costs[at])
         is_close = len(kept) < most and (not kept or _is_close(each, kept[0], costs[at] - least, case))
         if not ruled_out and (is_close or each.has_any(spared)):
@@ -375,7 +344,7 @@ def _behind_a_wide_bom(best: Candidate, sample: Sample) -> Candidate:
     if not bom or bom.unit != 2 or sample.size % 2 or not encoding.ascii_compatible or best.section.repairer:
         return best
     story = Story((ReadAsUtf16(encoding.label, bom.label),))
-    section = Section(bom, Repairer((Writer(story),)))
+    section = Section(bom, Repairer((Component(story),)))
     return replace(best, ways={section: best.ways[best.section]})
 
 

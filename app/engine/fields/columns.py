@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Kind, with_replacements
-from mojiscope.engine.fields.groups import repairer_in_utf8, works_by_words
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.syntax import Group, Syntax
 from mojiscope.engine.messages import formats as say
+from mojiscope.engine.repair.components import SPARE_AS_IS
+from mojiscope.engine.repair.repairer import Repairer
+from mojiscope.engine.repair.steps import Step
+from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.layout import LaidOut, Layout
 from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.pages import Section
@@ -44,6 +47,20 @@ def in_format_of(reading: Reading, model: Reading) -> Reading:
     if section.repairer and (section.encoding is layout.encoding or section.encoding.ascii_compatible):
         return laid_out(reading, replace(layout, encoding=section.encoding, default=section.repairer))
     return reading
+
+
+def repairer_in_utf8(section: Section) -> Repairer | None:
+    """One that gives the section's text from the same bytes, read as UTF-8."""
+    if section.encoding is UTF_8 or not section.encoding.ascii_compatible:
+        return section.repairer if works_by_words(section) else None
+    repairer, decoding = section.repairer or Repairer(), Step(section.encoding.label, "utf-8")
+    mixture = [replace(each, story=Story((*each.story.steps, decoding))) for each in repairer.mixture]
+    return replace(repairer, mixture=(*mixture, SPARE_AS_IS))
+
+
+def works_by_words(section: Section) -> bool:
+    """Damage that changes ASCII too hides a file's format, or any value's."""
+    return not section.repairer or all(story.keeps_ascii for story in section.repairer.stories)
 
 
 def for_own_text(reading: Reading, model: Reading) -> Reading:

@@ -22,6 +22,7 @@ from mojiscope.engine.model.tables import (
     Indices,
     code_points,
     hashed,
+    language_of,
     model,
     positions_in,
     where,
@@ -31,6 +32,7 @@ BASE = 0x100000001B3
 _INVERSE = pow(BASE, -1, 1 << 64)
 _FEW_POWERS = 1 << 15
 _PIECE = re.compile(f".{{1,{_FEW_POWERS - 2000}}}[^\\0-@]*", re.DOTALL)
+_MOST_TEXT, _TELLING_WORDS = 12_000, 3
 _TELLING_LENGTH = 5
 """A shorter word exists in some language or other by chance."""
 
@@ -97,6 +99,17 @@ def terms_in(text: str, tables: Characters | None = None) -> Terms:
     columns = zip(*((each.starts, each.lengths, each.keys, each.scripts) for each in pieces), strict=True)
     starts, lengths, keys, scripts = map(np.concatenate, columns)
     return Terms(starts, lengths, keys, scripts, tables)
+
+
+def sure_language(text: str, likeliest: str | None) -> str | None:
+    """The scorer's favourite, if the lexicon agrees."""
+    if not likeliest:
+        return None
+    terms = terms_in(text[:_MOST_TEXT]).distinct()
+    counts = terms.counts_by_language()
+    best, second = np.argsort(-counts)[:2]
+    is_clear = counts[best] >= max(_TELLING_WORDS, 0.5 * len(terms.keys)) and counts[best] > counts[second]
+    return likeliest if is_clear and language_of(COLUMNS[best]) == likeliest else None
 
 
 def _terms_in(text: str, tables: Characters, offset: int) -> Terms:

@@ -14,17 +14,17 @@ from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, POOLED, UNKNOW
 # Policy. A wrong repair loses data, and a missed one is a nuisance.
 SURE = 0.9
 """A repair this likely is applied."""
-BEYOND_DOUBT = 0.99
-"""The least trust in a misreading that `propose/obvious.py` vouches for."""
 SURE_OF_A_LETTER = 0.99
 """A letter that lost some of its bytes is filled in."""
 WORTH_OFFERING = 0.25
-MAYBE_DELIBERATE = 0.5
-"""The most trust that a repair gets where the damage may be there on purpose."""
+LIKELIER_THAN_NOT = 0.5
+"""Enough for a guess; and the most that a repair gets where the damage may be there on purpose."""
 UNEXPLAINED_LINES = 0.6
 """What is left of the confidence in an encoding when some lines read badly in it, and in every other."""
 MOST_CONFIDENCE = 0.9999
 STRAY_BOM_INSIDE_A_LINE = 0.6
+JUNK_SCORE = 0.5
+"""Above this, a text is junk."""
 OVERCONFIDENCE = 0.88
 """Costs are scaled by this before they become probabilities: n-grams are a little too sure."""
 
@@ -48,13 +48,13 @@ SYMBOL_AGAIN, SYMBOL_IN_A_RUN = 2.5, 0.3
 # Pairs of characters: the log of how much commoner a pair is in garbled text than in sound text.
 FAINT, SUSPECT, BLATANT, GLARING = 1.0, 3.0, 6.0, 9.0
 RARE_CHARACTER = 18.0
-CLEAR_GAIN = 8.0
+CLEAR_GAIN, DECISIVE = 8.0, 4.0
 """By the rough cost of pairs."""
 JUNK_ANYWHERE, JUNK_BESIDE_DAMAGE = 30.5, 15.0
 """Summed over a word's three worst pairs, what makes it count as garbled."""
 
 # Languages.
-UNNAMED_LANGUAGE, NOT_THE_WRITERS_LANGUAGE = 14.0, 2.0
+UNNAMED_LANGUAGE, OTHER_LANGUAGE = 14.0, 2.0
 UNSERVED_LANGUAGE = 6.5
 """Plus the encoding's rarity once more: a rare encoding hardly ever left its own community."""
 ENGLISH_ABROAD = 4.0
@@ -85,15 +85,21 @@ ANOTHER_ENCODING = 5.0
 
 # Mixed files.
 SHARES = {1.0: 0.5, 0.5: 2.0, 0.03: 1.5}
-"""The share of a file that one writer may have written, with the price of that."""
+"""The share of a file that may follow one story, with the price of that."""
 SPLIT_LINE, SPLIT_FIELD = 3.5, 4.0
-"""A line, or a field, whose parts have different writers."""
-RAREST_WRITER = 5.0
-LEGACY_AMONG_SOUND = 4.0
-"""Any line can be read in another code page, so a line of a sound file must gain much by it."""
+"""A line, or a field, whose parts follow different stories."""
+RAREST_COMPONENT = 6.0
+UNDECODABLE = 6.0
+"""A word that is left with bytes that are no text."""
+STRAY_WORD = 0.5
+"""Each word of a split field that follows another story."""
+LOOK_ALIKE, MADE_BY_CHANCE = 4.0, 15.0
+"""Undoing UTF-8 in a word such as `AMANHÃ”`; and in one such as `POSPÍŠIL`, which it would spoil."""
 
 # Lost bytes. The first few are what it costs that a byte was lost in that way.
 MARKED_BYTE, MARKED_PAIR, DROPPED_BYTE, TIDIED_SPACE, TRIMMED_BYTE, CUT_BYTE = 1.5, 0.5, 2.0, 1.0, 4.0, 4.7
+FIRST_LOSS = 4.0
+"""That a story loses bytes at all."""
 MARKED_BEFORE_ASCII = 3.0
 DROPPED_SOFT_HYPHEN = 2.5
 SAVED_AS_LATIN_1 = 2.0

@@ -14,12 +14,10 @@ from mojiscope.engine.model.priors import BLATANT
 from mojiscope.engine.model.tables import Costs
 from mojiscope.engine.propose.code_pages import decodings_of, legacy_misreadings, reads_better
 from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, lost_holes, recasings, utf8_misreadings
-from mojiscope.engine.propose.obvious import obvious_misreading, sorted_out
 from mojiscope.engine.repair.misfits import are_real_words
 from mojiscope.engine.repair.steps import (
     CESU_8,
     LATIN_1,
-    SHIFTS,
     WINDOWS_1252,
     ReadAsUtf16,
     Recased,
@@ -45,15 +43,14 @@ _LOWER_CASE = b" " + string.ascii_lowercase.encode()
 def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding]) -> list[Story]:
     """`first` is how the texts are read so far. Parts of the file may be in any of `encodings`."""
     joined = "\n".join(texts)
-    stories = [Story((step,)) for step in SHIFTS if step.pattern.search(joined)]
-    valid = in_utf8(texts, first)
-    stories += [AS_IS, *damage_to(valid)] if valid else []
+    valid = _in_utf8(texts, first)
+    stories = [AS_IS, *_damage_to(valid)] if valid else []
     if _ESCAPED_CESU_PAIR.search(joined):
         stories.append(Story((SplitSurrogates(CESU_8, "utf-8"),)))
     if any(map(_ALMOST_UTF8.search, valid)):
         stories += [Story((WrittenBack("utf-8", page),)) for page in PAIRED_PAGES]
     if encodings:
-        if has_undecodable(joined) and (texts[1:] or valid or not first.steps):
+        if has_undecodable(joined):
             decodings = decodings_of([text for text in texts if has_undecodable(text)], encodings)
             rivals = [each for each in decodings if each != first]
             if rivals and (valid or reads_better(rivals, [*map(first.undo_roughly, texts)], texts).any()):
@@ -62,7 +59,7 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
     return [story for story in dict.fromkeys(stories) if story != first]
 
 
-def in_utf8(texts: Sequence[str], first: Story) -> list[str]:
+def _in_utf8(texts: Sequence[str], first: Story) -> list[str]:
     """Those that may be, at least in part. Chance makes valid UTF-8, but seldom much of it, or real words."""
     valid = [
         text for text in texts if 3 * _real_characters(text) > foreign_count(text) - text.count("\ufffd")
@@ -107,7 +104,7 @@ def _garbled_before_saving(text: str, first: Story) -> Iterator[Story]:
     is_blatant = len(suspects(decoded, BLATANT)[0]) > foreign_count(decoded) / 5
     is_western = first.origin.label == WINDOWS_1252
     depth, words = 1 if is_western else _DEEPEST, [word for word in text.split() if not word.isascii()]
-    for story in damage_to(decoded.split("\n"), depth) if is_blatant or is_western else ():
+    for story in _damage_to(decoded.split("\n"), depth) if is_blatant or is_western else ():
         whole, misread = Story((*story.steps, *first.steps)), ENCODINGS[story.steps[-1].misread]
         if misread.kind is Kind.MULTI_BYTE and not {*misread.languages} & {*first.origin.languages}:
             continue  # the file's encoding could not hold what that one makes
@@ -139,16 +136,8 @@ def _gains(texts: Iterable[str], rivals: Iterable[str]) -> Costs:
     return gains
 
 
-def damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
+def _damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
     """Stories of damage to text that decodes."""
-    if obvious := obvious_misreading("\n".join(texts)):
-        return [obvious]
-    explained, doubtful = sorted_out(texts) if texts[1:] else ({}, list(texts))
-    stories = [*dict.fromkeys(explained.values())]
-    return [*stories, *_less_obvious_damage(doubtful if stories else texts, depth)] if doubtful else stories
-
-
-def _less_obvious_damage(texts: Sequence[str], depth: int) -> list[Story]:
     text = "\n".join(texts)
     words = [word for word in foreign_words(text) if not has_undecodable(word)]
     if not words:
@@ -163,7 +152,7 @@ def _less_obvious_damage(texts: Sequence[str], depth: int) -> list[Story]:
         # In pairs, a few of any words are UTF-8 by chance, and then they are junk.
         is_chance = ENCODINGS[step.misread].kind is Kind.MULTI_BYTE and 4 * len(results) < len(words)
         if depth < _DEEPEST and not is_chance and len(suspects("\n".join(results))[0]):
-            stories += [Story((*deeper.steps, step)) for deeper in damage_to(results, depth + 1)]
+            stories += [Story((*deeper.steps, step)) for deeper in _damage_to(results, depth + 1)]
     stories += [Story((step,)) for step in recasings(texts)] if depth == 1 else []
     if _C1_CONTROL.search(text):
         stories.append(Story((Step(WINDOWS_1252, LATIN_1),)))

@@ -16,8 +16,9 @@ from mojiscope.engine.messages import reasons as say
 from mojiscope.engine.model.pairs import rough_byte_costs, rough_costs, rough_tolerance
 from mojiscope.engine.model.priors import AGAINST_VALID_UTF8, CUT_CHARACTER
 from mojiscope.engine.propose import second_opinions
+from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.propose.evidence import Evidence
-from mojiscope.engine.propose.obvious import BY_CHANCE, obvious_story, plain_utf8
+from mojiscope.engine.repair.chance import THE_USUAL_DAMAGE
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import SECOND_OPINIONS
 from mojiscope.engine.text.reading import Proposal, ProposalKind
@@ -26,6 +27,8 @@ ESCAPES = re.compile(rb"\x1b(?:\$[@AB]|\$\([CDOPQ]|\([IJ]|\$\)C|\.[AF])|~\{[!-~]
 _UTF7_RUN = re.compile(rb"\+[A-Za-z0-9+/]{3,}-")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
 _SOME, _SOME_LINES, _PAGES_LISTED = 1 << 16, 1000, 6
+_BY_CHANCE, _A_SNIPPET = 6, 10
+"""So many distinct characters of legacy text may be valid UTF-8, and so many bytes may read well as that."""
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -54,10 +57,14 @@ class Case:
         """So many valid sequences do not come by chance, nor does text that raises no doubt."""
         if not self.is_utf8 or self.sample.isascii():
             return False
-        if len(set(_UTF8_CHARACTER.findall(self.evidence.data))) > BY_CHANCE:
+        if len(set(_UTF8_CHARACTER.findall(self.evidence.data))) > _BY_CHANCE:
             return True
-        text = plain_utf8(self.sample)
-        return text is not None and obvious_story(text) is not None
+        text = UTF_8.decode(self.evidence.data)
+        if _CONTROLS.search(self.evidence.data):
+            return False
+        return bool(THE_USUAL_DAMAGE.search(text)) or (
+            len(self.sample) > _A_SNIPPET and not len(doubts(text))
+        )
 
     @cached_property
     def is_mostly_utf8(self) -> bool:
@@ -69,7 +76,7 @@ class Case:
         valid = [line for line in lines if UTF_8.decode_strictly(line)]
         return (
             2 * len(valid) > len(lines)
-            and len(set(_UTF8_CHARACTER.findall(b"".join(valid[:200])))) > BY_CHANCE
+            and len(set(_UTF8_CHARACTER.findall(b"".join(valid[:200])))) > _BY_CHANCE
         )
 
     @property

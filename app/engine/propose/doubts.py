@@ -1,31 +1,26 @@
 """Where Unicode text may be garbled: its misfits, less those that sound text is full of."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
-from mojiscope.engine.charsets.encoding import Kind
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.tables import (
-    LAST_CODE,
     Costs,
     Flags,
     Indices,
     code_points,
     distinct,
-    lines_at,
     model,
     places_of,
     where,
 )
 from mojiscope.engine.repair.misfits import unlisted
-from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings, misreading_prices
+from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings
 
 OUT_OF_PLACE = re.compile(
     "[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)|[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2})"
@@ -34,7 +29,6 @@ OUT_OF_PLACE = re.compile(
 A_WORD = 3
 """Some language has a word for each scrap that is shorter than that."""
 _A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL = 24, 5, 6
-_A_FEW_LINES = 700
 _LATIN_LETTER = re.compile("[\xaa\xba\xc0-\u024f]")
 _OTHER_LATIN_PAGES = (
     "windows-1250", "windows-1254", "windows-1257", "iso-8859-2", "iso-8859-15", "cp850", "cp852",
@@ -42,41 +36,18 @@ _OTHER_LATIN_PAGES = (
 )  # fmt: skip
 
 
-def doubts(text: str, faint: tuple[Indices, Costs] | None = None, only_sure: bool = False) -> Indices:
-    """`faint` is what `suspects` finds at that level, if it is known already.
-
-    `only_sure` leaves out, in a few lines, what can at most lead to an offer: beside real words, a mildly odd
-    word is repaired only if another page makes a real word of it.
-    """
-    places, strengths = faint or suspects(text, priors.FAINT)
+def doubts(text: str) -> Indices:
+    places, strengths = suspects(text, priors.FAINT)
     found = [np.array([each.start() for each in OUT_OF_PLACE.finditer(text)], np.intp)]
     if not len(places) and not _LATIN_LETTER.search(text):
         return found[0]
     terms = terms_in(text)
     strange = unlisted(text, terms)
-    if only_sure and len(places) and len(text) <= _A_FEW_LINES and _is_mild(strengths, terms):
-        places, strengths = places[:0], strengths[:0]
     if len(suspect := where(strengths >= priors.SUSPECT)):
         found.append(_odd_pairs(text, places.take(suspect), strengths.take(suspect), terms, strange))
     if np.count_nonzero(strange):
         found += _may_be_in_another_page(text, terms, strange, places)
     return distinct(np.concatenate(found)) if found[1:] else found[0]
-
-
-def doubtful(lines: Sequence[str]) -> list[str]:
-    return [lines[at] for at in distinct(lines_at(doubts("\n".join(lines)), lines)).tolist()] if lines else []
-
-
-def are_beyond_code_pages(text: str, places: Indices) -> bool:
-    """Whether each place is at or after a character that no misreading can give, such as an Ethiopic one."""
-    fits = _in_some_page().take(code_points(f" {text}"))
-    return not np.count_nonzero(fits.take(places) & fits.take(places + 1))
-
-
-def _is_mild(strengths: Costs, terms: Terms) -> bool:
-    if strengths[strengths.argmax()] >= priors.BLATANT:
-        return False
-    return bool(terms.lengths @ (terms.listed & (terms.lengths >= A_WORD)) > A_WORD)
 
 
 def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, strange: Flags) -> Indices:
@@ -141,14 +112,3 @@ def _gain_by_another_page(text: str, starts: Indices, lengths: Indices) -> Indic
     owners = (lengths + 1).cumsum().searchsorted(others.starts.take(real) % len(data), "right")
     found: Indices = starts.take(owners[others.lengths.take(real) == lengths.take(owners)])
     return found
-
-
-@cache
-def _in_some_page() -> Flags:
-    """East Asian pages, and UTF-16, have nearly all from the general punctuation on."""
-    fits = np.arange(LAST_CODE + 1) >= 0x2000
-    for page in map(ENCODINGS.__getitem__, misreading_prices()):
-        if page.kind is Kind.SINGLE_BYTE:
-            fits[code_points(page.table + page.table.upper() + page.table.lower())] = True
-    fits[0x300:0x370] = True  # macOS splits accents off their letters
-    return fits

@@ -45,9 +45,6 @@ class Evidence:
     def data(self) -> bytes:
         return self.excerpts[0] if self.whole else b"\n" + b"".join(line + b"\n" for line in self.excerpts)
 
-    def plus(self, odd: Iterable[bytes]) -> "Evidence":
-        return self if self.whole else Evidence(tuple(dict.fromkeys([*self.excerpts, *odd])))
-
 
 @dataclass(frozen=True)
 class Sample:
@@ -94,6 +91,8 @@ def _evidence_in(data: bytes) -> Evidence:
         return Evidence((data,), whole=True)
     if data.isascii():
         return Evidence((data[: _EXCERPT * 2],))
+    # Neither the order of the lines nor the ASCII between them may change the ranking.
+    data = b"\n".join(sorted({line for line in data.splitlines() if not line.isascii()}))
     values = np.frombuffer(data, dtype=np.uint8)
     foreign = np.flatnonzero(values > 0x7F)
     probes = foreign[np.linspace(0, len(foreign) - 1, min(_PROBES, len(foreign))).astype(np.intp)]
@@ -108,7 +107,7 @@ def _evidence_in(data: bytes) -> Evidence:
             if end - start <= _EXCERPT:
                 rare.append(data[start:end])
                 covered += rare[-1]
-    return Evidence(tuple(spread)).plus(rare)
+    return Evidence(tuple(dict.fromkeys([*spread, *rare])))
 
 
 def _excerpts_at(data: bytes, places: Iterable[int]) -> list[bytes]:

@@ -28,7 +28,7 @@ from mojiscope.engine.repair.story import Story
 
 PAIRED_PAGES = ("shift_jis", "gbk", "euc-kr", "big5")
 _REAL_CHARACTER = re.compile("[^\x00-\x7f\ud800-\udfff\ufffd]")
-_MOST_UTF8, _LONG_WORD = 5, 40
+_MOST_UTF8, _LONG_WORD, _FAR_RARER = 5, 40, 4.5
 _CESU_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf]")
 _SIGN_OF_LOSS = re.compile(
     rb"""[\xc2-\xc5\xce-\xd1\xd7-\xd9](?:[-; ?"'\n]|\Z)|[\xc3-\xc5][A-Za-z]"""
@@ -51,8 +51,9 @@ def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]
     found: dict[Step, dict[int, str]] = {}
     lossy: dict[Step, float] = {}
     seen: set[bytes] = set()
+    dearest = np.inf if blatant else priors.LIKELY_MISREADING
     for label, price in misreading_prices().items():
-        if price > priors.LIKELY_MISREADING and not blatant:
+        if price > dearest:
             break
         step = _misread_as(label)
         data = (label == "gbk" and step.misread_bytes(joined)) or ENCODINGS[label].encode_what_fits(joined)
@@ -63,6 +64,8 @@ def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]
             lossy[SplitSurrogates(CESU_8, label)] = np.inf
         decoded = data.decode("utf-8", "replace")
         has_sequence = _REAL_CHARACTER.search(decoded)
+        if has_sequence and "\ufffd" not in decoded and decoded.count("?") == joined.count("?"):
+            dearest = min(dearest, price + _FAR_RARER)  # one that fits it all leaves no hope for those
         if (
             blatant
             and price < priors.USUAL_MISREADING

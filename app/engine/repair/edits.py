@@ -27,6 +27,11 @@ class Edit(NamedTuple):
     def inferred(self) -> bool:
         return self.restored > 0
 
+    @property
+    def at_best(self) -> str:
+        """`after`, with the likeliest letter wherever one is lost."""
+        return self.alternatives[0][0] if self.lost and self.alternatives else self.after
+
 
 def replaced(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
     """`spans` are in order, each with what takes its place."""

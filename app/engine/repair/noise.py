@@ -19,7 +19,6 @@ from mojiscope.engine.model.gaps import NOTHING, Gap, Pattern, fill
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, UNKNOWN, Costs
 from mojiscope.engine.repair.broken_pairs import without_holes
-from mojiscope.engine.repair.chance import is_sound_by_its_looks
 from mojiscope.engine.repair.channels import ANY_BYTE, ANY_LEAD, Parsed, channel_of
 from mojiscope.engine.repair.steps import LostHoles, Recased, Step, WrittenBack
 from mojiscope.engine.repair.story import SAVED_ON_A_MAC, Story
@@ -43,6 +42,8 @@ class Outcome(NamedTuple):
     lost: int = 0
     """Letters that are left as U+FFFD."""
     alternatives: tuple[tuple[str, float], ...] = ()
+    is_lossy: bool = False
+    """Whether the story fits the word only if something was lost."""
 
 
 def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | None) -> list[Outcome | None]:
@@ -66,14 +67,6 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
     for (at, parsed), letters in zip(gapped.items(), found, strict=True):
         outcomes[at] = _recased(story, outcome_from(parsed.items, letters, parsed.price))
     return outcomes
-
-
-def unless_sound(story: Story, words: Sequence[str], undone: list[str | None]) -> list[str | None]:
-    """What the story has `undone`, with None where it fits a sound word by chance."""
-    if not (story.checks_itself and story.is_damage):
-        return undone
-    pairs = zip(words, undone, strict=True)
-    return [None if after and is_sound_by_its_looks(word, after) else after for word, after in pairs]
 
 
 def outcome_from(pattern: Pattern, letters: Sequence[Letters], price: float) -> Outcome:
@@ -175,7 +168,7 @@ def _letters(patterns: Sequence[Pattern], language_prices: Costs) -> list[list[L
     # The words of one batch could sway each other's language only if it were not known yet.
     if language_prices.min() > 1:
         together = costs.sum(axis=0) + language_prices
-        language_prices = language_prices + priors.NOT_THE_WRITERS_LANGUAGE * (together > together.min())
+        language_prices = language_prices + priors.OTHER_LANGUAGE * (together > together.min())
     columns = (
         (costs + language_prices * priors.WORD_BY_ITSELF)[:, : COLUMNS.index(UNKNOWN)].argmin(axis=1).tolist()
     )

@@ -95,11 +95,12 @@ class Step:
 
     @cached_property
     def _goes_by_bytes(self) -> bool:
-        sides = (self.origin, ENCODINGS[self.misread]) if type(self) is Step else ()
-        return bool(sides) and all(
-            each is UTF_8
-            or (each.kind is Kind.SINGLE_BYTE and each.ascii_compatible and not each.has_tone_marks)
-            for each in sides
+        """A line end is never half of a pair, so any origin but a shifting one will do."""
+        if type(self) is not Step or not self.origin.ascii_compatible:
+            return False
+        misread = ENCODINGS[self.misread]
+        return misread is UTF_8 or (
+            misread.kind is Kind.SINGLE_BYTE and misread.ascii_compatible and not misread.has_tone_marks
         )
 
     def misread_bytes(self, text: str) -> bytes | None:

@@ -14,8 +14,8 @@ from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
 from mojiscope.engine.formats.escapes import Bare, Escaping
 from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Label, Page, Role, Syntax, signs_of
 from mojiscope.engine.messages import formats as say
+from mojiscope.engine.repair.components import overall
 from mojiscope.engine.repair.edits import Edit, replaced
-from mojiscope.engine.repair.outcomes import Writer
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
@@ -108,7 +108,7 @@ class Layout:
             by_page[bisect_right(offsets, edit.start) - 1].append(edit)
         parsed, edits, texts = [], [], []
         for page, offset, own in zip(pages, offsets, by_page, strict=False):
-            if all(signs_of(edit.before) == signs_of(edit.after) == signs_of(_best(edit)) for edit in own):
+            if all(signs_of(edit.before) == signs_of(edit.after) == signs_of(edit.at_best) for edit in own):
                 edits += own
                 texts.append(_at_best(page.text, shifted(own, -offset)))
             else:
@@ -161,7 +161,7 @@ class Layout:
                 changes.add(change)
         if others or self.false_labels:
             edits.sort(key=lambda edit: edit.start)
-        return RepairedValues(Writer(), plain, edits, [], values=inner, changes=changes, unparsed=unparsed)
+        return RepairedValues(plain, edits, values=inner, changes=changes, unparsed=unparsed)
 
     def _relabellings(self, values: Iterable[Value]) -> Iterator[Edit]:
         for value in values:
@@ -241,7 +241,7 @@ class RepairedValues(Repaired):
         texts = self._texts if is_as_made else [_at_best(value.text, edits) for value, edits in self.values]
         texts = [*texts, self.unparsed]
         # A mark that is spelt out and stands alone is meant, as in a table of characters.
-        is_escaped = "\ufffd" not in self.plain and not any(each.lost for each in self.weighed)
+        is_escaped = "\ufffd" not in self.plain and not any(each.lost for each in self.edits)
         return _LONE_MARK.sub(" ", "\n".join(texts)) if is_escaped else "\n".join(texts)
 
     @property
@@ -283,11 +283,7 @@ def _following(text: str, leader: str, edits: list[Edit]) -> list[Edit]:
 
 
 def _at_best(text: str, edits: list[Edit]) -> str:
-    return replaced(text, [(edit.start, edit.end, _best(edit)) for edit in edits]) if edits else text
-
-
-def _best(edit: Edit) -> str:
-    return edit.alternatives[0][0] if edit.lost and edit.alternatives else edit.after
+    return replaced(text, [(edit.start, edit.end, edit.at_best) for edit in edits]) if edits else text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -301,9 +297,7 @@ class LaidOut(Repairer):
     @classmethod
     def of(cls, layout: Layout) -> "LaidOut":
         decoders = [each for _, each in layout.own if each] or [layout.default or Repairer()]
-        writers = {writer.story: writer for each in reversed(decoders) for writer in each.writers}
-        order = dict.fromkeys(writer.story for each in decoders for writer in each.writers)
-        return cls(tuple(writers[story] for story in order), layout=layout)
+        return cls(overall(repairer.mixture for repairer in decoders), layout=layout)
 
     @property
     def applied_stories(self) -> list[Story]:

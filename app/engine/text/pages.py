@@ -15,7 +15,6 @@ from mojiscope.engine.charsets.catalogue import UTF_8, bom_length
 from mojiscope.engine.charsets.encoding import Encoding, Kind
 from mojiscope.engine.charsets.separators import FIELD_ENDS
 from mojiscope.engine.model.pairs import rough_costs
-from mojiscope.engine.model.priors import RAREST_WRITER
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.text.checkpoints import checkpoints_of
@@ -44,25 +43,13 @@ class Section:
     @property
     def encodings(self) -> tuple[str, ...]:
         """Those that its bytes are in, the commonest first."""
-        writers = self.repairer.writers if self.repairer else ()
-        seen = [each for each in writers if each.story.steps or each.price < RAREST_WRITER]
-        labels = (each.story.decoding.origin if each.story.decoding.steps else self.encoding for each in seen)
-        return tuple(dict.fromkeys(each.label for each in labels)) or (self.encoding.label,)
-
-    @property
-    def method(self) -> object:
-        """What it does, apart from the fine weights that it does it with."""
-        writers = self.repairer.writers if self.repairer else ()
-        return (
-            self.encoding,
-            writers and writers[0].story,
-            self.repairer and self.repairer.blanks is None,
-            {(each.story, each.is_applied) for each in writers},
-        )
+        seen = [each.story for each in self.repairer.mixture if not each.is_spare] if self.repairer else []
+        used = (story.decoding.origin if story.decoding.steps else self.encoding for story in seen)
+        return tuple(dict.fromkeys(encoding.label for encoding in used)) or (self.encoding.label,)
 
     @property
     def is_garbled_by_pattern(self) -> bool:
-        return bool(self.repairer and self.repairer.writers[0].story.pattern)
+        return bool(self.repairer and self.repairer.stories[0].pattern)
 
 
 def pages_for(source: Source, section: Section) -> "Pages":
@@ -72,7 +59,7 @@ def pages_for(source: Source, section: Section) -> "Pages":
 class Pages:
     def __init__(self, source: Source, section: Section) -> None:
         self._source, self.section = source, section
-        self._story = section.repairer.writers[0].story if section.repairer else AS_IS
+        self._story = section.repairer.stories[0] if section.repairer else AS_IS
         self.end = min(section.end, source.size)
         self.start = section.start + bom_length(
             source.read(section.start, min(self.end, section.start + 4)), section.encoding

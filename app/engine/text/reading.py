@@ -18,7 +18,6 @@ from mojiscope.engine.formats.syntax import Page, Syntax
 from mojiscope.engine.messages import stories as say
 from mojiscope.engine.model.scorer import junk_score
 from mojiscope.engine.repair.edits import Edit
-from mojiscope.engine.repair.outcomes import Writer
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.steps import Step
@@ -279,4 +278,4 @@ def _as_chosen(
 
     span = start, start + len(data)
     edits = choices.edits(plain, repaired.edits if repaired else [], span, offsets, section.repairer)
-    return Repaired(Writer(), plain, edits, [])
+    return Repaired(plain, edits)

@@ -66,7 +66,7 @@ class Survey:
         if repaired and len(places := repaired.places):
             self.repairs += repaired.repairs
             self.offers += len(places) - repaired.repairs
-            for edit in repaired.weighed:
+            for edit in repaired.edits:
                 self.blanks += edit.story == LOST_LETTERS and not edit.applied
                 self.restored += edit.applied * edit.restored
                 self.guessable += edit.lost if edit.applied else edit.restored * (edit.story == LOST_LETTERS)

@@ -1,0 +1,120 @@
+"""Turns a ranking of encodings and a decision into readings, each with the chance that its text is right."""
+
+from dataclasses import dataclass, replace
+from math import prod
+
+from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.encoding import Encoding, Kind
+from mojiscope.engine.detect.decision import Decision, chance_of_real_text
+from mojiscope.engine.detect.ranking import Candidate, Ranking
+from mojiscope.engine.model import priors
+from mojiscope.engine.repair.components import SPARE_AS_IS, Mixture
+from mojiscope.engine.repair.repairer import Repairer
+from mojiscope.engine.repair.story import AS_IS, Story
+from mojiscope.engine.text.pages import Section
+from mojiscope.engine.text.reading import Reading
+
+_MOST_RIVALS = 3
+
+
+@dataclass(frozen=True)
+class Readings:
+    readings: list[Reading]
+    """Best first."""
+    encoding_confidence: float
+    """The probability that the best reading decodes rightly, whatever is true of its repairs."""
+
+
+def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Readings:
+    """`repairer` is for the text in `ranking.base`."""
+    best, mixture = ranking.candidates[0], repairer.mixture
+    seen = [component for component in mixture if not component.is_spare]
+    is_as_ranked = {component.story.decoding for component in seen} == {ranking.first_story}
+    is_plain = all(component.story == ranking.first_story for component in seen)
+    real = _chance_of_real_text(ranking) if is_plain else 1.0
+    others = replace(
+        decision, stories=[each for each in decision.stories if each.story != ranking.first_story]
+    )
+    decodes = (
+        best.probability * real * others.encoding_confidence if is_as_ranked else decision.encoding_confidence
+    )
+    decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
+
+    section = best.section if best.section.repairer else _section(ranking.base, repairer)
+    lead = _reading(ranking, section, decodes * _chance_of_repairs(decision), best if is_as_ranked else None)
+    if not is_plain and mixture[0].probability >= priors.SURE:
+        lead = replace(lead, language=mixture[0].language)
+    rivals = _rivals(ranking, decision, repairer, lead.confidence)
+    rest = real if is_plain else max(0.0, 1 - sum(reading.confidence for reading in [lead, *rivals]))
+    if ranking.case.hints.thorough:
+        candidates = [*ranking.candidates[is_as_ranked and not lead.stories :], *ranking.hopeless]
+        rivals += [_reading(ranking, each.section, each.probability * rest, each) for each in candidates]
+    rivals = [replace(rival, confidence=min(rival.confidence, lead.confidence)) for rival in rivals]
+    rivals.sort(key=lambda rival: -rival.confidence)
+    return Readings([lead, *rivals], min(decodes, priors.MOST_CONFIDENCE))
+
+
+def _chance_of_repairs(decision: Decision) -> float:
+    """That of the least sure repair that is applied. With none, that the text is as sound as it is left."""
+    chances = [
+        p for judged in decision.stories if judged.story.is_damage for p in judged.probabilities.values()
+    ]
+    applied = [chance for chance in chances if chance >= priors.SURE]
+    return min(applied) if applied else 1 - max(chances, default=0.0)
+
+
+def _rivals(ranking: Ranking, decision: Decision, repairer: Repairer, confidence: float) -> list[Reading]:
+    """With the most contested story replaced."""
+    contested = [
+        judged
+        for judged in decision.stories
+        if judged.rivals and judged.story in repairer.stories
+        if judged.probability >= priors.SURE or not judged.story.is_damage
+    ]
+    if not contested or not ranking.case.hints.thorough:
+        return []
+    weakest, readings = max(contested, key=lambda judged: judged.rivals[0][1]), []
+    for story, odds in weakest.rivals[:_MOST_RIVALS]:
+        mixture = tuple(
+            replace(component, story=story, language=None) if component.story == weakest.story else component
+            for component in repairer.mixture
+        )
+        readings.append(
+            _reading(ranking, _section(ranking.base, replace(repairer, mixture=mixture)), confidence * odds)
+        )
+    return readings
+
+
+def _reading(ranking: Ranking, section: Section, confidence: float, like: Candidate | None = None) -> Reading:
+    labels = like.labels if like else section.encodings
+    return Reading(
+        (section,),
+        min(confidence, priors.MOST_CONFIDENCE),
+        like.language if like else None,
+        labels[1:] if like else (),
+        tuple(proposal for proposal in ranking.proposals if proposal.encoding in labels),
+        like.text if like and section.repairer == like.section.repairer else "",
+    )
+
+
+def _chance_of_real_text(ranking: Ranking) -> float:
+    """Valid UTF-8 proves itself, and the user's word is taken."""
+    best, hints, encoding = ranking.candidates[0], ranking.case.hints, ranking.encoding
+    is_proven = (encoding is UTF_8 and not best.section.repairer) or encoding.kind is Kind.STATEFUL
+    if ranking.is_given or is_proven or not hints.thorough:
+        return 1.0
+    is_known = ranking.is_declared(encoding) or hints.is_known_in([best.text])
+    return chance_of_real_text(ranking.more_text, encoding, is_known)
+
+
+def _section(base: Encoding, repairer: Repairer) -> Section:
+    """Where all the components' bytes are in one encoding, the section is in that one."""
+    seen = [component for component in repairer.mixture if not component.is_spare]
+    decoding, *others = {component.story.decoding for component in seen}
+    knows_its_page = any(each.story.was_saved_on_a_mac for each in seen)  # which tells what `_` stands for
+    if decoding.steps and not (others or decoding.is_damage or decoding.pattern or knows_its_page):
+        mixture: Mixture = tuple(replace(each, story=Story(each.story.steps[:-1])) for each in seen)
+        if all(component.story != AS_IS for component in mixture):
+            mixture = (*mixture, replace(SPARE_AS_IS, language=mixture[0].language))
+        base, repairer = decoding.origin, replace(repairer, mixture=mixture)
+    return Section(base, repairer if repairer.has_work else None)

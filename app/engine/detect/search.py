@@ -1,0 +1,254 @@
+"""Finds the few stories that explain a file's columns best.
+
+A story pays its price once for the whole file, and each column follows it only if it gains by that.
+Stories are added greedily. Each round looks at the words that still read worst.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.detect.sample import Baseline, Sample, Trial
+from mojiscope.engine.detect.vocabulary import Phrase, Vocabulary
+from mojiscope.engine.model import priors
+from mojiscope.engine.model.scorer import total
+from mojiscope.engine.model.tables import COLUMN_PRICES, Costs, Flags
+from mojiscope.engine.propose.accidents import stories_for
+from mojiscope.engine.propose.odd_words import odd_words
+from mojiscope.engine.repair.story import AS_IS, Story
+from mojiscope.engine.settings.hints import Hints
+
+_TYPICAL_WORDS, _ODD_WORDS = 16, 10
+_MOST_ROUNDS, _MOST_STORIES, _ROUNDS_IN_VAIN = 8, 12, 2
+_OUT_OF_REACH = 25.0
+_NEAR_MISS = -5.0
+"""The least margin that makes a story worth measuring."""
+
+
+@dataclass(eq=False)
+class Column:
+    vocabulary: Vocabulary
+    stories: list[Story]
+    phrases: list[Phrase] = field(default_factory=list)
+    typical: int = 0
+    """So many of the phrases, the first, are a fair sample. The others were picked for being odd."""
+    examined: dict[str, None] = field(default_factory=dict)
+    """The odd words."""
+    rounds_in_vain: int = 0
+    sample: Sample = field(init=False)
+    _baselines: dict[tuple[Story, ...], Baseline] = field(default_factory=dict)
+
+    def look_further(self, is_forced: bool) -> list[Phrase]:
+        """Phrases around the words that read worst, of those that are not in the sample yet."""
+        if self.rounds_in_vain >= _ROUNDS_IN_VAIN:
+            return []
+        unseen = [word for word in self.vocabulary.words if word not in self.examined]
+        words = odd_words(unseen, self.stories, _ODD_WORDS) if unseen else []
+        words = words or unseen[: _ODD_WORDS * (is_forced and not self.examined)]
+        self.examined |= dict.fromkeys(words)
+        return self.vocabulary.phrases_around(words)
+
+    def price(self, odd: list[Phrase], candidates: list[Story]) -> None:
+        if not self.phrases:
+            self.phrases = self.vocabulary.phrases_around(self.vocabulary.typical_words(_TYPICAL_WORDS))
+            self.typical = len(self.phrases)
+        known = "\n".join(phrase.text for phrase in self.phrases)
+        self.phrases += [phrase for phrase in odd if phrase.text not in known]
+        self.sample, self._baselines = Sample(self.phrases, candidates), {}
+
+    def baseline(self, without: Story) -> Baseline:
+        others = tuple(story for story in self.stories if story != without) or (AS_IS,)
+        if others not in self._baselines:
+            self._baselines[others] = self.sample.baseline(others)
+        return self._baselines[others]
+
+
+class Support(NamedTuple):
+    """What one column says for a story."""
+
+    trial: Trial
+    evidence: float
+    """With the price of its language, unless the story's other columns share that."""
+    language: int
+    followers: Flags
+
+
+class Finding(NamedTuple):
+    story: Story
+    price: float
+    margin: float
+    """What the file gains by it, less its price."""
+    columns: dict[Column, Support]
+    """Those that follow it."""
+
+
+class Rivals(NamedTuple):
+    """Stories that give the same text."""
+
+    stories: list[Story]
+    probability: float
+
+
+class Search:
+    def __init__(
+        self, vocabularies: Iterable[Vocabulary], first: Story, encodings: Sequence[Encoding], hints: Hints
+    ) -> None:
+        """`first` is how the file is read so far. Parts of it may be in any of `encodings`."""
+        self.columns = [Column(vocabulary, [first]) for vocabulary in vocabularies]
+        self._first, self._encodings, self._hints = first, encodings, hints
+        self._candidates = list(dict.fromkeys([first, AS_IS]))
+        self._sampled = [column for column in self.columns if column.vocabulary.words]
+
+    @property
+    def stories(self) -> list[Story]:
+        return list(dict.fromkeys(story for column in self._sampled for story in column.stories))
+
+    def run(self) -> list[Finding]:
+        """One for each story that is kept. With none, the first story stands alone."""
+        for _ in range(_MOST_ROUNDS):
+            if not self._look_further():
+                break
+            before = [len(column.stories) for column in self._sampled]
+            while len(self.stories) < _MOST_STORIES and self._add_best():
+                pass
+            for column, count in zip(self._sampled, before, strict=True):
+                column.rounds_in_vain += len(column.stories) == count
+        if len(self.stories) < 2:
+            return []
+        for story in reversed(self.stories):
+            self._reconsider(story)
+        return [
+            self._measure(story, self._following(story))
+            for story in self.stories
+            if story != AS_IS or self._first.steps
+        ]
+
+    def rivals(self, finding: Finding) -> list[Rivals]:
+        """The candidates for the phrases that follow a story, itself among them. The likeliest come first."""
+        gain = sum(own.trial.gains[own.followers, own.language].sum() for own in finding.columns.values())
+        costs, by_text = dict[Story, float](), dict[object, list[Story]]()
+        for rival in self._candidates:
+            if rival == finding.story or self._is_rival(rival, finding, gain - _OUT_OF_REACH):
+                evidence, text = self._on_followers(rival, finding)
+                prices = self._hints.language_prices + priors.mismatch_prices(rival.origin)
+                costs[rival] = float(total(prices - evidence)) + self._price(rival, finding.story)
+                by_text.setdefault(text, []).append(rival)
+        least = min(costs.values())
+        weights = {rival: exp((least - cost) * priors.OVERCONFIDENCE) for rival, cost in costs.items()}
+        groups = [
+            Rivals(
+                sorted(alike, key=costs.__getitem__),
+                sum(map(weights.__getitem__, alike)) / sum(weights.values()),
+            )
+            for alike in by_text.values()
+        ]
+        return sorted(groups, key=lambda group: -group.probability)
+
+    def _look_further(self) -> bool:
+        """Whether there are new phrases, and any story to try on them."""
+        odd = {column: column.look_further(bool(self._hints.known_word)) for column in self._sampled}
+        proposed = [
+            story
+            for phrases in odd.values()
+            if phrases
+            for story in stories_for([phrase.text for phrase in phrases], self._first, self._encodings)
+        ]
+        if not proposed:
+            for column in self._sampled:
+                column.rounds_in_vain += 1
+            return any(len(phrases) >= _ODD_WORDS // 2 for phrases in odd.values()) and self._look_further()
+        self._candidates = list(dict.fromkeys([*self._candidates, *proposed]))
+        for column in self._sampled:
+            column.price(odd[column], self._candidates)
+        return True
+
+    def _add_best(self) -> bool:
+        best = Finding(AS_IS, 0.0, _NEAR_MISS, {})
+        for hope, story, columns in sorted(map(self._hope, self._candidates), key=lambda row: -row[0]):
+            if hope > best.margin:
+                best = max(best, self._measure(story, columns), key=lambda finding: finding.margin)
+        for column in best.columns:
+            column.stories.append(best.story)
+        return bool(best.columns)
+
+    def _hope(self, story: Story) -> tuple[float, Story, list[Column]]:
+        """The most that its margin could be, in the columns that do not follow it yet."""
+        columns = [column for column in self._sampled if story not in column.stories]
+        hope = sum(column.sample.hope(story, column.baseline(story)) for column in columns)
+        return hope - self._price(story) if hope else -np.inf, story, columns
+
+    def _reconsider(self, story: Story) -> None:
+        """Later stories may have taken over its work, and a rival may do better on what it has left."""
+        if story == AS_IS == self._first:
+            return
+        columns = self._following(story)
+        finding = self._measure(story, columns)
+        is_kept = finding.margin > (_NEAR_MISS if story.is_damage or not self._first.steps else 0)
+        winners = self.rivals(finding)[0].stories if is_kept else [story]
+        best = story if story == self._first and story in winners else winners[0]
+        for column in columns:
+            others = [other for other in column.stories if other != story]
+            column.stories = (
+                [*others, best] if (is_kept and column in finding.columns) or not others else others
+            )
+
+    def _following(self, story: Story) -> list[Column]:
+        return [column for column in self._sampled if story in column.stories]
+
+    def _measure(self, story: Story, columns: list[Column]) -> Finding:
+        """Against each column's other stories."""
+        price = self._price(story)
+        trials = {column: column.sample.trial(story, column.baseline(story)) for column in columns}
+        trials = {column: trial for column, trial in trials.items() if trial.changes.any()}
+        if not trials:
+            return Finding(story, price, -np.inf, {})
+        prices = COLUMN_PRICES + priors.mismatch_prices(story.origin)
+        evidence = np.array([trial.evidence() for trial in trials.values()])
+        alone = (evidence - prices).max(axis=1)
+        in_all = np.maximum(np.maximum(evidence, alone[:, None]), 0).sum(axis=0) - prices
+        shared = int(in_all.argmax())
+        supports = {}
+        for (column, trial), own, gain in zip(trials.items(), evidence, alone.tolist(), strict=True):
+            language = shared if own[shared] >= gain else int((own - prices).argmax())
+            if (gain := max(gain, float(own[shared]))) > 0:
+                supports[column] = Support(trial, gain, language, trial.followers(language))
+        margin = -float(total(-in_all)) - price if supports else -np.inf
+        return Finding(story, price, margin, supports)
+
+    def _is_rival(self, rival: Story, finding: Finding, least_hope: float) -> bool:
+        if rival in self.stories or rival.is_damage != finding.story.is_damage:
+            return False
+        hopes = (
+            column.sample.hope(rival, column.baseline(finding.story), support.followers)
+            for column, support in finding.columns.items()
+        )
+        return sum(hopes) > least_hope
+
+    def _on_followers(self, rival: Story, finding: Finding) -> tuple[Costs, object]:
+        """Its evidence by language, and its text, on the phrases that follow the finding's story."""
+        evidence, texts = np.zeros(len(COLUMN_PRICES)), []
+        for column, support in finding.columns.items():
+            sample = column.sample
+            evidence += sample.trial(rival, column.baseline(finding.story)).evidence(support.followers)
+            outcomes = zip(sample.outcomes(rival), support.followers[sample.owners].tolist(), strict=True)
+            texts += [outcome and outcome.text.casefold() for outcome, follows in outcomes if follows]
+        return evidence, tuple(texts)
+
+    def _price(self, story: Story, instead_of: Story | None = None) -> float:
+        """A step that another story has paid for is cheap, and so is a story that gives the known word."""
+        others = (other for other in self.stories if other not in (story, instead_of))
+        paid = {step for other in others for step in other.steps} & set(story.steps)
+        price = story.price - sum(step.price - priors.SAME_ACCIDENT_AGAIN for step in paid)
+        price = max(price, priors.SAME_ACCIDENT_AGAIN) + priors.ANOTHER_ENCODING / 2 * (story == AS_IS)
+        return price - priors.AGAINST_KNOWN_WORD * self.gives_known_word(story)
+
+    def gives_known_word(self, story: Story) -> bool:
+        def has_it(story: Story) -> bool:
+            texts = (phrase.text for column in self._sampled for phrase in column.phrases)
+            return self._hints.is_known_in(story.undo_roughly(text) for text in texts)
+
+        return bool(self._hints.known_word) and has_it(story) and not has_it(self._first)

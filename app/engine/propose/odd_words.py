@@ -1,0 +1,85 @@
+"""Which words of a vocabulary read badly, and which of those to look at first."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from mojiscope.engine.charsets.catalogue import ENCODINGS
+from mojiscope.engine.charsets.encoding import has_undecodable
+from mojiscope.engine.model import priors
+from mojiscope.engine.model.pairs import oddness_of, rough_costs
+from mojiscope.engine.model.tables import Costs, distinct, lines_at
+from mojiscope.engine.propose.code_pages import real_letters
+from mojiscope.engine.propose.doubts import doubts
+from mojiscope.engine.repair.misfits import misfits
+from mojiscope.engine.repair.steps import WINDOWS_1252, Step, common_misreadings
+from mojiscope.engine.repair.story import AS_IS, Story
+
+_A_FIELD = 8
+"""So many words, which were mostly neighbours, are judged together."""
+_A_FEW_LINES, _MOST_RANKED = 60, 1000
+_UNDECODABLE, _A_REAL_LETTER, _COMMON_PAGE = 20.0, 1.5, 3.0
+
+
+def odd_words(words: Sequence[str], stories: Sequence[Story], most: int) -> list[str]:
+    """Those that read badly after the likeliest of the `stories`.
+
+    If there are too many, half are the oddest, and half those that a common story would help most.
+    """
+    read = _as_read(words, stories)
+    text = "".join([word + " \n"[at % _A_FIELD == _A_FIELD - 1] for at, word in enumerate(read)])[:-1]
+    # Text that was in Unicode all along gets the benefit of the doubt.
+    is_unicode = all(story.checks_itself for story in stories) and not has_undecodable(text)
+    places = distinct(lines_at((doubts if is_unicode else misfits)(text), read)).tolist()
+    if len(places) <= most:
+        return [words[at] for at in places]
+    oddness = np.array(oddness_of([read[at] for at in places], priors.FAINT))
+    oddness = oddness / [len(read[at]) ** 0.5 for at in places]
+    oddness += [_UNDECODABLE * has_undecodable(read[at]) for at in places]
+    oddest = [places[at] for at in np.argsort(-oddness, kind="stable")[:_MOST_RANKED].tolist()]
+    if len(words) <= _A_FEW_LINES:
+        return [words[at] for at in oddest[:most]]
+    others = oddest[most // 2 :]
+    hopes = _hopes([words[at] for at in others], [read[at] for at in others])
+    hopeful = [others[at] for at in np.argsort(-hopes, kind="stable")[: most - most // 2].tolist()]
+    return [words[at] for at in [*oddest[: most // 2], *hopeful]]
+
+
+def _as_read(words: Sequence[str], stories: Sequence[Story]) -> Sequence[str]:
+    """By pairs of characters alone."""
+    if stories == [AS_IS]:
+        return words
+    undone = [story.undo_each(words) for story in stories]
+    costs = [_rough_or_never(row) for row in undone]
+    return [undone[story][at] or words[at] for at, story in enumerate(np.argmin(costs, axis=0).tolist())]
+
+
+def _hopes(words: list[str], read: list[str]) -> Costs:
+    """The most that a common story would gain on each."""
+
+    def costs(texts: Sequence[str | None]) -> Costs:
+        return _rough_or_never(texts) - _A_REAL_LETTER * real_letters([text or "" for text in texts])
+
+    probes = _common_stories(has_undecodable("".join(words)))
+    gains: Costs = costs(read) - np.min(
+        [costs(story.undo_each(words)) + story.price for story in probes], axis=0
+    )
+    return gains
+
+
+def _rough_or_never(texts: Sequence[str | None]) -> Costs:
+    return np.where(
+        [text is None for text in texts], np.inf, rough_costs([f" {text or ''} " for text in texts])
+    )
+
+
+@cache
+def _common_stories(are_bytes: bool) -> list[Story]:
+    pages = [
+        label
+        for label, page in ENCODINGS.items()
+        if page.ascii_compatible and page.languages and page.rarity <= (_COMMON_PAGE if are_bytes else 1)
+    ]
+    legacy = (Step(page, "utf-8" if are_bytes else WINDOWS_1252) for page in pages)
+    return [AS_IS, *(Story((step,)) for step in [*common_misreadings(), *legacy])]

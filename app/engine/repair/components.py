@@ -1,0 +1,47 @@
+"""A text is a mixture: each of its words follows one component."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from mojiscope.engine.model import priors
+from mojiscope.engine.model.tables import Costs
+from mojiscope.engine.repair.story import AS_IS, Story
+
+
+@dataclass(frozen=True)
+class Component:
+    """The part of a column that follows one story."""
+
+    story: Story = AS_IS
+    price: float = 0.0
+    """Minus the log of its share of the values that another component would read differently."""
+    probability: float = 1.0
+    """That the story happened to this column."""
+    language: str | None = None
+    loses_bytes: bool = False
+    is_spare: bool = False
+    """No value has been seen to follow it. It is there for those that the sample lacks."""
+
+    @cached_property
+    def language_prices(self) -> Costs:
+        named = (self.language,) if self.language else ()
+        return priors.language_prices(named, priors.OTHER_LANGUAGE) + priors.mismatch_prices(
+            self.story.origin
+        )
+
+
+Mixture = tuple[Component, ...]
+"""The commonest first."""
+
+SPARE_AS_IS = Component(price=priors.RAREST_COMPONENT, is_spare=True)
+
+
+def overall(mixtures: Iterable[Mixture]) -> Mixture:
+    """Every column's stories, each as in the column that is surest of it."""
+    best: dict[Story, Component] = {}
+    for component in chain.from_iterable(mixtures):
+        known = best.get(component.story, component)
+        best[component.story] = max(known, component, key=lambda each: (not each.is_spare, each.probability))
+    return tuple(best.values())

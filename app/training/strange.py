@@ -1,0 +1,71 @@
+"""Sound text that the model cannot know: invented spellings and signs that make no words."""
+
+import random
+import re
+import unicodedata
+from math import exp
+
+from mojiscope.engine.charsets.catalogue import usual_encodings
+
+_LATIN_LETTERS = "āēīōūâêîôûäëïöüãẽõñŋɛɔɨʉḍḥṣṭġħƙɓɗǝǃʻ"
+_BORROWED_LETTERS = "βγδεθλχφωьъїєөүӏ"
+"""Many Latin alphabets, and phonetic spellings, take a letter or two from Greek or Cyrillic."""
+_PHONETIC = "ɑɒæɐəɛɜɪɔøœʊʌʃʒθðŋɲɣχʔʕɾʁːˈʰʷʲç"
+_MARKS = "".join(map(chr, range(0x300, 0x342)))
+_NOT_LATIN = re.compile("[\u0370-\u1dff\u3000-\ud7ff]")
+
+
+def strange(text: str, rng: random.Random) -> str:
+    pages = usual_encodings()[0]
+    page = rng.choices(pages, [exp(-0.6 * page.rarity) for page in pages])[0]
+    stock = [character for character in page.table[0x80:] if character.isprintable()]
+    if rng.random() < 0.35:
+        return _with_signs(text, stock, rng)
+    text = _with_letters_swapped(text, rng) if _NOT_LATIN.search(text) else _respelt(text, stock, rng)
+    if rng.random() < 0.3:  # as a word list
+        text = "\n".join(dict.fromkeys(re.findall(r"[^\s!-@]{2,}", text)))
+    return text
+
+
+def _respelt(text: str, stock: list[str], rng: random.Random) -> str:
+    plain = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+    if rng.random() < 0.7:  # or else it is a dialect, or a neighbour
+        plain = plain.translate(
+            str.maketrans("aeiouptkmn", "".join(rng.sample("aeiou", 5) + rng.sample("ptkmn", 5)))
+        )
+    own = [letter for letter in stock if letter.islower() and letter < "\u0250"] or _LATIN_LETTERS
+    stocks = [own, own, own, _LATIN_LETTERS, "āēīōū", "´’‘`·", _BORROWED_LETTERS, _PHONETIC, _MARKS]
+    spelling = {}
+    for letter in rng.sample("aeiouncszgl", rng.randint(1, 4)):
+        other = rng.choice(rng.choice(stocks))
+        spelling[letter] = letter * (other in _MARKS) + other
+    return "".join(
+        spelling[letter] if letter in spelling and rng.random() < 0.35 else letter for letter in plain
+    )
+
+
+def _with_letters_swapped(text: str, rng: random.Random) -> str:
+    """Another language of the same script."""
+    letters = sorted(set(_NOT_LATIN.findall(text.lower())))
+    some = rng.sample(letters, min(len(letters), rng.randint(2, 8)))
+    return text.translate(str.maketrans("".join(some), "".join(rng.sample(some, len(some)))))
+
+
+def _with_signs(text: str, stock: list[str], rng: random.Random) -> str:
+    letters = [character for character in stock if character.islower()] or stock
+    signs = [character for character in stock if not character.isalpha()] or stock
+    words = text.split(" ")
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        few, at = rng.choices(signs, k=rng.randint(1, 3)), rng.randrange(len(words))
+        start, stretched = rng.randrange(len(stock)), rng.choice(letters)
+        face = "".join(rng.choices([*few, *"()_^o."], [4] * len(few) + [1] * 6, k=rng.randint(1, 9)))
+        words[at] = rng.choice([
+            face,
+            words[at] + "".join(few),
+            words[at].upper() + rng.choice(letters).upper() + few[0],
+            f"{rng.randrange(99)}{rng.choice(stock)}{few[0]}",
+            words[at][:1] + stretched.upper() + stretched * rng.randint(1, 4),
+            rng.choice(["", " "]).join(stock[start : start + rng.randint(2, 12)]),
+            "".join(sorted(rng.sample(letters, min(len(letters), rng.randint(4, 8))))),
+        ])  # fmt: skip
+    return " ".join(words[max(0, at - 5) : at + 5] if rng.random() < 0.5 else words)
