@@ -99,7 +99,7 @@ class Layout:
         if not self._is_uniform or len(plain) > _LONGEST_UNPARSED:
             return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
         if not (repairer := self.repairer_of(LOOSE)):
-            return Repaired(Writer(), plain, [], [])
+            return Repaired(plain, [])
         repaired = repairer.repair_apart([page.text for page in pages])
         if signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best):
             return repaired
