@@ -11,6 +11,7 @@ OPENER = re.compile(r'(?<![A-Za-z0-9])(?:[sOE]:(\d{1,9}):(\\?")|C:\d+:\\?"[^"]*"
 _LIKELY_END = re.compile(r"""\\?"(?:;(?=[sidbaOCErR]:|N;|\}|\w+\||$|[\s'"<\]])|:\d+:\{)""")
 _LENGTH = re.compile(rb':\d+:(?:\\?"|&quot;)')
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_USUAL_DEPTH = 4
 
 
 class Counted(NamedTuple):
@@ -49,6 +50,16 @@ def counted_strings(text: str, encoding: Encoding) -> Iterator[Counted]:
             return
         place = found.end
         yield found
+
+
+def false_lengths(text: str, encoding: Encoding) -> int:
+    """How many of its strings have one, down to the depth that real data has."""
+    texts, count = [text], 0
+    for _ in range(_USUAL_DEPTH):
+        strings = [(outer, string) for outer in texts for string in counted_strings(outer, encoding)]
+        count += sum(not string.is_true for _, string in strings)
+        texts = [outer[string.start : string.end] for outer, string in strings]
+    return count
 
 
 def _counted(text: str, opener: re.Match[str], encoding: Encoding) -> Counted | None:

@@ -79,6 +79,10 @@ ERRORS_IGNORED = Message(
     "This dump has INSERT IGNORE for tables that it does not define. If they are latin1, some repaired "
     "letters would load as “?” with no error. Dump it again with its tables, or without --insert-ignore."
 )
+NO_LONGER_A_MEMBER = Message("“{value}” would be no member of its enum or set, and would load as nothing")
+NOT_IN_ITS_CHARSET = Message("a value would not survive the “{charset}” that the dump declares for it")
+MESSAGE_TWICE = Message("two messages have the same id")
+FALSE_LENGTH = Message("a PHP-serialized string would have a false length")
 UNSAFE_AS_TEXT = Message(
     "This file cannot be read as {format}: {cause}. Treating it as plain text could break it."
 )

@@ -225,7 +225,11 @@ class Export:
             )
             yield from (self._finished(text, is_final) for text in _cut_between_letters(texts))
             return
-        check = ReadBack(layout, self._as_compared, self.checked) if is_final and read_back.IS_ON else None
+        check = (
+            ReadBack(layout, self.target, self._as_compared, self.checked)
+            if is_final and read_back.IS_ON
+            else None
+        )
         for piece, text in _with_corrections(self._pieces(layout, progress), self._fit.corrections):
             state = piece.before.state
             written = self._written(Page(text, state), is_final)

@@ -12,11 +12,15 @@ from typing import Any
 from xml.parsers import expat
 
 from mojiscope.engine.charsets.encoding import with_replacements
+from mojiscope.engine.formats.code.gettext_files import Catalogue
 from mojiscope.engine.formats.data.json_files import Json
+from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.data.tables import ROW_BOM, Delimited
 from mojiscope.engine.formats.documents.markup import HtmlMarkup, Markup
 from mojiscope.engine.formats.escapes import OPAQUE
 from mojiscope.engine.formats.syntax import KEYS, LOOSE, Group, Page, Syntax
+from mojiscope.engine.output.catalogue_reader import CatalogueReader
+from mojiscope.engine.output.dump_checks import DumpReader
 from mojiscope.engine.output.readers import Contents, MalformedError, PastLimitError, Reader, line_at
 
 _JSON_STRING = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"')
@@ -218,6 +222,8 @@ class HtmlReader(_MarkupReader):
 
 READERS: dict[type[Syntax], type[Reader]] = {
     Delimited: CsvReader,
+    Sql: DumpReader,
+    Catalogue: CatalogueReader,
     Json: JsonReader,
     Markup: XmlReader,
     HtmlMarkup: HtmlReader,

@@ -9,10 +9,12 @@ from itertools import compress, count, zip_longest
 from operator import ne
 from typing import Literal
 
-from mojiscope.engine.charsets.encoding import with_replacements
+from mojiscope.engine.charsets.encoding import Encoding, with_replacements
 from mojiscope.engine.fields.columns import readable_name
+from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.syntax import KEYS, Group, Page, signs_of
 from mojiscope.engine.messages import exports, formats
+from mojiscope.engine.output.dump_checks import DumpCheck
 from mojiscope.engine.output.libraries import READERS
 from mojiscope.engine.output.readers import Contents, MalformedError, PastLimitError, Reader, line_at
 from mojiscope.engine.output.stretches import Piece
@@ -53,18 +55,25 @@ class Checked:
 class ReadBack:
     """Compares a copy with its original, piece by piece, and keeps nothing of those that it has passed."""
 
-    def __init__(self, layout: Layout, as_compared: Callable[[str], str], checked: Checked) -> None:
+    def __init__(
+        self, layout: Layout, target: Encoding, as_compared: Callable[[str], str], checked: Checked
+    ) -> None:
         """`as_compared` takes out of a value whatever the export's own options may change."""
         self._layout, self._as_compared, self._checked = layout, as_compared, checked
         syntax, self._lines_above, self._groups = layout.syntax, 0, set[Group]()
         library = next((READERS[kind] for kind in type(syntax).__mro__ if kind in READERS), None)
         self._own, self._size_read = Reader(syntax), 0
         self._libraries = (library(syntax), library(syntax)) if library else None
+        self._dump = DumpCheck(syntax, layout, target) if isinstance(syntax, Sql) else None
 
     def compare(self, piece: Piece, copy: str) -> None:
         """Raises `ReadBackError`."""
         before, after = piece.before, piece.before._replace(text=copy)
+        if self._dump:
+            self._dump.note_members(before, after)
         if before.text == copy:
+            if self._dump and self._dump.has_new_members:
+                self._check_dump(self._own, same := self._own.read(before), same, [])
             self._by_library("pass_over", before, after)
         elif self._may_skim(before.text, copy) and (found := self._by_library("skim", before, after)):
             reader, old, new = found
@@ -77,6 +86,7 @@ class ReadBack:
             if decided := self._decided(piece, copy):
                 self._check_values(reader, old, new, changed, decided, (before, after))
             self._check_keys(reader, old, new, changed)
+            self._check_dump(reader, old, new, changed)
             self._count(reader, new, changed)
         self._lines_above += line_at(before.text, len(before.text)) - 1
 
@@ -180,6 +190,10 @@ class ReadBack:
             if scope is not None and befores.setdefault((scope, after), before) != before:
                 reason = exports.KEYS_MERGED(key=with_replacements(after[:_LONGEST_SHOWN]))
                 raise ReadBackError(self._place(reader, old, index), reason)
+
+    def _check_dump(self, reader: Reader, old: Contents, new: Contents, changed: list[int]) -> None:
+        if self._dump and (fault := next(self._dump.faults(old, new, changed), None)):
+            raise ReadBackError(self._place(reader, old, fault[0]), fault[1])
 
     def _count(self, reader: Reader, new: Contents, changed: list[int]) -> None:
         checked = self._checked

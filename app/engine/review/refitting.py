@@ -35,7 +35,7 @@ class Refitter:
         texts = [group for group in groups if group.role is Role.TEXT]
         layout = replace(layout, kept=frozenset(), shared=frozenset(), leaders=frozenset())
         layout = with_references(source, layout, texts, progress)
-        layout = replace(layout, kept=clashing_keys(source, layout, texts, progress))
+        layout = replace(layout, kept=layout.kept | clashing_keys(source, layout, texts, progress))
         false = declared.intersection(self._false_labels(layout)) if declared else set()
         layout, obstacle = replace(layout, false_labels=frozenset(false)), None
         if charsets := {label.charset for label in false if not label.is_connection}:

@@ -309,6 +309,13 @@ class Sql(Syntax):
         if _MAY_DEFINE.match(statement.text):
             schema.read(self.lexer(statement.state).skeleton(statement.text))
 
+    def members(self, page: Page) -> Iterator[tuple[Group, str]]:
+        """Those of the enum and set columns that it defines."""
+        syntax = self.with_all_fields
+        for _, piece in self.definitions([page]):
+            names = (values[0] for _, values in syntax._names_defined(page.text, piece))
+            yield from (name for name in names if not name[0].is_loose)
+
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         schema, damaged = Schema(), {(group.table, group.name.lower()) for group in groups}
         for page, piece in self.definitions(pages()):
@@ -427,7 +434,7 @@ class Sql(Syntax):
         if table and table is not piece.state.tables:
             yield Scope("", (), of_rows=False), ((loose, table.name),)
             yield from ((Scope(table.name, (), of_rows=False), ((loose, c.name),)) for c in table.columns)
-        if statement.isascii():
+        if self.skips(statement):
             return
         skeleton = self.lexer(piece.state).skeleton(statement)
         fields = [field for field in self.statement_fields(text, piece) if field.group.role is Role.TEXT]

@@ -1,0 +1,95 @@
+"""Reads a dump's copy back, for what a server would take in with no error and store wrongly."""
+
+import re
+from collections.abc import Hashable, Iterator
+
+from mojiscope.engine.charsets.encoding import Encoding, with_replacements
+from mojiscope.engine.formats.data.mysql_session import BE_STRICT, LENIENCIES
+from mojiscope.engine.formats.data.sql import Sql, value_of
+from mojiscope.engine.formats.data.sql_schema import Column, column_of
+from mojiscope.engine.formats.escapes import Bare
+from mojiscope.engine.formats.serialized import false_lengths, has_counted_strings
+from mojiscope.engine.formats.syntax import Group, Page, Role
+from mojiscope.engine.messages import formats as say
+from mojiscope.engine.output.readers import Contents, Reader, line_at
+from mojiscope.engine.text.layout import Layout
+
+_NO_SIGN = re.compile(r"[^'(),;\t]+")
+_LONGEST_SHOWN = 60
+
+
+class DumpReader(Reader):
+    """A value's shape is the punctuation before it, with the very bytes of any binary value there."""
+
+    def read(self, page: Page) -> Contents:
+        page = page._replace(text=page.text.replace(BE_STRICT, ""))
+        text, done = page.text, 0
+        fields, shapes, before = [], list[Hashable](), ""
+        for field in self.syntax.with_all_fields.fields(page):
+            is_a_word = field.group.is_loose and field.escapings and isinstance(field.escapings[-1], Bare)
+            if field.group.role is Role.LABEL or is_a_word:  # which is no field once it is all ASCII
+                continue
+            before, done = before + _NO_SIGN.sub("", text[done : field.start]), field.end
+            if field.group.role is Role.BINARY:
+                before += text[field.start : field.end]
+            else:
+                fields.append(field)
+                shapes.append(before)
+                before = ""
+        return Contents(
+            [value_of(text, field) for field in fields],
+            [*shapes, before + _NO_SIGN.sub("", text[done:])],
+            [field.group for field in fields],
+            lambda index: line_at(text, fields[min(index, len(fields) - 1)].start),
+        )
+
+
+class DumpCheck:
+    """Repairs are made so that they pass it. The user's own choices and text may not."""
+
+    def __init__(self, syntax: Sql, layout: Layout, target: Encoding) -> None:
+        self._syntax, self._layout, self._target = syntax, layout, target
+        self._members: dict[Column, dict[str, str]] = {}
+        """Of each enum or set: what each member has become."""
+        self.has_new_members = False
+
+    def note_members(self, before: Page, after: Page) -> None:
+        found: dict[Column, dict[str, str]] = {}
+        pairs = zip(self._syntax.members(before), self._syntax.members(after), strict=False)
+        for (group, old), (_, new) in pairs:
+            found.setdefault(column_of(group), {})[self._syntax.as_loaded(old, group.labels)] = new
+            self.has_new_members = self.has_new_members or old != new
+        self._members |= found
+
+    def faults(self, old: Contents, new: Contents, changed: list[int]) -> Iterator[tuple[int, str]]:
+        """Each is the index of a value, and the end of a sentence."""
+        for index in range(len(old.values)) if self._members else changed:
+            group, before, after = old.columns[index], old.values[index], new.values[index]
+            assert isinstance(group, Group)
+            if (reason := self._lost_member(group, before, after)) or (
+                before != after and (reason := self._lost_letter(group, after) or self._length(before, after))
+            ):
+                yield index, reason
+
+    def _lost_member(self, group: Group, before: str, after: str) -> str | None:
+        members = self._members.get(column_of(group))
+        if (
+            members
+            and self._syntax.as_loaded(before, group.labels) in members
+            and after not in members.values()
+        ):
+            return say.NO_LONGER_A_MEMBER(value=with_replacements(after[:_LONGEST_SHOWN]))
+        return None
+
+    def _lost_letter(self, group: Group, after: str) -> str | None:
+        labels = tuple(label for label in group.labels if label not in LENIENCIES)
+        if after.isascii() or self._layout.false_labels.issuperset(labels):
+            return None
+        text = with_replacements(after, "?")
+        false = set(self._syntax.false_labels(labels, text, text)) - self._layout.false_labels
+        return say.NOT_IN_ITS_CHARSET(charset=min(false).charset) if false else None
+
+    def _length(self, before: str, after: str) -> str | None:
+        if not has_counted_strings(after) or not (false := false_lengths(after, self._target)):
+            return None
+        return say.FALSE_LENGTH() if false > false_lengths(before, self._layout.encoding) else None
