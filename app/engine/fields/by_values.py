@@ -55,7 +55,7 @@ class ByValues:
         analysis, repairers = analyse_columns([*own.values(), rest], self._ranking())
         if self.plain and self.layout.encoding is not UTF_8:
             analysis = analysis.no_surer_than(self.plain)
-        is_needed = is_needed or gathered.has_binary or syntax.needs_fields
+        is_needed = is_needed or gathered.has_binary or syntax.needs_fields or self.layout.offers_decoding
         has_work = any(repairer.has_work for repairer in repairers)
         if self.plain and not (is_needed or has_work or self._hides_junk(analysis)):
             return analysis if self.plain.best.sections[0].repairer else self.plain

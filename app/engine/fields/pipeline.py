@@ -31,6 +31,7 @@ from mojiscope.engine.text.checkpoints import head_of
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import BytesSource, Progress, Source, blocks_of, no_progress, suffix_of
+from mojiscope.engine.text.stray_escapes import has_stray_escapes
 from mojiscope.engine.text.survey import Survey
 
 _MAY_HAVE_A_FORMAT = re.compile(rb"[\0\n\r\\&=%<{;](?<!\n(?=\Z))")
@@ -110,7 +111,9 @@ class _Diagnoser:
         syntax = syntax_of(head_of(source, encoding), self._suffix)
         if hidden.hides_format(source, plain.best, syntax):
             return self._without_format(plain)
-        has_escapes = hidden.has_escapes(source, encoding, syntax, progress)
+        blocks = hidden.blocks_with_ascii(source, encoding, progress)
+        has_strays = self.hints.thorough and has_stray_escapes(blocks, self._head, self._suffix, syntax)
+        has_escapes = has_strays or hidden.has_escapes(source, encoding, syntax, progress)
         changes = has_edits or encoding is not UTF_8
         may_change = changes or has_escapes
         has_lengths = (may_change or not syntax) and hidden.has_lengths(source, encoding, progress)
@@ -120,7 +123,7 @@ class _Diagnoser:
         )
         if not (is_needed or has_escapes or (syntax and (has_edits or _has_doubts(plain, syntax)))):
             return self._finished(plain, syntax)
-        layout = Layout(syntax or Plain(), encoding)
+        layout = Layout(syntax or Plain(), encoding, offers_decoding=has_strays)
         try:
             return self._finished(self._by_values(layout, plain, has_escapes, is_needed), syntax)
         except NoRightCopyError as error:

@@ -166,13 +166,17 @@ class Table(Escaping):
 UNICODE_ESCAPE = (
     r"\\u(?:[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|(?![dD][89a-fA-F])[0-9a-fA-F]{4})"
 )
+_ESCAPED_BYTE = re.compile(r"\\u[dD][cC][89a-fA-F][0-9a-fA-F]")
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 
 
 class Backslashes(Escaping):
-    """JSON's. A backslash that starts no escape, or half a surrogate pair, stands for itself."""
+    """JSON's. A backslash that starts no escape, or half a surrogate pair, stands for itself.
 
-    pattern = re.compile(rf'({UNICODE_ESCAPE}|\\["\\/bfnrt])')
+    Python writes a byte that it could not decode as such a half, which is read as if in Latin-1.
+    """
+
+    pattern = re.compile(rf'({UNICODE_ESCAPE}|{_ESCAPED_BYTE.pattern}|\\["\\/bfnrt])')
     required: Mapping[str, str] = {
         **{chr(code): f"\\u{code:04x}" for code in range(0x20)},
         **{control: f"\\{letter}" for letter, control in _CONTROLS.items()},
@@ -180,9 +184,14 @@ class Backslashes(Escaping):
     }
 
     def read(self, escape: str) -> str:
+        if _ESCAPED_BYTE.match(escape):
+            return chr(int(escape[4:], 16))
         if escape[1] == "u":
             return bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be")
         return _CONTROLS.get(escape[1], escape[1])
+
+    def is_reusable(self, escape: str) -> bool:
+        return escape.isascii() and not _ESCAPED_BYTE.match(escape)
 
     def style_of(self, escapes: list[str]) -> str:
         return "x" if "".join(escapes).islower() else "X"
@@ -190,6 +199,15 @@ class Backslashes(Escaping):
     def spell(self, character: str, style: str) -> str:
         units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2)
         return "".join(f"\\u{int(unit, 16):04{style}}" for unit in units.split())
+
+
+def with_bytes_as_latin_1(raw: str) -> str:
+    """JSON's escapes of undecoded bytes, respelt so that a library reads them as `Backslashes` does."""
+
+    def respelt(escape: re.Match[str]) -> str:
+        return f"\\u00{escape[0][4:]}" if _ESCAPED_BYTE.match(escape[0]) else escape[0]
+
+    return Backslashes.pattern.sub(respelt, raw) if _ESCAPED_BYTE.search(raw) else raw
 
 
 class LooseUnicode(Backslashes):

@@ -14,7 +14,7 @@ from mojiscope.engine.messages.message import Message
 
 PAGE = 4096
 LONGEST_PAGE = 32 << 20
-_MAY_HIDE_TEXT = re.compile(r"\\u|&(?!amp;(?![#\w])|[lg]t;)[#\w]|%[cC]3|\?")
+_MAY_HIDE_TEXT = re.compile(r"\\[ux]|&(?!amp;(?![#\w])|[lg]t;)[#\w]|%[cC]3|\?")
 
 
 class NotParsedError(ValueError):

@@ -29,6 +29,7 @@ IN_ANOTHER_CHARSET = Message("Statement in another character set than the rest o
 SPELT_ALIKE = Message("Name, spelt as in the rows that use it")
 REFOLDED = Message("Line folded inside a character")
 RAW_BYTES = Message("Bytes left unencoded in quoted-printable text")
+STRAY_ESCAPES = Message("Letters that are still written as entities or escapes")
 STILL_ENCODED = Message("Encoded for transport, and never decoded")
 
 MISLABELLED = Message("This text is fine, but the way it is labelled or laid out garbles it when it is read.")

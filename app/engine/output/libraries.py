@@ -17,7 +17,7 @@ from mojiscope.engine.formats.data.json_files import Json
 from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.data.tables import ROW_BOM, Delimited
 from mojiscope.engine.formats.documents.markup import HtmlMarkup, Markup
-from mojiscope.engine.formats.escapes import OPAQUE
+from mojiscope.engine.formats.escapes import OPAQUE, with_bytes_as_latin_1
 from mojiscope.engine.formats.syntax import KEYS, LOOSE, Group, Page, Syntax
 from mojiscope.engine.output.catalogue_reader import CatalogueReader
 from mojiscope.engine.output.dump_checks import DumpReader
@@ -76,7 +76,7 @@ class JsonReader(Reader):
                 "Unterminated string", line_of(next(at for at, text in enumerate(between) if '"' in text))
             )
         try:
-            values = json.loads('["' + '",\n"'.join([*strings, ""]) + '"]')
+            values = json.loads(with_bytes_as_latin_1('["' + '",\n"'.join([*strings, ""]) + '"]'))
         except json.JSONDecodeError as error:
             raise MalformedError(error.msg.removesuffix(" at"), line_of(error.lineno - 1)) from error
         is_key = [sign.startswith(b":") for sign in signs[1:]] + [False]

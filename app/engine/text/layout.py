@@ -53,10 +53,12 @@ class Layout:
     """Whether it stays in UTF-8, which keeps every byte, and only its values are decoded as anything else."""
     is_in_plain_sight: bool = False
     """Whether no escape hides any damage, and no value has a length or a label to keep true."""
+    offers_decoding: bool = False
+    """Whether entities and escapes that stand for letters are out of place in it."""
 
     def repairer_of(self, group: Group, text: str = "") -> Repairer | None:
         is_kept = (text in self.kept or text in self.shared) and self.syntax.may_be_key(group)
-        is_left = is_kept or (self.only is not None and group not in self.only)
+        is_left = is_kept or not self._is_chosen(group)
         return self._repairers.get(group, self._repairers[None])[is_left]
 
     @cached_property
@@ -131,7 +133,7 @@ class Layout:
         batches: dict[int, tuple[Repairer | None, dict[str, list[Edit]]]] = {}
         found = []
         for group, text in values:
-            if text in self._settled and (self.only is None or group in self.only):
+            if text in self._settled and self._is_chosen(group):
                 found.append([self._settled[text]])
                 continue
             repairer = self.repairer_of(group, text)
@@ -147,6 +149,9 @@ class Layout:
         binary = (each for each in self.syntax.fields(page) if each.group.role is Role.BINARY)
         return replaced(page.text, [(start, end, " " * (end - start)) for start, end, *_ in binary])
 
+    def _is_chosen(self, group: Group) -> bool:
+        return self.only is None or group in self.only
+
     def _by_values(
         self, plain: str, pages: list[tuple[Page, int]], others: list[Edit], unparsed: str
     ) -> Repaired:
@@ -155,7 +160,7 @@ class Layout:
         inner = list(zip(texts, edits_of_values(texts, self.edits_of), strict=True))
         edits, changes = [*others, *(self._relabellings(values) if self.false_labels else ())], set()
         for value, own in inner:
-            lifted, change = value.written(own)
+            lifted, change = value.written(own, self.offers_decoding and self._is_chosen(value.group))
             edits += lifted
             if change:
                 changes.add(change)

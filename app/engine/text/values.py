@@ -14,9 +14,11 @@ from mojiscope.engine.formats.escapes import BACKSLASHES, Entities, Escaping, Lo
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.formats.syntax import Group
 from mojiscope.engine.repair.edits import Edit
+from mojiscope.engine.repair.repaired import merged
 from mojiscope.engine.text.counted import Counting, SerializedStrings
 from mojiscope.engine.text.escaped import Escaped, unmasked
 from mojiscope.engine.text.lifting import made, shifted, with_edits
+from mojiscope.engine.text.stray_escapes import offers
 
 GARBLED_ADDRESS = re.compile(r"%(?:C3|c3)%[89ABab][0-9A-Fa-f]%(?:C[256B]|c[256b]|[Ee]2)%")
 _MAY_NEST = re.compile(r'[\\&%"]')
@@ -40,7 +42,7 @@ class Depth(IntEnum):
 
 
 class Value:
-    __slots__ = ("_nested", "_own", "_unmasked", "end", "group", "masked", "start", "text")
+    __slots__ = ("_as_read", "_nested", "_own", "_unmasked", "end", "group", "masked", "start", "text")
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class Value:
     ) -> None:
         self.start, self.end, self.group, self.text = start, start + len(raw), group, raw
         self._own = [self._opened(escaping) for escaping in escapings]
+        self._as_read = self.text
         self._nested = self._nested_layers(counting, depth) if _MAY_NEST.search(self.text) else ()
         self.masked: str | None = None
         """Where it has both kinds: `text` with its escaped letters hidden, and its literal ones not."""
@@ -79,12 +82,14 @@ class Value:
         """Whether a repair that touches its escapes is made, and not only offered."""
         return all(layer.escaping.is_sure for layer in self._escaped)
 
-    def written(self, edits: list[Edit]) -> tuple[list[Edit], Change | None]:
+    def written(self, edits: list[Edit], offers_decoding: bool = False) -> tuple[list[Edit], Change | None]:
         """Edits of `text`, as edits of the text that the value stands in; and what they make of the value."""
         if self._unmasked:
             edits = [unmasked(edit, self._unmasked) for edit in edits]
         for nested in reversed(self._nested):
             edits = nested.lifted(edits)
+        if offers_decoding and not self.is_serialized:
+            edits = merged(edits, offers(self._as_read))
         change = None
         for layer in reversed(self._own):
             taken, edits = layer.written(edits)
