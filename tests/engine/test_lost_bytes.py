@@ -10,12 +10,14 @@ from texts import CHINESE, FRENCH, GERMAN, JAPANESE, KOREAN, POLISH, RUSSIAN, TR
 from mojiscope import Reading, Verdict, diagnose, recover
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.model.priors import language_prices
+from mojiscope.engine.propose.misread_utf8 import lost_holes
+from mojiscope.engine.propose.odd_words import odd_words
 from mojiscope.engine.repair.blanks import Blanks
 from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.repair.noise import outcomes_of
 from mojiscope.engine.repair.steps import LATIN_1, LostHoles, Recased, Step
-from mojiscope.engine.repair.story import Story
-from mojiscope.engine.repair.tokens import tokens_of
+from mojiscope.engine.repair.story import AS_IS, Story
+from mojiscope.engine.repair.tokens import foreign_words, tokens_of
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.training.losses import LOSSES, read_in_pairs
 
@@ -268,6 +270,13 @@ def test_garbled_twice_then_stripped_of_controls_and_lowered():
 def test_english_that_was_stripped_of_controls():
     garbled = LOSSES["dropped"](as_latin_1("The pilot’s “map” wasn’t found."))
     assert undone(garbled, "en", AS_LATIN_1) == "The pilot’s \ufffdmap\ufffd wasn’t found."
+
+
+def test_stripped_apostrophes_are_looked_into_though_they_read_well():
+    garbled = LOSSES["dropped"](as_latin_1("The pilot’s map wasn’t there."))
+    assert odd_words(foreign_words(garbled), [AS_IS], 10) == ["pilotâs", "wasnât"]
+    (story,) = lost_holes(garbled, [])
+    assert undone(garbled, "en", *story.steps) == "The pilot’s map wasn’t there."
 
 
 def test_holes_that_became_spaces():

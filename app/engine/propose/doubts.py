@@ -19,13 +19,15 @@ from mojiscope.engine.model.tables import (
     places_of,
     where,
 )
+from mojiscope.engine.propose.misread_utf8 import STRIPPED_APOSTROPHE
 from mojiscope.engine.repair.misfits import unlisted
 from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings
 
 OUT_OF_PLACE = re.compile(
     "[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)|[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2})"
+    f"|{STRIPPED_APOSTROPHE}"
 )
-"""What pairs miss: Mac Roman's Ã© is a mark in UTF-8, and UTF-8's é a letter in GBK."""
+"""What pairs miss: Mac Roman's Ã© is a mark in UTF-8, UTF-8's é a letter in GBK, and `itâs` reads well."""
 A_WORD = 3
 """Some language has a word for each scrap that is shorter than that."""
 _A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL = 24, 5, 6

@@ -35,10 +35,11 @@ _SIGN_OF_LOSS = re.compile(
     rb"|[\xe2-\xed][?]?[\x80-\xbf]|\xe2[?]{2}"
 )
 _SIGN_OF_RECASING = re.compile("[ãâäåðñîïøùÄÅÆÇÈÉÂ][\x80-\xbf\u0152-\u2122]|[A-Z]Ã[\xa0-\xbf]|[À-Þ][ΜƑ]")
+STRIPPED_APOSTROPHE = r"â(?<=[a-zI]â)(?:s|ll|re|ve|(?<=nâ)t)\b"
 _SIGNS_OF_LOST_HOLES = {
     "[ÃÄÅÐÑØÙ×] \\w|[ãäåæçèéì] [\xa0-\xbf\u0152-\u2122]": (LostHoles("utf-8", WINDOWS_1252, " "),),
     "(?:[‚ƒ].{1,3}){3}": (LostHoles("shift_jis", WINDOWS_1252),),
-    r"[a-z]â(?:s|ll|re|ve)\b|[a-z]nât\b": (Step("utf-8", LATIN_1),),
+    STRIPPED_APOSTROPHE: (LostHoles("utf-8", LATIN_1),),
     "ãâ[\xa1-\xbf]": (Step("utf-8", LATIN_1), Recased("utf-8", LATIN_1)),
 }
 

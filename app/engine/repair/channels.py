@@ -156,7 +156,8 @@ class Channel:
     def _bytes_at(self, run: bytes, place: float, at_end: bool) -> Iterator[_Byte]:
         """`place` is fractional inside a mark that stands for two bytes."""
         if self._holes:
-            yield _Byte(self._holes, priors.DROPPED_BYTE, end=place)
+            is_told = isinstance(self._step, LostHoles)  # its story has paid for them all
+            yield _Byte(self._holes, 0.0 if is_told else priors.DROPPED_BYTE, end=place)
         if self._soft_hyphen:
             yield _Byte(self._soft_hyphen, priors.DROPPED_SOFT_HYPHEN, end=place)
         if place == len(run):
