@@ -69,7 +69,7 @@ def conversion(name: str, outcome: Outcome, plan: Plan) -> str:
         for part, own in outcome.parts
         if status is not Status.HELD or own.status is not Status.CONVERTED
     ]
-    checked = [checked_in_words(outcome.checked)] if outcome.checked else []
+    checked = checked_in_words(outcome.checked) if outcome.checked else []
     return _paragraph(head.rstrip(), [*outcome.notes, *lines, *checked], parts)
 
 

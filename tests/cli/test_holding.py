@@ -82,3 +82,12 @@ def test_the_summary_says_what_was_checked(command):
     assert "2 cells changed in 1 column; all else is identical" in command("fix a.csv -o b.csv").stderr
     checked = json.loads(command("fix a.csv --dry-run --json").stdout)["checked"]
     assert checked == {"reader": "csv", "values": 2, "texts": 0, "columns": ["text"]}
+
+
+@pytest.mark.parametrize("line", ["fix a.json", "convert a.json --from utf-8", "convert a.json --in-place"])
+def test_stand_ins_that_would_merge_two_keys_hold_the_file(command, line):
+    Path("a.json").write_bytes('{"café": 1, "cafè": 2}\n'.encode())
+    before = files()
+    result = command(f"{line} --to ascii --on-loss question-marks")
+    assert (result.exit_code, result.stdout, files()) == (3, "", before)
+    assert all(words in result.stderr for words in ("line 1", "caf?"))

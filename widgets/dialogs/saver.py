@@ -246,7 +246,7 @@ class Saver(QObject):
     def _tell_saved(self, export: Export | ContainerExport, path: Path, backup: Path | None) -> None:
         saved, kept = say.SAVED(path=path), [say.BACKUP_KEPT(name=backup.name)] if backup else []
         self.said.emit(
-            " ".join([saved, checked_in_words(export.checked), *export.corrections_in_words, *kept])
+            " ".join([saved, *checked_in_words(export.checked), *export.corrections_in_words, *kept])
         )
         if isinstance(export, ContainerExport) and export.parts_kept:
             ask(self._window, " ".join(export.parts_kept[:_MOST_TOLD]), detail=saved)

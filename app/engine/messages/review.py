@@ -31,7 +31,7 @@ IN_COLUMNS = Message("{changed} in {count:,} column", "{changed} in {count:,} co
 ALL_ELSE_IDENTICAL = Message("The copy was read back: {changed}; all else is identical.")
 IN_FIELDS = Message("{changed} in {count:,} field", "{changed} in {count:,} fields")
 AND_OTHER_PARTS = Message("{changed}, as did {count:,} other part", "{changed}, as did {count:,} other parts")
-TEXT_AS_DECIDED = Message("The copy was read back: only the repairs and the encoding differ.")
+SAME_STRUCTURE = Message("The copy was read back, and has the structure of the original.")
 
 DOUBTFUL_ACCEPTED = Message("The doubtful repairs are made too.")
 AS_NAMED = Message("The misreading that was named is undone. {story}.")
