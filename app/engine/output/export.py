@@ -24,6 +24,7 @@ from mojiscope.engine.formats.format import Copy, Correction, UnreadableError
 from mojiscope.engine.formats.syntax import Page, cut_into_pages
 from mojiscope.engine.messages import exports, formats
 from mojiscope.engine.output import read_back
+from mojiscope.engine.output.comparison import ReadBack
 from mojiscope.engine.output.encoded import encoded
 from mojiscope.engine.output.fitting import Fit, corrected, first_text, fit_to_formats, sister_of
 from mojiscope.engine.output.losses import (
@@ -36,7 +37,7 @@ from mojiscope.engine.output.losses import (
 )
 from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions, OnLoss
-from mojiscope.engine.output.read_back import Checked, ReadBack
+from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.rewriting import layout_to_respect, rewritten
 from mojiscope.engine.output.stretches import Piece, pieces_of_chunk
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
