@@ -13,6 +13,7 @@ LOSSES: dict[str, Callable[[str], str]] = {
     "dropped": lambda text: re.sub("[\x80-\x9f]", "", text),
     "spaces for holes": lambda text: re.sub("[\x80-\x9f]", " ", text),
     "dropped and lowered": lambda text: re.sub("[\x80-\x9f]", "", text).lower(),
+    "punctuation stripped": lambda text: re.sub("â[€\x80][™œ˜“”\x80-\x9f]", "â", text),
     "spaces tidied": lambda text: re.sub("[ \xa0]+", " ", text).strip(),
     "straightened": lambda text: re.sub("[‘’]", "'", re.sub("[“”]", '"', text)),
     "cut": lambda text: re.sub(r"(?<=[^\x00-\x7f])[^\x00-\x7f][\x00-\x7f]*\Z", "", text),

@@ -301,3 +301,9 @@ def test_pairs_that_lost_their_holes_are_right_or_marked(text, language, label, 
     got = undone(step.origin.encode(text).decode("cp1252", errors), language, step)
     assert {*got} <= {*text, "\ufffd"}
     assert share_back(got, text) > 0.85
+
+
+def test_lost_letters_are_found_after_any_number_of_real_questions():
+    chat = "".join(f"{number} what? no idea\n" for number in range(3000))
+    assert find_blanks(chat, Hints()) is None
+    assert find_blanks(chat + LOST_LINE, Hints()).marks == "?"

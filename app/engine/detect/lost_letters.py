@@ -16,17 +16,17 @@ _MOST_PLACES, _MOST_WORDS, _MOST_OWN_WORDS = 2000, 40, 20_000
 _LANGUAGES_TRIED, _WORDS_TRIED, _IN_REACH = 4, 10, 8.0
 _INSIDE_A_WORD = re.compile(r"[^\W\d_]\?+[a-z]|[A-Z]\?+[A-Z]{2}|^\?[a-z]{3}")
 _SEVERAL = 4
-_NO_QUESTION = (
-    r"\?(?<=[^\W\d_]\?)\?* ?[a-z](?!\w*=)"  # before a small letter, but not as in a web address
-    r"|\?(?<=[A-Z]\?)\?*[A-Z]{2}"
-    r"|\?(?<![\w?]\?)[a-z]{3}(?!\w*=)"
-)
+_NO_QUESTIONS = [
+    r"\?(?:(?<=[^\W\d_]\?)\?*[a-z]|(?<=[A-Z]\?)\?*[A-Z]{2}|(?<![\w?]\?)[a-z]{3})(?!\w*=)",
+    r"\?(?<=[^\W\d_]\?)\?* [a-z]",
+]
+"""Inside a word but not in an address, and before a small letter. Chat is full of the second kind."""
 
 
 def find_blanks(text: str, hints: Hints) -> Blanks | None:
     """`text` is repaired, but holds no U+FFFD that a repair made."""
     replaced = "\ufffd" in text or "ï¿½" in text
-    patterns = [_NO_QUESTION] * ("?" in text) + ["\ufffd|ï¿½"] * replaced
+    patterns = _NO_QUESTIONS * ("?" in text) + ["\ufffd|ï¿½"] * replaced
     found = (word[0] for marks in patterns for word in islice(marked_words(text, marks, True), _MOST_PLACES))
     words = [word for word in dict.fromkeys(found) if len(word) > 1 and re.search("[A-Za-z]", word)]
     if not words:
@@ -36,11 +36,11 @@ def find_blanks(text: str, hints: Hints) -> Blanks | None:
     runs = [run for word in words for run in re.findall("[?\ufffd]+(?=[^?\ufffd])", word)]
     by_byte = bool(runs) and min(map(len, runs)) > 1 and (len(runs) > 2 or max(map(len, runs)) == 3)
     start = max(0, text.index(words[0]) - 200)
-    own = words_outside_ascii(text)
+    own = words_outside_ascii(text, _MOST_OWN_WORDS)
     language = _language(
         text[start : start + 1500], words[:_WORDS_TRIED], Blanks(marks, None, (), by_byte), hints
     )
-    blanks = Blanks(marks, language, tuple(own[:: 1 + len(own) // _MOST_OWN_WORDS]), by_byte)
+    blanks = Blanks(marks, language, tuple(own), by_byte)
     if "?" not in marks or _are_no_questions([word for word in words if "?" in word], blanks):
         return blanks
     return replace(blanks, marks="\ufffd") if "\ufffd" in marks else None

@@ -109,6 +109,8 @@ PART_LEFT = 5.0
 BROKEN_RULE = 12.0
 """A pair of bytes that the decoder lost, though it could have read them."""
 RECASED, WRITTEN_BACK, LOST_HOLES = 4.0, 4.0, 2.0
+CONTRACTION = 4.0
+"""What the scorer overcharges for `wasn’t`, which it takes for two words and a sign."""
 A_NAME = 2.5
 SIGN_IN_A_WIDE_GAP = 1.5
 """The scorer has seen rules and faces, so it expects one sign after another more than prose does."""

@@ -245,9 +245,10 @@ class Blanks:
         return found
 
 
-def words_outside_ascii(text: str) -> list[str]:
-    lines = (line for line in text.splitlines() if not line.isascii())
-    words = _WORD.findall(unicodedata.normalize("NFC", "\n".join(lines)))
+def words_outside_ascii(text: str, most: int) -> list[str]:
+    """From about `most` places, spread evenly."""
+    pieces = [] if text.isascii() else [piece for piece in text.split() if not piece.isascii()]
+    words = _WORD.findall(unicodedata.normalize("NFC", " ".join(pieces[:: 1 + len(pieces) // most])))
     return [word for word in words if not word.isascii() and not re.search(_MARK, word)]
 
 

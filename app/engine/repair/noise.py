@@ -65,7 +65,9 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
     else:
         found = _letters(patterns, language_prices)
     for (at, parsed), letters in zip(gapped.items(), found, strict=True):
-        outcomes[at] = _recased(story, outcome_from(parsed.items, letters, parsed.price))
+        outcome = outcome_from(parsed.items, letters, parsed.price)
+        gain = priors.CONTRACTION * bool("’" in outcome.guess and APOSTROPHE.search(outcome.guess))
+        outcomes[at] = _recased(story, outcome._replace(price=outcome.price - gain))
     return outcomes
 
 
