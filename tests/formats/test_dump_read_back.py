@@ -6,6 +6,7 @@ import pytest
 from texts import FRENCH, GERMAN, misread
 
 from mojiscope.engine.formats.escapes import Escaping
+from mojiscope.engine.output.export import Export
 from mojiscope.engine.text.counted import SerializedStrings
 
 TABLE = (
@@ -19,6 +20,29 @@ def replacing(old, new):
         f'recipe_format = 1\nreplacements = [{{ old = "{old}", new = "{new}" }}]\n', "utf-8"
     )
     return "--recipe", "r.toml"
+
+
+@pytest.fixture(params=["in full", "skimmed"])
+def either_way(request, monkeypatch):
+    """The later pages of a long dump are skimmed, if their ASCII is unchanged."""
+    if request.param == "skimmed":
+        monkeypatch.setattr("mojiscope.engine.output.comparison._READ_IN_FULL", -1)
+
+
+def test_values_are_counted_and_binary_ones_compared(fix, monkeypatch, either_way):
+    def dump(text):
+        rows = f"('l\\'{text}','{misread('é')}'),('Zoë',''),('{text}','x')"
+        return TABLE("b", rows).replace("enum('a','b')", "blob")
+
+    assert fix("d.sql", dump(misread(FRENCH))).decode() == dump(FRENCH)
+    assert "2 values" in fix.said
+    monkeypatch.setattr(Export, "_finished", lambda self, text, _: text.replace(misread("é"), "é"))
+    assert fix("d.sql", dump(misread(FRENCH)), status=3) is None
+
+
+def test_a_sound_letter_replaced_by_one_that_the_table_lacks(fix, either_way):
+    assert fix("d.sql", TABLE("b", "('Zoë','a')"), *replacing("ë", "ę"), status=3) is None
+    assert "latin1" in fix.said
 
 
 def test_a_letter_that_the_table_lacks(fix):

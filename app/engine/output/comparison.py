@@ -48,6 +48,10 @@ class ReadBack:
             if self._dump and self._dump.has_new_members:
                 self._check_dump(self._own, same := self._own.read(before), same, [])
             self._by_library("pass_over", before, after)
+        elif pair := self._skimmed_dump(before, copy):
+            changed = self._changed(self._own, *pair)
+            self._check_dump(self._own, *pair, changed)
+            self._count(self._own, pair[1], changed)
         elif self._may_skim(before.text, copy) and (found := self._by_library("skim", before, after)):
             reader, old, new = found
             self._count(reader, new, self._changed(reader, old, new))
@@ -62,6 +66,11 @@ class ReadBack:
             self._check_dump(reader, old, new, changed)
             self._count(reader, new, changed)
         self._lines_above += line_at(before.text, len(before.text)) - 1
+
+    def _skimmed_dump(self, before: Page, copy: str) -> tuple[Contents, Contents] | None:
+        if not self._dump or self._size_read <= _READ_IN_FULL or signs_of(before.text) != signs_of(copy):
+            return None
+        return self._dump.skim(before, copy)
 
     def _may_skim(self, before: str, after: str) -> bool:
         """With the same ASCII, it has the same tags and escapes."""

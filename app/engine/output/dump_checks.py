@@ -61,6 +61,37 @@ class DumpCheck:
             self.has_new_members = self.has_new_members or old != new
         self._members |= found
 
+    def skim(self, before: Page, copy: str) -> tuple[Contents, Contents] | None:
+        """For a copy with the same ASCII, whose values lie between the same signs. None if more differs."""
+        text, done, place = before.text, 0, 0
+        fields, olds, news = [], [], []
+        for field in self._syntax.fields(before):
+            gap, raw, closer = (
+                text[done : field.start],
+                text[field.start : field.end],
+                text[field.end : field.end + 1],
+            )
+            if not (copy.startswith(gap, place) and closer.isascii() and closer):
+                return None
+            start = place + len(gap)
+            place = start - 1
+            for _ in range(raw.count(closer) + 1):
+                place = copy.find(closer, place + 1)
+            done = field.end
+            if field.group.role is Role.TEXT:
+                fields.append(field)
+                olds.append(old := value_of(text, field))
+                is_same = copy[start:place] == raw
+                news.append(old if is_same else value_of(copy, field._replace(start=start, end=place)))
+            elif copy[start:place] != raw:
+                return None
+        if text[done:] != copy[place:]:
+            return None
+        contents = Contents(
+            olds, (), [field.group for field in fields], lambda at: line_at(text, fields[at].start)
+        )
+        return contents, contents._replace(values=news)
+
     def faults(self, old: Contents, new: Contents, changed: list[int]) -> Iterator[tuple[int, str]]:
         """Each is the index of a value, and the end of a sentence."""
         for index in range(len(old.values)) if self._members else changed:

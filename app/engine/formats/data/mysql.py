@@ -121,7 +121,7 @@ class MySql(Sql):
         for label in session.of(piece.following).leniencies - session.of(piece.state).leniencies:
             keyword = re.compile(r"\w+").match(text, piece.start)
             yield label_field(keyword.span() if keyword else (piece.start, piece.start), label)
-        if not session.sets_mode(text[piece.start : piece.end]):
+        if piece.following.rows or not session.sets_mode(text[piece.start : piece.end]):
             yield from super().statement_fields(text, piece)
 
     def token_fields(self, statement: str, token: Token, group: Group, state: State) -> list[Field]:
