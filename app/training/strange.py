@@ -19,12 +19,24 @@ def strange(text: str, rng: random.Random) -> str:
     pages = usual_encodings()[0]
     page = rng.choices(pages, [exp(-0.6 * page.rarity) for page in pages])[0]
     stock = [character for character in page.table[0x80:] if character.isprintable()]
+    if rng.random() < 0.08:
+        return _east_asian_list(rng)
     if rng.random() < 0.35:
         return _with_signs(text, stock, rng)
     text = _with_letters_swapped(text, rng) if _NOT_LATIN.search(text) else _respelt(text, stock, rng)
     if rng.random() < 0.3:  # as a word list
         text = "\n".join(dict.fromkeys(re.findall(r"[^\s!-@]{2,}", text)))
     return text
+
+
+def _east_asian_list(rng: random.Random) -> str:
+    """Characters by themselves, as in a dictionary or a chart: rare ones too, and jamo, kana and signs."""
+    page, lines = rng.choice(usual_encodings()[1]), []
+    rows = rng.choice([range(0xA1, 0xAB), range(0xB0, 0xF8), range(0xB0, 0xF8), [rng.randrange(0xA1, 0xF8)]])
+    for _ in range(rng.choice([1, 3, 10, 30, 100])):
+        pairs = [bytes([rng.choice(rows), rng.randrange(0xA1, 0xFF)]) for _ in range(rng.choice([1, 1, 2, 3]))]
+        lines.append(rng.choice(["", " "]).join(page.decode_strictly(pair) or "" for pair in pairs))
+    return "\n".join(lines)
 
 
 def _respelt(text: str, stock: list[str], rng: random.Random) -> str:

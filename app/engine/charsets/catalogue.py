@@ -89,7 +89,7 @@ _CATALOGUE = [
     _dos(850, "Western", 4.5, _WESTERN),
     _dos(437, "Western", 4.7, "en de fr es it sv fi nl"),
     _dos(858, "Western", 8, _WESTERN),
-    _dos(860, "Western", 9, "pt"),
+    _dos(860, "Western", 5.5, "pt"),
     _dos(863, "Western", 11, "fr"),
     _page("macintosh", "Western: Mac Roman", "mac_roman", 4.8, _WESTERN),
     _page("hp-roman8", "Western: HP Roman-8", "hp_roman8", 12, _WESTERN),

@@ -15,6 +15,7 @@ from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.scorer import junk_score
+from mojiscope.engine.propose.code_pages import real_letters
 from mojiscope.engine.propose.evidence import WHOLE_FILE, Block, Sample
 from mojiscope.engine.propose.stretches import Joined, wide_and_narrow
 from mojiscope.engine.repair.components import Component, overall
@@ -77,8 +78,7 @@ def analyse(
 def analyse_columns(columns: Sequence[Vocabulary], ranking: Ranking) -> tuple[Analysis, list[Repairer]]:
     """The values are as they stand in `ranking.base`. Returns a repairer for each column too."""
     hints = ranking.case.hints
-    if ranking.overrules_valid_utf8:
-        ranking = _unless_garbled(ranking, columns)
+    ranking = _with_utf8_weighed(ranking, columns)
     decision = decide(columns, ranking.first_story, ranking.other_encodings, hints)
     repairers = repairers_for(columns, decision, hints, ranking.sample_text[:_A_HEADING], ranking.has_bom)
     ranked = readings_of(
@@ -125,12 +125,12 @@ def _lines_of(text: str, ranking: Ranking) -> list[str]:
     return text.replace("\r", "\n").split("\n") if not text.isascii() or "?" in text or "$" in text else []
 
 
-def _unless_garbled(ranking: Ranking, columns: Sequence[Vocabulary]) -> Ranking:
-    """Valid UTF-8 is in another encoding only if that makes real words, and beats every repair of it."""
-    has_words = (
-        ranking.sample.size <= _A_SNIPPET or chance_of_real_text(ranking.more_text, ranking.encoding) > 0.5
-    )
-    if not has_words:
+def _with_utf8_weighed(ranking: Ranking, columns: Sequence[Vocabulary]) -> Ranking:
+    """Valid UTF-8 is in another encoding only if that makes real words of it, and beats every repair of it."""
+    if not (rival := ranking.rival_of_valid_utf8):
+        return ranking
+    as_rival, as_utf8 = real_letters([rival.text, UTF_8.decode(ranking.case.evidence.data)]).tolist()
+    if ranking.sample.size > _A_SNIPPET and as_rival <= max(as_utf8, 0):
         return ranking.with_gain_for_utf8(1e3)
     stories = decide(columns, AS_IS, (), ranking.case.hints).stories
     return ranking.with_gain_for_utf8(max([0.0, *(judged.margin for judged in stories)]))

@@ -5,7 +5,7 @@ frozen into repairers. Plain text is one column, and so are the values of `fix_c
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 from typing import NamedTuple
@@ -20,13 +20,13 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import Features, network, probability
 from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, language_of
 from mojiscope.engine.repair.components import SPARE_AS_IS, Component, Mixture
+from mojiscope.engine.repair.examples import has_tokens
 from mojiscope.engine.repair.steps import SHIFTS
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
 _BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]")
 _MOSTLY_EXAMPLES = 0.4
-"""With this share of them, as in a test or a tokenizer's vocabulary, the rest may be meant too."""
 _FOR_SHARES, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 10, 12
 
 
@@ -52,9 +52,18 @@ class Judged:
         words = "".join(word for evidence in self.evidence.values() for word in evidence.words)
         return not self.story.is_damage and bool(_BYTES_OUTSIDE_UTF8.search(words))
 
+    @property
+    def is_in_a_tie(self) -> bool:
+        """Whether it is doubtful, and another story would repair some of its words too."""
+        return self.probability < priors.SURE and any(own.displaced for own in self.evidence.values())
+
     def is_kept_in(self, column: Column) -> bool:
+        """Even a very doubtful story keeps the words that it reads better from being repaired otherwise."""
+        if column not in self.probabilities:
+            return False
         least = priors.WORTH_OFFERING if self.story.is_damage else priors.LIKELIER_THAN_NOT
-        return column in self.probabilities and (self.probabilities[column] >= least or self.is_needed)
+        is_a_rival = self.margin > 0 and self.evidence[column].displaced > 0
+        return self.probabilities[column] >= least or self.is_needed or is_a_rival
 
 
 class Decided(NamedTuple):
@@ -69,16 +78,15 @@ class Decision:
     """With none, the file's first story stands alone."""
     has_odd_words: bool = False
 
-    @property
-    def encoding_confidence(self) -> float:
-        """That each value is decoded rightly, if the file has several encodings."""
+    def chance_of_decodings(self, first: Story, with_first: bool) -> float:
+        """That each value is decoded rightly, where some may be in other encodings than the `first`."""
         chances = []
         for judged in self.stories:
-            if judged.story.decoding.steps or judged.story == AS_IS:
-                is_kept = not judged.story.is_damage and any(map(judged.is_kept_in, judged.probabilities))
-                chances.append(
-                    judged.probability if is_kept else max(judged.probability, 1 - judged.probability)
-                )
+            story, chance = judged.story, judged.probability
+            if not story.is_damage and (with_first or story != first):
+                chances.append(chance if any(map(judged.is_kept_in, judged.probabilities)) else 1 - chance)
+            elif first.steps and story.decoding != first:
+                chances.append(max(chance, 1 - chance))
         return prod(chances)
 
 
@@ -90,9 +98,11 @@ def decide(
 ) -> Decision:
     """`first` is how the values are read so far. Some of them may be in any of `encodings`."""
     search = Search(columns, first, encodings, hints)
-    findings = [finding for finding in search.run() if finding.columns]
-    judged = (_judged(finding, search, first, hints) for finding in findings)
-    stories = [story for story in judged if story.probabilities]
+    stories = _all_judged(search.run(), search, first, hints)
+    # Two stories for the same words each take the other's evidence. Without the weaker, the other may be sure.
+    while len(twins := [judged for judged in stories if judged.is_in_a_tie]) > 1:
+        search.drop(min(twins, key=lambda judged: judged.margin).story)
+        stories = _all_judged(search.findings(), search, first, hints)
     return Decision(
         [_decided(column, stories, first) for column in search.columns],
         stories,
@@ -120,15 +130,16 @@ def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False
     return probability(log_odds + priors.AGAINST_DECLARATION * is_declared)
 
 
+def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hints) -> list[Judged]:
+    judged = (_judged(finding, search, first, hints) for finding in findings if finding.columns)
+    return [story for story in judged if story.probabilities]
+
+
 def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Judged:
     story, found, rivals = finding.story, measured(finding), search.rivals(finding)
     share = next(group.probability for group in rivals if story in group.stories)
     evidence = {column: own for column, (own, _) in found.items()}
-    examples, phrases = (
-        sum(own.examples for own in evidence.values()),
-        sum(len(own.texts) for own in evidence.values()),
-    )
-    most = priors.LIKELIER_THAN_NOT if story.is_damage and examples >= _MOSTLY_EXAMPLES * phrases else 1.0
+    most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence.values(), search) else 1.0
     probabilities = {}
     for column, (own, features) in found.items():
         if search.gives_known_word(story):
@@ -146,6 +157,13 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
         if story not in group.stories
     ]
     return Judged(story, finding.margin, evidence, probabilities, odds)
+
+
+def _may_be_meant(evidence: Iterable[Evidence], search: Search) -> bool:
+    """As all the garbled text is in a test of encodings, or in a tokenizer's vocabulary."""
+    whole = Evidence.pooled(evidence)
+    is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * len(whole.texts)
+    return is_mostly_examples or any(has_tokens(column.vocabulary.text) for column in search.columns)
 
 
 def _decided(column: Column, stories: list[Judged], first: Story) -> Decided:

@@ -35,6 +35,7 @@ from mojiscope.engine.repair.tokens import foreign_words
 
 _MOST_TEXT, _A_SENTENCE, _MOST_WORDS, _LONGEST_WORD, _TELLING_PHRASES = 12_000, 240, 40, 30, 3
 _A_DEAR_WORD, _A_WIDE_MARGIN, _JUNK = 40.0, 50, 0.6
+_RAREST_FITTED = 7.0
 _ONLY_BEFORE = ("worst pair", "glaring pairs")
 _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 
@@ -89,7 +90,7 @@ def decoding_features(text: str, encoding: Encoding) -> Features:
     unattested = [len(words) for letter, words in uses.items() if not letter.isascii() and not any(words)]
     is_a_page = encoding.ascii_compatible and encoding.kind is Kind.SINGLE_BYTE
     return {
-        "rarity": ENCODINGS[encoding.narrow_of or encoding.label].rarity / 5 * is_a_page,
+        "rarity": min(ENCODINGS[encoding.narrow_of or encoding.label].rarity, _RAREST_FITTED) / 5 * is_a_page,
         "in pairs": encoding.kind is not Kind.SINGLE_BYTE,
         "language abroad": bool(real.any())
         and priors.mismatch_prices(encoding)[column] > priors.NAMES_ELSEWHERE,

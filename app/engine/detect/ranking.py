@@ -21,6 +21,7 @@ from mojiscope.engine.charsets.encoding import (
 )
 from mojiscope.engine.formats.dumps import binary_values, holds_binary_values
 from mojiscope.engine.model import priors
+from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, language_of
@@ -38,6 +39,7 @@ from mojiscope.engine.text.reading import Proposal
 
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 6
 _UNBROKEN, _MORE = 384, 6000
+_A_CHANCE = 0.01
 _PADDING = re.compile("\x00\x00+")
 _plain_section = cache(Section)
 
@@ -138,9 +140,13 @@ class Ranking:
         return [each for each in self.case.hints.encodings if each.kind in kinds]
 
     @property
-    def overrules_valid_utf8(self) -> bool:
-        is_legacy = self.encoding is not UTF_8 and self.base is UTF_8 and not self.forced_base
-        return is_legacy and self.case.is_utf8 and any(each.has_any({"utf-8"}) for each in self.candidates)
+    def rival_of_valid_utf8(self) -> Candidate | None:
+        """The likeliest legacy encoding, if the bytes are valid UTF-8 and it has a chance all the same."""
+        others = [candidate for candidate in self.candidates if not candidate.has_any({"utf-8"})]
+        if not self.case.is_utf8 or self.forced_base or not 0 < len(others) < len(self.candidates):
+            return None
+        is_legacy = others[0].section.encoding.ascii_compatible and not others[0].section.repairer
+        return others[0] if is_legacy and others[0].probability > _A_CHANCE else None
 
     @property
     def has_bom(self) -> bool:
@@ -357,11 +363,13 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
     ]
 
 
-def _differ_in_symbols_only(first: str, second: str) -> bool:
-    if len(first) != len(second):
+def _differ_in_symbols_only(declared: str, rival: str) -> bool:
+    """Where the rival has letters in place of signs or spaces, they must make a real word."""
+    pairs = [pair for pair in zip(declared, rival, strict=False) if pair[0] != pair[1]]
+    if len(declared) != len(rival) or any(unicodedata.category(ours)[0] not in "PSZ" for ours, _ in pairs):
         return False
-    pairs = (pair for pair in zip(first, second, strict=True) if pair[0] != pair[1])
-    return all(unicodedata.category(ours)[0] in "PS" and not theirs.isalpha() for ours, theirs in pairs)
+    terms = terms_in(rival)
+    return not any(theirs.isalpha() for _, theirs in pairs) or not (terms.listed & (terms.lengths > 1)).any()
 
 
 def _fits(encoding: Encoding, text: str) -> bool:

@@ -29,15 +29,11 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     """`repairer` is for the text in `ranking.base`."""
     best, mixture = ranking.candidates[0], repairer.mixture
     seen = [component for component in mixture if not component.is_spare]
-    is_as_ranked = {component.story.decoding for component in seen} == {ranking.first_story}
+    is_as_ranked = {each.story.decoding for each in mixture if each.is_at_work} <= {ranking.first_story}
     is_plain = all(component.story == ranking.first_story for component in seen)
     real = _chance_of_real_text(ranking) if is_plain else 1.0
-    others = replace(
-        decision, stories=[each for each in decision.stories if each.story != ranking.first_story]
-    )
-    decodes = (
-        best.probability * real * others.encoding_confidence if is_as_ranked else decision.encoding_confidence
-    )
+    decodes = decision.chance_of_decodings(ranking.first_story, with_first=not is_as_ranked)
+    decodes *= best.probability * real if is_as_ranked else 1.0
     decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
 
     section = best.section if best.section.repairer else _section(ranking.base, repairer)

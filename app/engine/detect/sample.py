@@ -40,6 +40,8 @@ class Baseline:
     """By story and token: whether the story gives another text."""
     hopes: Costs
     """Likewise, the most that it could gain there."""
+    slack: float
+    """And what it could gain by a language that the baseline's encodings do not serve."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ class Sample:
         words = by_story.min(axis=0)
         by_phrase = np.array([self._phrase_costs(own, words) for own in by_story])
         _, _, in_own_language = self._languages(stories, by_phrase)
+        mismatches = np.array([priors.mismatch_prices(story.origin) for story in stories])
         rows = np.array([self._rows[story] for story in stories])
         best = rows[(by_story + COLUMN_PRICES).min(axis=2).argmin(axis=0)]
         read = (self._outcomes[row][word] for row, word in zip(best.tolist(), self._numbers, strict=True))
@@ -125,15 +128,17 @@ class Sample:
         differs &= ~self._only_guess_otherwise(best)
         return Baseline(
             words,
-            np.minimum(by_phrase.min(axis=0), in_own_language[:, None]),
+            np.minimum((by_phrase + mismatches[:, None]).min(axis=0), in_own_language[:, None]),
             [outcome and outcome.guess for outcome in read],
             differs,
             differs * np.maximum((words - self._costs).max(axis=2), 0),
+            float(mismatches.min(axis=0).max()),
         )
 
     def hope(self, story: Story, baseline: Baseline, phrases: Flags | None = None) -> float:
         """The most that a trial could show, known far sooner."""
         hopes = baseline.hopes[self._rows[story]]
+        hopes = hopes + (hopes > 0) * baseline.slack
         return float(hopes.sum() if phrases is None else hopes @ phrases[self.owners])
 
     def trial(self, story: Story, baseline: Baseline) -> Trial:

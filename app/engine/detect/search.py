@@ -6,6 +6,7 @@ Stories are added greedily. Each round looks at the words that still read worst.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from math import exp
 from typing import NamedTuple
 
@@ -101,6 +102,7 @@ class Search:
         self.columns = [Column(vocabulary, [first]) for vocabulary in vocabularies]
         self._first, self._encodings, self._hints = first, encodings, hints
         self._candidates = list(dict.fromkeys([first, AS_IS]))
+        self._proposed_for: set[str] = set()
         self._sampled = [column for column in self.columns if column.vocabulary.words]
 
     @property
@@ -119,13 +121,22 @@ class Search:
                 column.rounds_in_vain += len(column.stories) == count
         if len(self.stories) < 2:
             return []
+        self._add_rivals()
         for story in reversed(self.stories):
             self._reconsider(story)
+        return self.findings()
+
+    def findings(self) -> list[Finding]:
+        """Each story, measured against all the others."""
         return [
             self._measure(story, self._following(story))
             for story in self.stories
             if story != AS_IS or self._first.steps
         ]
+
+    def drop(self, story: Story) -> None:
+        for column in self._following(story):
+            column.stories = [other for other in column.stories if other != story] or [self._first]
 
     def rivals(self, finding: Finding) -> list[Rivals]:
         """The candidates for the phrases that follow a story, itself among them. The likeliest come first."""
@@ -161,10 +172,29 @@ class Search:
             for column in self._sampled:
                 column.rounds_in_vain += 1
             return any(len(phrases) >= _ODD_WORDS // 2 for phrases in odd.values()) and self._look_further()
-        self._candidates = list(dict.fromkeys([*self._candidates, *proposed]))
-        for column in self._sampled:
-            column.price(odd[column], self._candidates)
+        self._price_all(proposed, odd)
         return True
+
+    def _add_rivals(self) -> None:
+        """A code page may have taken phrases that were never odd afterwards, and for which none was proposed."""
+        proposed = []
+        for story in (story for story in self.stories if not story.checks_itself):
+            columns = self._measure(story, self._following(story)).columns.items()
+            texts = [
+                phrase.text
+                for column, support in columns
+                for phrase in compress(column.phrases, support.followers.tolist())
+            ]
+            if 2 * len(self._proposed_for.intersection(texts)) < min(len(texts), _ODD_WORDS):
+                proposed += stories_for(texts[:_ODD_WORDS], self._first, self._encodings)
+        if not set(proposed).issubset(self._candidates):
+            self._price_all(proposed, {})
+
+    def _price_all(self, proposed: list[Story], odd: dict[Column, list[Phrase]]) -> None:
+        self._candidates = list(dict.fromkeys([*self._candidates, *proposed]))
+        self._proposed_for.update(phrase.text for phrases in odd.values() for phrase in phrases)
+        for column in self._sampled:
+            column.price(odd.get(column, []), self._candidates)
 
     def _add_best(self) -> bool:
         best = Finding(AS_IS, 0.0, _NEAR_MISS, {})

@@ -9,7 +9,7 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import oddness_of, rough_costs
-from mojiscope.engine.model.tables import Costs, distinct, lines_at
+from mojiscope.engine.model.tables import Costs, code_points, distinct, lines_at, where
 from mojiscope.engine.propose.code_pages import real_letters
 from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.misfits import misfits
@@ -18,7 +18,7 @@ from mojiscope.engine.repair.story import AS_IS, Story
 
 _A_FIELD = 8
 """So many words, which were mostly neighbours, are judged together."""
-_A_FEW_LINES, _MOST_RANKED = 60, 1000
+_A_FEW_LINES, _MOST_RANKED, _RARE = 60, 1000, 2
 _UNDECODABLE, _A_REAL_LETTER, _COMMON_PAGE = 20.0, 1.5, 3.0
 
 
@@ -32,6 +32,8 @@ def odd_words(words: Sequence[str], stories: Sequence[Story], most: int) -> list
     # Text that was in Unicode all along gets the benefit of the doubt.
     is_unicode = all(story.checks_itself for story in stories) and not has_undecodable(text)
     places = distinct(lines_at((doubts if is_unicode else misfits)(text), read)).tolist()
+    if not is_unicode and len(words) > _A_FEW_LINES:
+        places = sorted({*places, *_with_rare_letters(read)})
     if len(places) <= most:
         return [words[at] for at in places]
     oddness = np.array(oddness_of([read[at] for at in places], priors.FAINT))
@@ -53,6 +55,14 @@ def _as_read(words: Sequence[str], stories: Sequence[Story]) -> Sequence[str]:
     undone = [story.undo_each(words) for story in stories]
     costs = [_rough_or_never(row) for row in undone]
     return [undone[story][at] or words[at] for at, story in enumerate(np.argmin(costs, axis=0).tolist())]
+
+
+def _with_rare_letters(words: Sequence[str]) -> list[int]:
+    """A line from a neighbouring code page may show in one letter only, as French `à` does as `ŕ` in Polish."""
+    codes = code_points("\n".join(words))
+    is_rare = (np.bincount(codes).take(codes) <= _RARE) & (codes > 0xBF) & (codes < 0x3000)
+    places: list[int] = lines_at(where(is_rare), words).tolist()
+    return places
 
 
 def _hopes(words: list[str], read: list[str]) -> Costs:

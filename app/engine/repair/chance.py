@@ -15,8 +15,9 @@ THE_USUAL_DAMAGE = re.compile(
 LOOK_ALIKE = re.compile(
     "[Â-ß][’‘“”…–—•·®™©»«\xa0°²³½¼¾£](?![^\0-\x7f])(?<![ÃÄÅ][®™©»«½¼¾£](?=[a-z]))"
     "(?:(?<=[A-Z0-9][Â-Þ].)|(?<=[a-z]ß.)|(?<=Å²)|(?<=[ÅØ].)(?<![^ -@]..))"
+    "|(?<![^\\W\\d])[ВΒ]\xa0"
 )
-"""Sound text that is valid UTF-8 by chance: a sign after a capital or an ß, as in `CAFÉ®` and `Spaß…`."""
+"""Sound text that is valid UTF-8 by chance: a sign after a capital or an ß, as in `CAFÉ®`, `Spaß…`."""
 _IN_A_LATIN_WORD = (
     "(?<![Ā-ſƠơƯưȘșȚțƏəʻ،؛؟\u0300-\u0323\u0327\u0328\u4e00-\ud7ff])(?:(?<=[A-Za-z].)|(?=[A-Za-z]))"
 )

@@ -24,6 +24,11 @@ class Component:
     is_spare: bool = False
     """No value has been seen to follow it. It is there for those that the sample lacks."""
 
+    @property
+    def is_at_work(self) -> bool:
+        """Whether some values are read by it, and not only offered to be."""
+        return not self.is_spare and (self.probability >= priors.SURE or not self.story.is_damage)
+
     @cached_property
     def language_prices(self) -> Costs:
         named = (self.language,) if self.language else ()

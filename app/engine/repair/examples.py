@@ -4,7 +4,7 @@ import re
 
 from mojiscope.engine.repair.steps import Step
 
-_REACH, _LONGEST_EXAMPLE = 100, 60
+_REACH, _LONGEST_EXAMPLE, _MUCH = 100, 60, 1 << 16
 _QUOTES = "\"'`“”„«»‘’「」"
 _AROUND_A_WORD = _QUOTES + ".,;:?!()[]"
 _ABOUT_DAMAGE = re.compile(
@@ -30,8 +30,7 @@ _OPEN_PATTERN = re.compile(
 _WORD_IN_PROSE = re.compile(rf"(?<![^ {_QUOTES}(])[^\W\d_]+")
 _ONE_LETTER = re.compile("[À-ÖØ-öø-ɏ‘’“”]?")
 """Or nothing, which is what a garbled BOM leaves."""
-_TOKEN = re.compile("[ĠĊ](?![a-z]*[ċġħż])")
-"""A tokenizer's space and line end, where they are no Maltese letters."""
+_TOKEN = re.compile(r"Ġ(?<!\wĠ)[^\s\"']+")
 
 
 def is_example(text: str, start: int, end: int, repaired: str) -> bool:
@@ -39,7 +38,7 @@ def is_example(text: str, start: int, end: int, repaired: str) -> bool:
     span = text[start:end]
     before = re.split("[\r\n]", text[max(0, start - _REACH) : start])[-1]
     after = re.split("[\r\n]", text[end : end + _REACH])[0]
-    if _TOKEN.match(span) or (_OPEN_PATTERN.search(before) and "://" not in before):
+    if _OPEN_PATTERN.search(before) and "://" not in before:
         return True
     if span.startswith("[") and after.startswith("-"):
         return True
@@ -60,6 +59,11 @@ def is_example(text: str, start: int, end: int, repaired: str) -> bool:
         or _ABOUT_ENCODINGS.search(around)
         or _CHECKS_OR_REPLACES.search(before)
     )
+
+
+def has_tokens(text: str) -> bool:
+    """A tokenizer writes a space as Ġ, and most other bytes as Latin-1 would. Maltese has Ġ too, and ż."""
+    return "Ġ" in text and "ż" not in text and len(_TOKEN.findall(text[text.index("Ġ") :][:_MUCH])) > 1
 
 
 def has_example(text: str, step: Step) -> bool:

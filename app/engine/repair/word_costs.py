@@ -53,12 +53,13 @@ def outcomes_by_story(
     broken = _broken(words, stories, outcomes) if lossy else []
     for story, row in zip(stories, outcomes, strict=True):
         if losses := lossy.get(story):
-            may_look_whole = any(isinstance(step, Recased | LostHoles) for step in story.steps)
-            places = [at for at in (range(len(words)) if may_look_whole else broken) if row[at] is None]
+            # These have the loss in their own price, and it may leave words that look whole.
+            is_by_design = any(isinstance(step, Recased | LostHoles) for step in story.steps)
+            places = [at for at in (range(len(words)) if is_by_design else broken) if row[at] is None]
             languages = losses.language_prices if len(places) <= losses.most_with_care else None
             found = outcomes_of(story, [words[at] for at in places], languages)
             for at, outcome in zip(places, found, strict=True):
-                row[at] = outcome and outcome._replace(price=outcome.price + losses.price, is_lossy=True)
+                row[at] = outcome and outcome._replace(price=outcome.price + losses.price * (not is_by_design), is_lossy=True)
     return outcomes
 
 
@@ -121,15 +122,15 @@ def _broken(words: Sequence[str], stories: Sequence[Story], outcomes: Outcomes) 
     oddness = oddness_of(words, priors.FAINT)
     odd = [at for at, word in enumerate(words) if oddness[at] or "?" in word or "\ufffd" in word]
     readings = [
-        (at, outcome.text, story.checks_itself and outcome.text != words[at])
+        (at, outcome.text, story.checks_itself and story.is_damage, story.is_damage)
         for story, row in zip(stories, outcomes, strict=True)
         for at in odd
         if (outcome := row[at])
     ]
     if not readings:
         return odd
-    places, texts, are_checked = zip(*readings, strict=True)
+    places, texts, are_checked, are_repairs = zip(*readings, strict=True)
     is_calm = np.array(oddness_of(texts, priors.BLATANT)) == 0
-    is_whole = (is_calm & are_checked) | are_real_words(texts) | surely_words(texts, 0.5)
+    is_whole = (is_calm & are_checked) | (are_real_words(texts) & ~np.array(are_repairs)) | surely_words(texts, 0.5)
     whole = set(compress(places, is_whole.tolist()))
     return [at for at in odd if at not in whole]

@@ -43,7 +43,7 @@ class Section:
     @property
     def encodings(self) -> tuple[str, ...]:
         """Those that its bytes are in, the commonest first."""
-        seen = [each.story for each in self.repairer.mixture if not each.is_spare] if self.repairer else []
+        seen = [each.story for each in self.repairer.mixture if each.is_at_work] if self.repairer else []
         used = (story.decoding.origin if story.decoding.steps else self.encoding for story in seen)
         return tuple(dict.fromkeys(encoding.label for encoding in used)) or (self.encoding.label,)
 
