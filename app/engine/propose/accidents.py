@@ -53,7 +53,7 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
         if has_undecodable(joined):
             decodings = decodings_of([text for text in texts if has_undecodable(text)], encodings)
             rivals = [each for each in decodings if each != first]
-            if rivals and (valid or reads_better(rivals, [*map(first.undo_roughly, texts)], texts).any()):
+            if rivals and (valid or reads_better(rivals, [*map(first.undo_roughly, texts)], texts)):
                 stories += rivals
         stories += _garbled_before_saving(joined, first)
     return [story for story in dict.fromkeys(stories) if story != first]
@@ -165,7 +165,7 @@ def _damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
         line for line in texts if not has_undecodable(line) and any(word in line for word in unexplained)
     ]
     legacy = [Story((step,)) for step in legacy_misreadings(lines, depth)] if lines else []
-    stories += legacy if legacy and reads_better(legacy, lines, lines).any() else []
+    stories += legacy if legacy and reads_better(legacy, lines, lines) else []
     stories += lost_holes(text, legacy) if depth == 1 else []
     return [*stories, *(Story((step,)) for step in _read_as_utf16(text))]
 

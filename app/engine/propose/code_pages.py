@@ -22,7 +22,7 @@ from mojiscope.engine.repair.steps import (
 from mojiscope.engine.repair.story import Story
 
 _MOST_LEGACY, _MOST_DECODINGS = 8, 14
-_FAINTEST_VOTE, _A_REAL_WORD, _A_SHORT_WORD = 0.03, 4, 2
+_FAINTEST_VOTE, _A_REAL_WORD = 0.03, 4
 _TONE_MARK = re.compile(rb"[aeiouy\xe2\xe3\xea\xf4\xf5\xfd][\xcc\xd2\xde\xec\xf2]")
 
 
@@ -69,33 +69,19 @@ def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
     return list(by_text.values())
 
 
-def reads_better(
-    stories: Sequence[Story], so_far: Sequence[str], texts: Sequence[str], only_words: bool = False
-) -> Flags:
-    """For each text, whether some story gives more real words, or far likelier pairs of characters."""
-    better = np.array([has_undecodable(each) for each in so_far])
-    changes = [
-        (at, after, story.is_damage)
-        for story in stories
-        for at, after in enumerate(story.undo_each(texts))
-        if after and after != so_far[at]
-    ]
+def reads_better(stories: Sequence[Story], so_far: Sequence[str], texts: Sequence[str]) -> bool:
+    """Whether some story gives some text more real words, or far likelier pairs of characters."""
+    if has_undecodable("".join(so_far)):
+        return True
+    undone = ((at, after) for story in stories for at, after in enumerate(story.undo_each(texts)))
+    changes = dict.fromkeys((at, after) for at, after in undone if after and after != so_far[at])
     if not changes:
-        return better
-    owners, afters, is_damage = zip(*dict.fromkeys(changes), strict=True)
-    costs = rough_costs([f" {text} " for text in [*so_far, *afters]])
-    pairs = costs.take(owners) - costs[len(so_far) :]
-    close = where(pairs > -priors.CLEAR_GAIN)
-    if not len(close):
-        return better
-    places = np.take(owners, close)
-    real = real_letters([*so_far, *(afters[at] for at in close.tolist())])
-    words = real[len(so_far) :] - real.take(places)
-    # Text that its file's encoding can read is in another only if that makes some word of it.
-    may_be = np.take(is_damage, close) | (words >= _A_SHORT_WORD) & (real[len(so_far) :] > 0)
-    by_pairs = (pairs.take(close) > priors.CLEAR_GAIN) & (words >= 0) & (not only_words)
-    better[places[may_be & ((words >= _A_REAL_WORD) | by_pairs)]] = True
-    return better
+        return False
+    owners, afters = zip(*changes, strict=True)
+    costs, real = rough_costs([f" {text} " for text in [*so_far, *afters]]), real_letters([*so_far, *afters])
+    by_pairs, by_words = costs.take(owners) - costs[len(so_far) :], real[len(so_far) :] - real.take(owners)
+    has_words = (by_words >= _A_REAL_WORD) & (by_pairs > -priors.CLEAR_GAIN)
+    return bool((has_words | ((by_pairs > priors.CLEAR_GAIN) & (by_words >= 0))).any())
 
 
 def real_letters(texts: Sequence[str]) -> Costs:
