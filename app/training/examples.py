@@ -80,11 +80,11 @@ class Examples:
         rng, language, rows = (
             self._rng,
             self._texts.language(),
-            self._rng.choice([2, 3, 5, 5, 10, 20, 40, 150]),
+            self._rng.choice([2, 3, 3, 5, 5, 5, 10, 10, 20, 40, 150]),
         )
         own, others = rng.choice([(1, 0), (1, 1), (1, 2), (2, 0), (3, 0), (3, 0)])
         columns = [self._texts.column(language, rows) for _ in range(own)]
-        page = self._page_for(language, " ".join(chain(*columns))) if rng.random() < 0.6 else None
+        page = self._page_for(language, " ".join(chain(*columns))) if rng.random() < 0.7 else None
         columns = [
             [old_spelling(language, value) if page else value for value in values] for values in columns
         ]

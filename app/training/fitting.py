@@ -51,7 +51,7 @@ _FOR = {
 }  # fmt: skip
 _EITHER_WAY = {
     "changes ASCII", "in pairs", "only decodes", "unspaced", "unspaced after", "share alike",
-    "gain elsewhere", "only letters replaced",
+    "gain elsewhere", "words elsewhere", "only letters replaced",
 }  # fmt: skip
 """Every other measurement counts against a reading."""
 _CLEAR_WINNER = 0.8
@@ -72,7 +72,7 @@ def story_rows(examples: Examples, documents: Sequence[str], count: int) -> list
     def many(make: Callable[[], Example | None], share: float) -> list[Example]:
         return [example for _ in range(round(count * share)) if (example := make())]
 
-    garbled = many(examples.garbled, 0.7) + many(partial(examples.table, True), 0.3)
+    garbled = many(examples.garbled, 0.65) + many(partial(examples.table, True), 0.35)
     sound = many(examples.sound, 0.7) + many(partial(examples.table, False), 0.3)
     sound += pieces_of(documents, random.Random(0))
     strange, mixed = many(examples.strange, 1.5), many(examples.mixed, 0.25)

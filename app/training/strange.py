@@ -34,7 +34,9 @@ def _east_asian_list(rng: random.Random) -> str:
     page, lines = rng.choice(usual_encodings()[1]), []
     rows = rng.choice([range(0xA1, 0xAB), range(0xB0, 0xF8), range(0xB0, 0xF8), [rng.randrange(0xA1, 0xF8)]])
     for _ in range(rng.choice([1, 3, 10, 30, 100])):
-        pairs = [bytes([rng.choice(rows), rng.randrange(0xA1, 0xFF)]) for _ in range(rng.choice([1, 1, 2, 3]))]
+        pairs = [
+            bytes([rng.choice(rows), rng.randrange(0xA1, 0xFF)]) for _ in range(rng.choice([1, 1, 2, 3]))
+        ]
         lines.append(rng.choice(["", " "]).join(page.decode_strictly(pair) or "" for pair in pairs))
     return "\n".join(lines)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
-from mojiscope.engine.detect.decision import NO_DECISION, Decision, chance_of_real_text, decide
+from mojiscope.engine.detect.decision import NO_DECISION, Decision, decide
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.detect.ranking import Ranking, rank_encodings
 from mojiscope.engine.detect.readings import Readings, readings_of
@@ -126,7 +126,7 @@ def _lines_of(text: str, ranking: Ranking) -> list[str]:
 
 
 def _with_utf8_weighed(ranking: Ranking, columns: Sequence[Vocabulary]) -> Ranking:
-    """Valid UTF-8 is in another encoding only if that makes real words of it, and beats every repair of it."""
+    """Valid UTF-8 is in another encoding only if that makes real words, and beats every repair."""
     if not (rival := ranking.rival_of_valid_utf8):
         return ranking
     as_rival, as_utf8 = real_letters([rival.text, UTF_8.decode(ranking.case.evidence.data)]).tolist()

@@ -41,6 +41,7 @@ class Judged:
     """That it happened to each column that follows it."""
     rivals: list[tuple[Story, float]]
     """Other stories for the same phrases, each with its odds against this one."""
+    close_rivals: tuple[Story, ...]
 
     @property
     def probability(self) -> float:
@@ -99,7 +100,7 @@ def decide(
     """`first` is how the values are read so far. Some of them may be in any of `encodings`."""
     search = Search(columns, first, encodings, hints)
     stories = _all_judged(search.run(), search, first, hints)
-    # Two stories for the same words each take the other's evidence. Without the weaker, the other may be sure.
+    # Two stories for the same words take each other's evidence. Alone, the stronger may be sure.
     while len(twins := [judged for judged in stories if judged.is_in_a_tie]) > 1:
         search.drop(min(twins, key=lambda judged: judged.margin).story)
         stories = _all_judged(search.findings(), search, first, hints)
@@ -137,7 +138,9 @@ def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hi
 
 def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Judged:
     story, found, rivals = finding.story, measured(finding), search.rivals(finding)
-    share = next(group.probability for group in rivals if story in group.stories)
+    # A rival that differs in a few words leaves only those in doubt.
+    own_share = next(group.probability for group in rivals if story in group.stories)
+    share = max(own_share, sum(group.probability for group in rivals if group.is_close) * story.is_damage)
     evidence = {column: own for column, (own, _) in found.items()}
     most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence.values(), search) else 1.0
     probabilities = {}
@@ -151,12 +154,10 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
             relief = (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language]
             chance = min(most, probability(network("story").log_odds(features) + max(0.0, relief)))
         probabilities[column] = share * chance
-    odds = [
-        (group.stories[0], group.probability / max(share, 1e-9))
-        for group in rivals
-        if story not in group.stories
-    ]
-    return Judged(story, finding.margin, evidence, probabilities, odds)
+    others = [group for group in rivals if story not in group.stories]
+    odds = [(group.stories[0], group.probability / max(own_share, 1e-9)) for group in others]
+    close = tuple(group.stories[0] for group in others if group.is_close and own_share < priors.SURE * share)
+    return Judged(story, finding.margin, evidence, probabilities, odds, close)
 
 
 def _may_be_meant(evidence: Iterable[Evidence], search: Search) -> bool:
@@ -194,16 +195,20 @@ def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list
     languages, sizes = column.sample.languages(stories)
     components: list[Component] = []
     for at in sorted(range(len(stories)), key=lambda at: -sizes[at]):
-        judged = kept.get(stories[at])
+        story, is_seen = stories[at], sizes[at] > 0
         language = (
-            language_of(COLUMNS[languages[at]]) if sizes[at] or not components else components[0].language
+            language_of(COLUMNS[languages[at]]) if is_seen or not components else components[0].language
         )
-        probability, loses_bytes = (
-            (judged.probabilities[column], judged.evidence[column].loses_bytes) if judged else (1.0, False)
-        )
-        components.append(
-            Component(stories[at], 0.0, probability, language, loses_bytes, not (judged or sizes[at]))
-        )
+        component = Component(story, language=language, is_spare=not is_seen)
+        if judged := kept.get(story):
+            component = replace(
+                component,
+                probability=judged.probabilities[column],
+                loses_bytes=judged.evidence[column].loses_bytes,
+                is_spare=False,
+                rivals=judged.close_rivals * story.is_damage,
+            )
+        components.append(component)
     return with_shares(components, column.vocabulary.typical_words(_FOR_SHARES))
 
 

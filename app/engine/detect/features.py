@@ -69,8 +69,9 @@ def column_features(own: Evidence, whole: Evidence) -> Features:
     real_letters = after.weights @ after.listed - before.weights @ before.listed
     return {
         "gain elsewhere": log1p(max(0, whole.gain - own.gain) / 10),
-        "weak column": max(0, 1 - own.gain / 20) * (own.gain < whole.gain),
+        "words elsewhere": log1p(len(whole.words.keys() - own.words.keys())),
         "gain of a word here": asinh(own.gain / max(1, len(own.words)) / 4),
+        "strangers here": own.strangers / (own.strangers + own.typical_followers + own.alike + 1),
         "dissent here": own.dissenters / (own.dissenters + own.typical_followers + 1),
         "real letters gained here": asinh(real_letters / 6),
     }

@@ -96,10 +96,11 @@ class Sample:
         numbers = {word: number for number, word in enumerate(dict.fromkeys(self.tokens))}
         words, self._numbers = list(numbers), [numbers[token] for token in self.tokens]
         self._outcomes = outcomes_by_story(words, stories, self._losses(stories))
-        # What the first story cannot decode, it still reads somehow.
-        for at in [at for at, outcome in enumerate(self._outcomes[0]) if outcome is None]:
-            text = stories[0].undo_roughly(words[at])
-            self._outcomes[0][at] = Outcome(text, text, priors.UNDECODABLE)
+        # What an encoding cannot decode, it still reads somehow.
+        for story, row in zip(stories, self._outcomes, strict=True):
+            for at in () if story.is_damage else [at for at, outcome in enumerate(row) if outcome is None]:
+                text = story.undo_roughly(words[at])
+                row[at] = Outcome(text, text, priors.UNDECODABLE)
         self._costs = costs_of(words, self._outcomes, exactly=True).take(self._numbers, axis=1)
         self._is_lossy = np.array(
             [[bool(each and each.is_lossy) for each in row] for row in self._outcomes]

@@ -4,6 +4,7 @@ A story pays its price once for the whole file, and each column follows it only 
 Stories are added greedily. Each round looks at the words that still read worst.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -92,6 +93,8 @@ class Rivals(NamedTuple):
 
     stories: list[Story]
     probability: float
+    is_close: bool
+    """Whether they agree with the story in question on most letters."""
 
 
 class Search:
@@ -141,7 +144,7 @@ class Search:
     def rivals(self, finding: Finding) -> list[Rivals]:
         """The candidates for the phrases that follow a story, itself among them. The likeliest come first."""
         gain = sum(own.trial.gains[own.followers, own.language].sum() for own in finding.columns.values())
-        costs, by_text = dict[Story, float](), dict[object, list[Story]]()
+        costs, by_text = dict[Story, float](), dict[str, list[Story]]()
         for rival in self._candidates:
             if rival == finding.story or self._is_rival(rival, finding, gain - _OUT_OF_REACH):
                 evidence, text = self._on_followers(rival, finding)
@@ -150,12 +153,14 @@ class Search:
                 by_text.setdefault(text, []).append(rival)
         least = min(costs.values())
         weights = {rival: exp((least - cost) * priors.OVERCONFIDENCE) for rival, cost in costs.items()}
+        own = next(text for text, alike in by_text.items() if finding.story in alike)
         groups = [
             Rivals(
                 sorted(alike, key=costs.__getitem__),
                 sum(map(weights.__getitem__, alike)) / sum(weights.values()),
+                2 * (Counter(text) & Counter(own)).total() > max(len(text), len(own)),
             )
-            for alike in by_text.values()
+            for text, alike in by_text.items()
         ]
         return sorted(groups, key=lambda group: -group.probability)
 
@@ -176,7 +181,7 @@ class Search:
         return True
 
     def _add_rivals(self) -> None:
-        """A code page may have taken phrases that were never odd afterwards, and for which none was proposed."""
+        """A code page may have taken phrases that were then never odd, so that no other was proposed."""
         proposed = []
         for story in (story for story in self.stories if not story.checks_itself):
             columns = self._measure(story, self._following(story)).columns.items()
@@ -258,15 +263,15 @@ class Search:
         )
         return sum(hopes) > least_hope
 
-    def _on_followers(self, rival: Story, finding: Finding) -> tuple[Costs, object]:
+    def _on_followers(self, rival: Story, finding: Finding) -> tuple[Costs, str]:
         """Its evidence by language, and its text, on the phrases that follow the finding's story."""
         evidence, texts = np.zeros(len(COLUMN_PRICES)), []
         for column, support in finding.columns.items():
             sample = column.sample
             evidence += sample.trial(rival, column.baseline(finding.story)).evidence(support.followers)
             outcomes = zip(sample.outcomes(rival), support.followers[sample.owners].tolist(), strict=True)
-            texts += [outcome and outcome.text.casefold() for outcome, follows in outcomes if follows]
-        return evidence, tuple(texts)
+            texts += [outcome.text.casefold() for outcome, follows in outcomes if follows and outcome]
+        return evidence, " ".join(texts)
 
     def _price(self, story: Story, instead_of: Story | None = None) -> float:
         """A step that another story has paid for is cheap, and so is a story that gives the known word."""

@@ -14,7 +14,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_line_costs
 from mojiscope.engine.model.priors import BLATANT, FAINT, OVERCONFIDENCE
-from mojiscope.engine.model.tables import Costs, Flags, lines_at, where
+from mojiscope.engine.model.tables import Costs, lines_at
 from mojiscope.engine.repair.steps import (
     Step,
     misreading_prices,

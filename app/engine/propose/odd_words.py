@@ -54,11 +54,12 @@ def _as_read(words: Sequence[str], stories: Sequence[Story]) -> Sequence[str]:
         return words
     undone = [story.undo_each(words) for story in stories]
     costs = [_rough_or_never(row) for row in undone]
-    return [undone[story][at] or words[at] for at, story in enumerate(np.argmin(costs, axis=0).tolist())]
+    best = enumerate(np.argmin(costs, axis=0).tolist())
+    return [undone[story][at] or stories[story].decoding.undo_roughly(words[at]) for at, story in best]
 
 
 def _with_rare_letters(words: Sequence[str]) -> list[int]:
-    """A line from a neighbouring code page may show in one letter only, as French `à` does as `ŕ` in Polish."""
+    """A line in a neighbouring code page may show in one letter only, as `à` does as `ŕ` in Polish."""
     codes = code_points("\n".join(words))
     is_rare = (np.bincount(codes).take(codes) <= _RARE) & (codes > 0xBF) & (codes < 0x3000)
     places: list[int] = lines_at(where(is_rare), words).tolist()

@@ -20,6 +20,7 @@ from mojiscope.engine.repair.components import Component, Mixture
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.noise import Outcome
+from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.tokens import Tokens, tokens_of, weigh
 from mojiscope.engine.repair.word_costs import contests
 
@@ -77,6 +78,8 @@ class Plan:
             edit = Edit(start, end, words[at], outcome.text, self._stories[component], confidence, applied)
             if not clear or self._mixture[component].loses_bytes:
                 edit = self._in_detail(edit, outcome, options[at], choices.chances[at])
+            if rivals := self._mixture[component].rivals:
+                edit = _unless_disputed(edit, rivals)
             key = None if edit.alternatives else (field, component, edit.applied)
             if key and next_in_run == (at, key):
                 runs[-1].append(edit)
@@ -180,6 +183,11 @@ def _may_be_out_of_step(edit: Edit) -> bool:
     in_pairs = any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in edit.story.steps)
     is_marked = any(mark in edit.before for mark in "?\ufffd・")
     return in_pairs and edit.story.checks_itself and not is_marked and has_rare_characters(edit.after)
+
+
+def _unless_disputed(edit: Edit, rivals: tuple[Story, ...]) -> Edit:
+    others = [text for rival in rivals if (text := rival.undo(edit.before)) not in (None, edit.after)]
+    return _only_offered(edit) if others else edit
 
 
 def _unless_example(text: str, edit: Edit) -> Edit:

@@ -59,7 +59,9 @@ def outcomes_by_story(
             languages = losses.language_prices if len(places) <= losses.most_with_care else None
             found = outcomes_of(story, [words[at] for at in places], languages)
             for at, outcome in zip(places, found, strict=True):
-                row[at] = outcome and outcome._replace(price=outcome.price + losses.price * (not is_by_design), is_lossy=True)
+                row[at] = outcome and outcome._replace(
+                    price=outcome.price + losses.price * (not is_by_design), is_lossy=True
+                )
     return outcomes
 
 
@@ -131,6 +133,8 @@ def _broken(words: Sequence[str], stories: Sequence[Story], outcomes: Outcomes) 
         return odd
     places, texts, are_checked, are_repairs = zip(*readings, strict=True)
     is_calm = np.array(oddness_of(texts, priors.BLATANT)) == 0
-    is_whole = (is_calm & are_checked) | (are_real_words(texts) & ~np.array(are_repairs)) | surely_words(texts, 0.5)
+    is_whole = (
+        (is_calm & are_checked) | (are_real_words(texts) & ~np.array(are_repairs)) | surely_words(texts, 0.5)
+    )
     whole = set(compress(places, is_whole.tolist()))
     return [at for at in odd if at not in whole]
