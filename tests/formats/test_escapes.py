@@ -163,3 +163,56 @@ def test_no_two_messages_of_a_catalogue_get_one_id(fix):
         )
 
     assert fix("a.po", catalogue(misread)).decode() == catalogue(str)
+
+
+RTF = r"{\rtf1\ansi\ansicpg1252 "
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        (
+            "a.csv",
+            "id,t,n\n1,plain,5\n2,效汬Ɐ瀠敬獡⁥慣汬琠敨挠獵潴敭⁲,6\n",
+            '2,"Hello, please call the customer ",6',
+        ),
+        ("a.xml", "<a>M&#195;&#188;ller&#226;&#128;&#153;s: 5 &#226;&#130;&#172;</a>", "&#8217;s: 5 &#8364;"),
+        ("a.xml", misread(f"<a>{GERMAN}\uffff</a>"), f"{GERMAN}ï¿¿"),
+        (
+            "a.xml",
+            f'<!DOCTYPE a [<!ENTITY para "x">]><a>{misread(GERMAN)} IRMÃ&para;</a>',
+            f"{GERMAN} IRMÃ&para;",
+        ),
+        (
+            "a.html",
+            f"<p>{misread(GERMAN)} Caf&Atilde;&copy und sch&#195&#182n</p>",
+            "Caf&eacute; und sch&#246;n",
+        ),
+        ("a.html", f"<p>{misread(JAPANESE[:-1])}&times;2</p>", f"{JAPANESE[:-1]}&times;2"),
+        ("a.properties", f"a={GERMAN}\npath=C:\\Übung\n".encode("latin-1"), "path=C:\\u00DCbung"),
+        ("a.properties", f"a={misread(GERMAN)} KÃ\\\n   ¶ln\n", f"{GERMAN} Köln"),
+        ("a.rtf", RTF + r"Gr\'c3\'bc\'c3\'9fe \uc0\u8594 \'c3\'b6l}", r"\uc0\u8594 {\uc1\u246?}l}"),
+        (
+            "a.vcf",
+            b"BEGIN:VCARD\nVERSION:2.1\nLABEL;CHARSET=cp1252;QUOTED-PRINTABLE:K\xf6ln=0D=0AHof 1\nEND:VCARD\n",
+            ";CHARSET=UTF-8:K=C3=B6ln=0D=0AHof 1",
+        ),
+        (
+            "a.sql",
+            f"-- MariaDB dump\nSET NAMES latin1;\nINSERT INTO p VALUES ('{GERMAN}&nbsp;Ja');\n".encode(
+                "latin-1"
+            ),
+            f"{GERMAN}&nbsp;Ja",
+        ),
+        (
+            "a.xml",
+            f"<?xml version='1.0' encoding='iso-8859-1'?><a>{misread(GERMAN)}</a>".encode(
+                "latin-1", "xmlcharrefreplace"
+            ),
+            GERMAN,
+        ),
+    ],
+    ids=lambda value: value if value[:2] == "a." else "",
+)
+def test_each_format_has_escapes_of_its_own(fix, name, before, after):
+    assert after in fix(name, before).decode()

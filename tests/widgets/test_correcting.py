@@ -108,19 +108,32 @@ def test_replace_all_counts_and_can_be_taken_back_from_the_list(user):
     assert user.saved("again.csv") == table("Café Rex", "café", rows=900)
 
 
+def replace_all(user, old, new):
+    user.press("Ctrl+Shift+H")
+    user.tab.finder.query.setText(old)
+    user.tab.finder.substitute.setText(new)
+    user.click(user.tab.finder.replace_button)
+
+
 @pytest.mark.parametrize(
-    ("text", "name", "new", "words"),
-    [(table("Café", rows=4), "a.csv", "a,b", "“,”"), ('a:1:{i:0;s:5:"Café";}', "a.txt", "Bar", "lengths")],
+    ("text", "name", "new", "saved"),
+    [
+        (table("Café", rows=4), "a.csv", "a,b", table('"a,b"', rows=4)),
+        ('a:1:{i:0;s:5:"Café";}', "a.txt", "Bar", 'a:1:{i:0;s:3:"Bar";}'),
+    ],
     ids=["separator", "length"],
 )
-def test_a_replacement_that_may_break_the_format_is_asked_about(user, text, name, new, words):
+def test_a_replacement_is_written_by_the_format(user, text, name, new, saved):
     user.open(text, name)
-    user.press("Ctrl+Shift+H")
-    user.tab.finder.query.setText("Café")
-    user.tab.finder.substitute.setText(new)
+    replace_all(user, "Café", new)
+    assert (user.saved(), user.questions) == (saved, [])
+
+
+def test_a_replacement_of_a_sign_of_the_format_is_asked_about(user):
+    user.open(text := table('"Café, Rex"', rows=4), "a.csv")
     user.answers = ["Cancel"]
-    user.click(user.tab.finder.replace_button)
-    assert words in user.questions[0]
+    replace_all(user, ",", " and")
+    assert "“,”" in user.questions[0]
     assert user.saved() == text
 
 

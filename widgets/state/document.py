@@ -338,7 +338,7 @@ class Document(QObject):
 
     def _decide_at_risk(self, risk: str | None, recipe: Recipe) -> bool:
         if agreed := not risk or self.confirm(risk):
-            self.decide(recipe)
+            self.when_paged(recipe.reading_or(self.best), partial(self.decide, recipe))
         return agreed
 
     def _open(self, progress: Progress) -> tuple[Source, Container | None]:

@@ -23,7 +23,7 @@ from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.documents.plain import Plain, Serialized
 from mojiscope.engine.formats.known import AS_TEXT, EVEN_WHEN_SOUND, HEAD, formats_of, syntax_of
 from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.formats.syntax import NotParsedError, Syntax
+from mojiscope.engine.formats.syntax import LONGEST_PAGE, NotParsedError, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
@@ -131,7 +131,9 @@ class _Diagnoser:
         except NotParsedError as error:
             if not is_needed and (error.is_text or not syntax or not (has_edits or has_escapes)):
                 return self._finished(plain)
-            return self._finished(plain).held(say.UNSAFE_AS_TEXT(format=layout.syntax.title(), cause=error))
+            # Counting all its damage would only delay the refusal.
+            found = self._of_the_head() if source.size >= LONGEST_PAGE else self._finished(plain)
+            return found.held(say.UNSAFE_AS_TEXT(format=layout.syntax.title(), cause=error))
 
     def _without_format(self, plain: Analysis) -> Diagnosis:
         if self.hints.columns:

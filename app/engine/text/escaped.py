@@ -41,6 +41,8 @@ class Escaped:
                 continue  # one that is spelt out is meant
             if edit.story.decoding.steps and old.isascii():
                 continue  # an escaped letter is no byte of any encoding
+            if edit.lost and old != edit.before and edit.after.replace("\ufffd", "").isascii():
+                continue  # a letter that is spelt out is no remnant of another
             is_unsure = not escaping.is_sure and old != edit.before
             if is_unsure or (escaping.may_hide_bytes and (edit.lost or edit.restored)):
                 edit = edit._replace(applied=False)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from mojiscope.engine.text.layout import Decided
 from mojiscope.engine.text.source import Source
 
-_MOST_BYTES, _LONGEST = 64 << 20, 1 << 20
+_MOST_BYTES = 64 << 20
 Span = tuple[int, int]
 
 
@@ -24,7 +24,7 @@ class KeptTexts:
     def add(self, way: object, span: Span, text: str, decided: Decided) -> None:
         if way != self._way:
             self._way, self._texts, self._size = way, {}, 0
-        if self._size + len(text) < _MOST_BYTES and len(text) < _LONGEST and span not in self._texts:
+        if self._size + len(text) < _MOST_BYTES and span not in self._texts:
             self._texts[span] = pickle.dumps((text, decided))  # which is compact, and can be measured
             self._size += len(self._texts[span])
 

@@ -36,8 +36,14 @@ def _best_of(opened: list[Edit], of_masked: list[Edit], text: str, masked: str) 
     kept = []
     for edit in opened:
         is_apart = masked[edit.start : edit.end] == edit.before
-        is_sure = _is_whole(edit) and not edit.story.decoding.steps
-        if is_apart or is_sure or not (edit.story.decoding.steps or _overlaps(edit, whole)):
+        words = zip(edit.before.split(" "), masked[edit.start : edit.end].split(" "), strict=False)
+        has_sound_word = any(word != hidden and hidden.isascii() for word, hidden in words)
+        is_sure = (
+            _is_whole(edit)
+            and not edit.story.decoding.steps
+            and (edit.story.checks_itself or not has_sound_word)
+        )
+        if is_apart or is_sure or not (edit.story.decoding.steps or has_sound_word or _overlaps(edit, whole)):
             kept.append(edit)
     return sorted(
         [*kept, *(edit for edit in whole if not _overlaps(edit, kept))], key=lambda edit: edit.start
