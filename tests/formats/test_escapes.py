@@ -180,8 +180,8 @@ RTF = r"{\rtf1\ansi\ansicpg1252 "
         ("a.xml", misread(f"<a>{GERMAN}\uffff</a>"), f"{GERMAN}ï¿¿"),
         (
             "a.xml",
-            f'<!DOCTYPE a [<!ENTITY para "x">]><a>{misread(GERMAN)} IRMÃ&para;</a>',
-            f"{GERMAN} IRMÃ&para;",
+            f'<!DOCTYPE a [<!ENTITY para "x">]><a>{misread(GERMAN)} Ã&para;</a>',
+            f"{GERMAN} Ã&para;",
         ),
         (
             "a.html",
@@ -194,7 +194,7 @@ RTF = r"{\rtf1\ansi\ansicpg1252 "
         ("a.rtf", RTF + r"Gr\'c3\'bc\'c3\'9fe \uc0\u8594 \'c3\'b6l}", r"\uc0\u8594 {\uc1\u246?}l}"),
         (
             "a.vcf",
-            b"BEGIN:VCARD\nVERSION:2.1\nLABEL;CHARSET=cp1252;QUOTED-PRINTABLE:K\xf6ln=0D=0AHof 1\nEND:VCARD\n",
+            b"BEGIN:VCARD\nVERSION:2.1\nNOTE;CHARSET=cp1252;QUOTED-PRINTABLE:K\xf6ln=0D=0AHof 1\nEND:VCARD\n",
             ";CHARSET=UTF-8:K=C3=B6ln=0D=0AHof 1",
         ),
         (

@@ -120,8 +120,9 @@ class ReadBack:
         if old.shapes != new.shapes:
             pairs = zip_longest(old.shapes, new.shapes, fillvalue=self)
             index = next(at for at, (ours, theirs) in enumerate(pairs) if ours != theirs)
-            # The value that broke it is the one before.
-            place = self._place(reader, old, max(0, index - 1)) if old.values else self._line(1)
+            if reader is not self._own or len(old.shapes) != len(new.shapes):
+                index = max(0, index - 1)  # the value that broke it is the one before
+            place = self._place(reader, old, index) if old.values else self._line(1)
             raise ReadBackError(place, exports.OTHER_STRUCTURE(format=self._layout.syntax.title()))
         return list(compress(count(), map(ne, old.values, new.values)))
 

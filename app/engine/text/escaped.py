@@ -43,6 +43,12 @@ class Escaped:
                 continue  # an escaped letter is no byte of any encoding
             if edit.lost and old != edit.before and edit.after.replace("\ufffd", "").isascii():
                 continue  # a letter that is spelt out is no remnant of another
+            if (
+                edit.lost
+                and self.text.startswith(OPAQUE, edit.end)
+                and not self.raw.startswith(OPAQUE, span[1])
+            ):
+                continue  # what seems lost may be in the escape that follows
             is_unsure = not escaping.is_sure and old != edit.before
             if is_unsure or (escaping.may_hide_bytes and (edit.lost or edit.restored)):
                 edit = edit._replace(applied=False)

@@ -17,6 +17,7 @@ _ENTRY = re.compile(
     r"[ \t\f]*+[=:]?+[ \t\f]*+((?:[^\\\r\n]++|\\(?:\r\n|.))*+))",
     re.DOTALL,
 )
+_BREAK_IN_A_WORD = re.compile(rb"\\(?<=[\x80-\xff]\\)[\r\n]")
 _LOOKS_LIKE_ONE = re.compile(r"[#!]|[\w.-]+ ?= ?(?!['\"])")
 # A backslash before a letter is dropped by readers, and would spoil the letter's escape.
 _FOREIGN = re.compile(r"(\\\\)|\\?([^\x00-\x7f\ud800-\udfff])")
@@ -72,6 +73,9 @@ class Properties(Syntax):
     @property
     def unit(self) -> str:
         return rf"(?>{_ENTRY.pattern})(?:\r\n|\n|\r(?=[^\n]))".replace("((?:", "(?:(?:")
+
+    def hides_text(self, blocks: Iterable[bytes]) -> bool:
+        return any(map(_BREAK_IN_A_WORD.search, blocks))
 
     def fields(self, page: Page) -> Iterator[Field]:
         for entry in _ENTRY.finditer(page.text):
