@@ -27,7 +27,7 @@ from mojiscope.engine.formats.syntax import LONGEST_PAGE, NotParsedError, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
-from mojiscope.engine.text.checkpoints import head_of
+from mojiscope.engine.text.checkpoints import checkpoints_of, head_of
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import BytesSource, Progress, Source, blocks_of, no_progress, suffix_of
@@ -90,6 +90,8 @@ class _Diagnoser:
                 )
             except NotParsedError as error:
                 return self._of_the_head().held(say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
+        if held := self._past_the_limit():
+            return held
         plain = self._as_text()
         if not self.given and self._is_broken_utf8(plain) and (declared := self._declared()):
             self.given = declared
@@ -104,6 +106,20 @@ class _Diagnoser:
         if obstacle := self._obstacle(plain):
             return self._finished(plain).held(obstacle)
         return self._in_its_format(plain)
+
+    def _past_the_limit(self) -> Diagnosis | None:
+        """A damaged file with too long a value is held before it is all judged, which would take long."""
+        if self.source.size < LONGEST_PAGE or not (syntax := syntax_of(self._head, self._suffix)):
+            return None
+        head = self._of_the_head()
+        try:
+            if head.best.stories and all(
+                story.checks_itself and story.keeps_ascii for story in head.best.stories
+            ):
+                checkpoints_of(self.source, syntax, UTF_8, self.progress)
+        except NotParsedError as error:
+            return head.held(say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
+        return None
 
     def _in_its_format(self, plain: Analysis) -> Diagnosis:
         source, progress, section = self.source, self.progress, plain.best.sections[0]

@@ -33,23 +33,31 @@ def edits_of_values(values: Sequence[Value], edits_of: EditsOf) -> list[list[Edi
 def _best_of(opened: list[Edit], of_masked: list[Edit], text: str, masked: str) -> list[Edit]:
     """An escaped letter beside garbled ones is a part of the damage only where that makes a whole repair."""
     whole = [edit for edit in of_masked if _is_whole(edit) and text[edit.start : edit.end] == edit.before]
-    kept = [edit for edit in opened if _stays(edit, masked[edit.start : edit.end], _overlaps(edit, whole))]
-    return sorted(
-        [*kept, *(edit for edit in whole if not _overlaps(edit, kept))], key=lambda edit: edit.start
+    possible = [edit for edit in opened if _may_be_damage(edit, masked[edit.start : edit.end])]
+    kept = [
+        edit for edit in possible if _is_whole(edit) and _takes_an_escape(edit, masked[edit.start : edit.end])
+    ]
+    for rivals in (whole, possible):
+        kept = sorted(
+            [*kept, *(edit for edit in rivals if not _overlaps(edit, kept))], key=lambda edit: edit.start
+        )
+    return kept
+
+
+def _may_be_damage(edit: Edit, masked: str) -> bool:
+    """`masked` is its `before` with the escaped letters hidden. Only UTF-8 proves a word of nothing else."""
+    if edit.before == masked:
+        return True
+    words = zip(edit.before.split(" "), masked.split(" "), strict=False)
+    has_sound_word = any(word != mask and mask.isascii() for word, mask in words)
+    return not edit.story.decoding.steps and (
+        not has_sound_word or (edit.story.checks_itself and _is_whole(edit))
     )
 
 
-def _stays(edit: Edit, masked: str, has_rival: bool) -> bool:
-    """`masked` is its `before` with the escaped letters hidden."""
+def _takes_an_escape(edit: Edit, masked: str) -> bool:
     hidden = {letter for letter, mask in zip(edit.before, masked, strict=True) if letter != mask}
-    if not hidden:
-        return _is_whole(edit) or not has_rival
-    words = zip(edit.before.split(" "), masked.split(" "), strict=False)
-    has_sound_word = any(word != mask and mask.isascii() for word, mask in words)
-    if edit.story.decoding.steps or (has_sound_word and not (edit.story.checks_itself and _is_whole(edit))):
-        return False
-    takes_one = any(edit.after.count(letter) < edit.before.count(letter) for letter in hidden)
-    return (takes_one and _is_whole(edit)) or not has_rival
+    return any(edit.after.count(letter) < edit.before.count(letter) for letter in hidden)
 
 
 def _is_whole(edit: Edit) -> bool:
