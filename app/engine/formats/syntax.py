@@ -221,16 +221,17 @@ def _may_hide_text(raw: str) -> bool:
 
 
 def cut_into_pages(texts: Iterable[str], syntax: Syntax) -> Iterator[Page]:
-    held, enough = Page(""), 0
+    waiting, state, size, enough = list[str](), None, 0, 0
     for text in texts:
-        held = held._replace(text=held.text + text)
-        if len(held.text) >= enough:  # or a very long value would be scanned again and again
-            *pages, held = _pages(held, syntax)
+        waiting.append(text)
+        if (size := size + len(text)) >= enough:  # or a very long value would be scanned again and again
+            *pages, (rest, state) = _pages(Page("".join(waiting), state), syntax)
+            waiting, size, enough = [rest], len(rest), min(2 * len(rest), LONGEST_PAGE)
             yield from pages
-            enough = min(2 * len(held.text), LONGEST_PAGE)
-            if len(held.text) >= LONGEST_PAGE:
+            if size >= LONGEST_PAGE:
                 raise NotParsedError(say.VALUE_TOO_LONG(mebibytes=LONGEST_PAGE >> 20))
-    yield from (page for page in _pages(held, syntax) if page.text)
+    waiting = ["".join(waiting)]
+    yield from (page for page in _pages(Page(waiting[0], state), syntax) if page.text)
 
 
 def _pages(held: Page, syntax: Syntax) -> Iterator[Page]:

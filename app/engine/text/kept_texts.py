@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from mojiscope.engine.text.layout import Decided
 from mojiscope.engine.text.source import Source
 
-_MOST_BYTES = 64 << 20
+_MOST_BYTES, _LONGEST_PACKED = 64 << 20, 1 << 20
 Span = tuple[int, int]
 
 
@@ -18,19 +18,21 @@ class KeptTexts:
     """Those of the last way in which a file was read. Past the limit, the rest is not kept."""
 
     _way: object = None
-    _texts: dict[Span, bytes] = field(default_factory=dict)
+    _texts: dict[Span, bytes | tuple[str, Decided]] = field(default_factory=dict)
     _size: int = 0
 
     def add(self, way: object, span: Span, text: str, decided: Decided) -> None:
         if way != self._way:
             self._way, self._texts, self._size = way, {}, 0
         if self._size + len(text) < _MOST_BYTES and span not in self._texts:
-            self._texts[span] = pickle.dumps((text, decided))  # which is compact, and can be measured
-            self._size += len(self._texts[span])
+            # A pickle is compact, and can be measured; but a very long value is not worth a second copy.
+            packed = pickle.dumps((text, decided)) if len(text) < _LONGEST_PACKED else None
+            self._texts[span] = packed or (text, decided)
+            self._size += len(packed) if packed else 4 * len(text)
 
     def text_of(self, way: object, span: Span) -> tuple[str, Decided] | None:
-        is_kept = span in self._texts and way == self._way
-        return pickle.loads(self._texts[span]) if is_kept else None
+        kept = self._texts.get(span) if way == self._way else None
+        return pickle.loads(kept) if isinstance(kept, bytes) else kept
 
 
 _kept: ContextVar[tuple[Source, KeptTexts] | None] = ContextVar("kept", default=None)

@@ -12,7 +12,7 @@ from mojiscope.engine.repair.leftovers import junk_left, lost_places
 from mojiscope.engine.repair.story import LOST_LETTERS
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.reading import Chunk, Reading
-from mojiscope.engine.text.source import Progress, Source, no_progress
+from mojiscope.engine.text.source import BLOCK, Progress, Source, no_progress
 
 MAP_CELLS = 1024
 
@@ -57,7 +57,7 @@ class Survey:
         at_best = repaired.at_best if repaired else chunk.text
         marks, junk = (
             lost_places(at_best),
-            np.array(junk_left(at_best, bool(repaired and repaired.is_damaged))),
+            np.array(_junk_places(at_best, bool(repaired and repaired.is_damaged))),
         )
         self.undecodable += len(bad)
         self.junk += len(junk)
@@ -88,6 +88,16 @@ class Survey:
             self.first_damage = chunk.start if self.first_damage is None else self.first_damage
         if self.first_foreign is None and not (chunk.text.isascii() and at_best.isascii()):
             self.first_foreign = chunk.start
+
+
+def _junk_places(text: str, is_damaged: bool) -> list[int]:
+    """A stretch at a time, since one value may be very long, and the search takes many times its size."""
+    found, start = list[int](), 0
+    while start < len(text):
+        end = text.find(" ", start + BLOCK, start + 2 * BLOCK) + 1 or start + 2 * BLOCK
+        found += [start + place for place in junk_left(text[start:end], is_damaged)]
+        start = end
+    return found
 
 
 def _undecodable_places(text: str) -> Indices:
