@@ -51,3 +51,15 @@ def test_a_column_longer_than_one_batch(database):
     rows = "SELECT ['MÃ¼ller', 'Zoë', NULL][n % 3 + 1] || ' ' || n AS name, n FROM range(5000) AS t(n)"
     fixed = database.execute(f"SELECT fix_mojibake(name) FROM ({rows}) ORDER BY n").fetchall()
     assert fixed == [([f"Müller {n}", f"Zoë {n}", None][n % 3],) for n in range(5000)]
+
+
+def test_a_whole_column_is_judged_together(database):
+    names = ["Pawe³ Nowak", "£ukasz Wójcik", "Ma³gorzata D¹browska", "Bêdzin", "Smith", None, "Bêdzin"]
+    database.execute("CREATE TEMP TABLE people AS SELECT unnest(?) AS name", [names])
+    repairs = dict(database.execute("FROM column_repairs('people', name)").fetchall())
+    assert repairs["Bêdzin"] == "Będzin" and len(repairs) == 4
+    assert database.execute("SELECT fix_mojibake(name) FROM people").fetchall()[3] == ("Bêdzin",)
+    assert database.execute("SELECT fix_column(NULL), fix_column(['CafÃ©', NULL])").fetchone() == (
+        None,
+        ["Café", None],
+    )

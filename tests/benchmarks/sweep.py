@@ -43,14 +43,22 @@ def words_in(text):
 
 def of_damaged(folder):
     data, diagnosis, text = diagnosed(next(folder.glob("before*")))
-    wanted, given = (words_in(each.decode(errors="replace")) for each in (next(folder.glob("after*")).read_bytes(), data))
+    wanted, given = (
+        words_in(each.decode(errors="replace")) for each in (next(folder.glob("after*")).read_bytes(), data)
+    )
     if text is None:
         return "held", f"{folder}: {diagnosis.summary}"
     got = words_in(text)
-    missing, invented = wanted - got, [word for word in got - wanted if word not in given and "\ufffd" not in word]
+    missing, invented = (
+        wanted - got,
+        [word for word in got - wanted if word not in given and "\ufffd" not in word],
+    )
     is_told = diagnosis.verdict is not Verdict.SOUND
     outcome = "DIFFERENT" if invented else "right" if not missing else "told" if is_told else "missed"
-    return outcome, f"{folder}: {diagnosis.summary} {missing.total()} of {wanted.total()}: {[*missing][:4]} for {[*(got - wanted)][:4]}"
+    return (
+        outcome,
+        f"{folder}: {diagnosis.summary} {missing.total()} of {wanted.total()}: {[*missing][:4]} for {[*(got - wanted)][:4]}",
+    )
 
 
 @click.command()
@@ -65,7 +73,9 @@ def main(folder, every, doubts):
         with ProcessPoolExecutor() as pool:
             for outcome, line in pool.map(examine, paths[::every], chunksize=10):
                 outcomes[outcome] += 1
-                if outcome not in ("right", "sound") and (doubts or examine is of_damaged or outcome in ("CHANGED", "held")):
+                if outcome not in ("right", "sound") and (
+                    doubts or examine is of_damaged or outcome in ("CHANGED", "held")
+                ):
                     print(outcome, line, flush=True)
         print(f"{outcomes.total():,} files: {dict(outcomes.most_common())}", flush=True)
 

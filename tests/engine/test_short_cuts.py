@@ -1,18 +1,25 @@
 """What is done for speed must give what the long way gives."""
 
 import gc
+import json
 import pickle
+from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from texts import FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, TEXTS, misread
 
 from mojiscope import diagnose, fix_column, recover
 from mojiscope.engine.detect.search import Search
+from mojiscope.engine.detect.shortcuts import at_a_glance
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.repair.story import Story
 
+GLANCED = [
+    "à", "é", "5 €", "£5", "20 °C", "Åsa", "Štefanija", "It’s", "JOSÉ", "NESCAFÉ®", "Ø½", "a\xa0b", "x — y", "😀",
+    "say `Café`", "the ’ sign", "Łódź", "“hi”",
+]  # fmt: skip
 LINES = {
     "cp1252": [FRENCH, "Nous avons déjà réservé une chambre à côté.", "Ça coûte très cher, hélas.", GERMAN],
     "cp1250": [POLISH, "Proszę wysłać fakturę do piątku.", "Dziękuję za szybką odpowiedź.", "Miłego dnia!"],
@@ -32,6 +39,32 @@ def test_lines_of_three_writers_come_back_either_way(codec, writers, line_end):
     forms = {"s": str.encode, "l": lambda line: line.encode(codec), "g": lambda line: misread(line).encode()}
     data = b"".join(forms[writer](line) for writer, line in zip(writers, lines, strict=True))
     assert recover(data) == diagnose(data).best.decode(data) == "".join(lines)
+
+
+@given(
+    st.sampled_from([*TEXTS, *GLANCED]),
+    st.sampled_from(
+        [str, misread, lambda text: misread(misread(text)), lambda text: misread(text, as_if="latin-1")]
+    ),
+)
+@settings(max_examples=150)
+def test_an_answer_at_a_glance_is_the_decisions(text, accident):
+    data = accident(text).encode()
+    assert at_a_glance([accident(text)])[0] in (None, diagnose(data).best.decode(data))
+
+
+def test_the_hard_cases_come_back_without_the_glance(monkeypatch):
+    cases = [
+        json.loads(line)
+        for line in (Path(__file__).parents[1] / "data/hard_cases.jsonl").read_text().splitlines()
+    ]
+    with_it = [recover(bytes.fromhex(case["hex"])) for case in cases]
+    monkeypatch.setattr("mojiscope.functions.at_a_glance", lambda texts: [None] * len(texts))
+    assert [recover(bytes.fromhex(case["hex"])) for case in cases] == with_it
+
+
+def test_the_usual_texts_are_answered_at_a_glance():
+    assert at_a_glance([FRENCH, misread(GERMAN), misread(RUSSIAN, "cp1251")]) == [FRENCH, GERMAN, None]
 
 
 def test_lines_that_were_cut_are_not_taken_for_a_legacy_writer():

@@ -306,14 +306,14 @@ def test_a_batch_warns_of_failures_and_not_of_a_folder_s_name(user):
 
 
 def test_the_check_of_a_large_file_can_be_cancelled_and_taken_up_again(user, monkeypatch):
-    held, verify = Event(), pipeline.Analysis.verify
+    held, analyse = Event(), pipeline.analyse
 
-    def slowly(analysis, only_sample=False, progress=no_progress):
-        while progress is not no_progress and not only_sample and not held.wait(0.01):
+    def slowly(source, ranking, quick, progress):
+        while progress is not no_progress and not quick and not held.wait(0.01):
             progress(1, 2)
-        return verify(analysis, only_sample, progress)
+        return analyse(source, ranking, quick, progress)
 
-    monkeypatch.setattr(pipeline.Analysis, "verify", slowly)
+    monkeypatch.setattr(pipeline, "analyse", slowly)
     (user.folder / "big").write_bytes(table(RUSSIAN).encode() * 10_000)
     user.window.open_path(user.folder / "big")
     user.bot.waitUntil(lambda: bool(user.tab and user.tab.banner.cancel_button.isVisible()), timeout=20_000)

@@ -1,1 +1,1 @@
-"""Ranks what was proposed, verifies it on the whole file, and decides. Start at `pipeline.py`."""
+"""Ranks the encodings, and decides what happened to each column. Start at `decision.py`."""

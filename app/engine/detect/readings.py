@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from math import prod
 
-from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.catalogue import UTF_8, encoding_of_bom
 from mojiscope.engine.charsets.encoding import Encoding, Kind
 from mojiscope.engine.detect.decision import Decision, chance_of_real_text
 from mojiscope.engine.detect.ranking import Candidate, Ranking
@@ -94,9 +94,10 @@ def _reading(ranking: Ranking, section: Section, confidence: float, like: Candid
 
 
 def _chance_of_real_text(ranking: Ranking) -> float:
-    """Valid UTF-8 proves itself, and the user's word is taken."""
+    """Valid UTF-8 and a BOM prove themselves, and the user's word is taken."""
     best, hints, encoding = ranking.candidates[0], ranking.case.hints, ranking.encoding
-    is_proven = (encoding is UTF_8 and not best.section.repairer) or encoding.kind is Kind.STATEFUL
+    is_unicode = encoding in (UTF_8, encoding_of_bom(ranking.sample.head))
+    is_proven = (is_unicode and not best.section.repairer) or encoding.kind is Kind.STATEFUL
     if ranking.is_given or is_proven or not hints.thorough:
         return 1.0
     is_known = ranking.is_declared(encoding) or hints.is_known_in([best.text])

@@ -90,8 +90,9 @@ class Gathered:
 
     def _note_example(self, page: Page, value: Value) -> None:
         """What stands around a value may show that its damage is meant. In a table's row it does not."""
+        is_in_a_row = value.group.column >= 0 or value.group.labels
         if (
-            value.group.column < 0
+            not is_in_a_row
             and self._examples_tried < _MOST_EXAMPLES
             and (meant := _USUAL_STEP.undo(value.text))
         ):

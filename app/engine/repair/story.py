@@ -114,13 +114,6 @@ class Story:
         """Whether lines and fields stay where they are."""
         return not self.pattern and all(ENCODINGS[step.misread].ascii_compatible for step in self.steps)
 
-    @cached_property
-    def unchanged_letters(self) -> str:
-        """Those outside ASCII that both code pages have at the same byte, as é is in many."""
-        if self.origin.kind is not Kind.SINGLE_BYTE:
-            return ""
-        return "".join(letter for letter in self.origin.table[0x80:] if self.undo(letter) == letter)
-
     def sentence(self, saved_as: str = "utf-8") -> str:
         """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
         if not self.is_damage:

@@ -25,7 +25,6 @@ from mojiscope.engine.model.tables import (
     Flags,
     Indices,
     code_points,
-    lines_at,
     where,
 )
 from mojiscope.engine.repair.story import Story
@@ -63,15 +62,6 @@ def tokens_of(text: str, stories: Sequence[Story], tidied: bool = True) -> Token
     levels = level[breaks]
     fields, lines = (np.cumsum(levels >= least, dtype=np.intp) for least in (_FIELD_END, _LINE_END))
     return Tokens(breaks[before], breaks[before + 1] - 1, fields[before], lines[before])
-
-
-def tokens_within(text: str, lines: Indices, stories: Sequence[Story], tidied: bool = True) -> Tokens:
-    """Those of some stretches of whole lines, each a row with its start and end. The rest costs no time."""
-    parts = [text[start:end] for start, end in lines.tolist()]
-    tokens = tokens_of("\n".join(parts), stories, tidied)
-    lengths = lines[:, 1] - lines[:, 0] + 1
-    shifts = (lines[:, 1] + 1 - lengths.cumsum()).take(lines_at(tokens.starts, parts))
-    return Tokens(tokens.starts + shifts, tokens.ends + shifts, tokens.fields, tokens.lines)
 
 
 def foreign_words(text: str) -> list[str]:

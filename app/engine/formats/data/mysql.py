@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
@@ -43,6 +43,9 @@ _ITEM, _IN_A_SET = re.compile("[^,]+"), Bare(",")
 
 @dataclass(frozen=True)
 class MySql(Sql):
+    is_fragment: bool = False
+    """With neither a script's suffix nor a dump's header, it is text to be read, and gains no statement."""
+
     title = say.MYSQL
     label_pattern = re.compile(
         r"(?<![@\w`])(?:NAMES\s|CHARSET\b|CHARACTER\s+SET\b|COLLATE\b|USING\s(?=\s*\w+\s*\))"
@@ -60,7 +63,9 @@ class MySql(Sql):
     def recognised(cls, head: str, suffix: str) -> Self | None:
         """SQLite takes names in backticks too, but no backslash for an escape."""
         has_dialect = is_sql(head, suffix) and _DIALECT.search(head) and not _SQLITE.search(head, 0, 512)
-        return cls.of(head) if has_dialect or _HEADER.search(head, 0, 512) else None
+        has_header = _HEADER.search(head, 0, 512)
+        is_fragment = not has_header and suffix != ".sql"
+        return replace(cls.of(head), is_fragment=is_fragment) if has_dialect or has_header else None
 
     @classmethod
     def charset_of(cls, name: str) -> str:
@@ -107,7 +112,8 @@ class MySql(Sql):
         own, connection = session.of(state), state.connection
         state = super().with_rows(opening, state._replace(connection=own.client or connection))
         state = state._replace(connection=connection)
-        if not state.rows or state.rows.is_defined or not (label := own.leniency(opening[0])):
+        label = None if self.is_fragment and own.mode is None else own.leniency(opening[0])
+        if not state.rows or state.rows.is_defined or not label:
             return state
         rows = state.rows._replace(labels=(*state.rows.labels, label))
         return state._replace(rows=rows, settings=own._replace(leniencies=own.leniencies | {label}))

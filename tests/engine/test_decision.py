@@ -1,0 +1,184 @@
+"""The decision: what a story must show, and what one column or one line says of another."""
+
+import unicodedata
+
+import pytest
+from texts import FRENCH, GERMAN, POLISH, RUSSIAN, misread, table
+
+from mojiscope import Verdict, diagnose, fix_column, recover
+from mojiscope.engine.charsets.catalogue import ENCODINGS
+from mojiscope.engine.detect import vocabulary
+from mojiscope.engine.detect.shares import with_shares
+from mojiscope.engine.detect.vocabulary import Vocabulary
+from mojiscope.engine.repair.components import SPARE_AS_IS, Component
+from mojiscope.engine.repair.repairer import Repairer
+from mojiscope.engine.repair.story import Story
+
+USUAL, CENTRAL = Story.misreading("utf-8", "cp1252"), Story.misreading("cp1250", "cp1252")
+POLES = ["Paweł Nowak", "Łukasz Wójcik", "Małgorzata Dąbrowska", "Michał Zieliński", "Bożena Woźniak"]
+RUSSIANS = ["Красильникова", "Жукова", "Блохин", "Егорова", "Герасимова", "Титов", "Фролова", "Макарова"]
+
+
+def columns(*values):
+    return "a;b\n" + "".join(";".join(row) + "\n" for row in zip(*values, strict=True))
+
+
+def test_a_story_must_replay():
+    """Text that was put in lower case has no capitals, however well its euro sign fits."""
+    rows = ["Müller;5 €\n", "Jürgen Köhler;12 €\n", "Bäckerei Schröder;7 €\n"]
+    diagnosis = diagnose(data := ("name;preis\n" + misread("".join(rows)) + "Käthe Größ;3 €\n").encode())
+    assert diagnosis.best.decode(data) == "name;preis\n" + "".join(rows) + "Käthe Größ;3 €\n"
+    assert diagnosis.best.stories == (USUAL,)
+
+
+def test_a_story_that_loses_nothing_beats_one_that_needs_lost_bytes():
+    twice = misread(misread("Łukasz’s café, Kraków")).replace("\x81", "")
+    assert " Åsa " in recover(f"{twice} {misread('Åsa')} {misread(misread('Grüße'))}\n".encode())
+
+
+def test_once_a_columns_story_is_sure_its_other_words_follow():
+    names = [*POLES, "Paweł", "Rafał", "Będzin", "Radosław"]
+    assert fix_column([misread(name, "cp1250") for name in names]) == names
+    assert fix_column([misread("Będzin", "cp1250")]) != ["Będzin"]
+
+
+def test_unless_they_read_well_as_they_are():
+    sound = ["Hélène Lefèvre", "Søren Møller", "María Núñez"]
+    assert fix_column([*(misread(name, "cp1250") for name in POLES), *sound]) == [*POLES, *sound]
+
+
+def test_a_columns_story_is_no_evidence_for_another_columns_rare_story():
+    estonians = ["Tõnu Tamm", "Ülo Rõõmus", "Kõrvemaa", "Tõnis Mägi", "Põltsamaa"]
+    garbled = [misread(name, "cp1250") for name in POLES]
+    assert recover(columns(garbled, estonians).encode()) == columns(POLES, estonians)
+
+
+def test_but_it_is_for_the_usual_one():
+    signs = ["Ž", "x", "x", "x", "x"]
+    assert recover(columns(map(misread, POLES), map(misread, signs)).encode()) == columns(POLES, signs)
+
+
+def test_a_name_in_another_code_page_is_repaired_rightly_or_left():
+    greek = misread("Νασίκας", "cp1253")
+    *russians, last = fix_column([*(misread(name, "cp1251") for name in RUSSIANS), greek])
+    assert russians == RUSSIANS and last in ("Νασίκας", greek)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The driver’s licence, for example, has expired.\n",
+        "# Retry once — the first call may time out.\nlabel = 'Saved — all done'\n",
+        table("Müller (see UTF-8 export)", "e.g. Köln", "for example José"),
+    ],
+    ids=["prose", "code", "table"],
+)
+def test_a_keyword_nearby_makes_no_example(text):
+    assert recover(misread(text).encode()) == text
+
+
+def test_an_example_is_local():
+    damaged = f"{FRENCH}\n{GERMAN}\n{POLISH}\n"
+    example = "Some programs show `CafÃ©` here.\n"
+    assert recover((misread(damaged) + example).encode()) == damaged + example
+
+
+def test_among_much_damage_nothing_is_an_example():
+    names = [f"{name} {at}ü" for at in range(12) for name in ("Jörg", "Zoë")]
+    assert fix_column([*map(misread, names), "`CafÃ©`"]) == [*names, "`Café`"]
+
+
+def test_a_tokenizers_vocabulary_stays():
+    text = "Ġthe\nĠcafÃ©\nÃ©tait\nÃ¨re\nä¸ª\nä»¥\nä¸º\nå¯¹\nfÃ¼r\nSeÃ±or\nGrÃ¼ÃŁe\n"
+    assert recover(text.encode()) == text
+
+
+def test_vietnamese_in_its_own_code_page_is_only_decoded():
+    text = "Hôm nay trời đẹp, chúng tôi sẽ đi dạo quanh hồ.\nThư viện mở cửa từ thứ hai đến thứ sáu.\n"
+    diagnosis = diagnose(data := ENCODINGS["windows-1258"].encode(text))
+    assert (diagnosis.verdict, diagnosis.best.encoding) == (Verdict.LEGACY, "windows-1258")
+    assert unicodedata.normalize("NFC", diagnosis.best.decode(data)) == text
+
+
+def test_portuguese_in_its_dos_page_is_not_held():
+    text = "O ficheiro não existe.\nOpção inválida: veja as opções.\nA cópia está concluída, e a sessão termina.\n"
+    diagnosis = diagnose(text.encode("cp860"))
+    assert (diagnosis.verdict, diagnosis.best.encoding) == (Verdict.LEGACY, "cp860")
+
+
+@pytest.mark.parametrize(("text", "codec"), [(POLISH, "cp1250"), (RUSSIAN, "cp1251")])
+def test_a_french_line_among_others_keeps_its_letters(text, codec):
+    line = "Il est allé à la gare, très tôt, où son frère l’attendait déjà.\n"
+    assert recover(f"{text}\n".encode(codec) * 9 + line.encode("cp1252")) == f"{text}\n" * 9 + line
+
+
+def test_a_true_label_stands_where_there_are_only_no_break_spaces():
+    rows = "".join(f"<tr><td>\xa0</td><td>\xa0/\xa0<br>Economy {at}</td></tr>\n" for at in range(30))
+    diagnosis = diagnose(f'<meta charset="ISO-8859-1"><table>\n{rows}</table>'.encode("latin-1"))
+    assert (diagnosis.verdict, diagnosis.trace.overruled) == (Verdict.LEGACY, ())
+
+
+def test_utf8_rows_are_found_among_rows_in_a_double_byte_encoding():
+    old, new = table("김민수;서울특별시 강남구", "이서연;부산광역시 해운대구"), "2,박지훈;대구광역시 중구\r\n"
+    assert recover(old.encode("cp949") + new.encode()) == old + new
+
+
+def test_valid_utf8_is_not_held_for_a_rival_that_makes_no_words():
+    text = "sign\tname\n" + "".join(
+        f"{letter}\u033b\tlaminal\n{letter}\u032a\tdental\n" for letter in "tdnsl"
+    )
+    assert not diagnose(text.encode()).is_held and recover(text.encode()) == text
+
+
+@pytest.mark.parametrize(("probability", "is_applied"), [(0.9, True), (0.89, False), (0.3, False)])
+def test_a_repair_is_applied_only_if_its_story_is_sure(probability, is_applied):
+    (edit,) = Repairer((Component(USUAL, probability=probability), SPARE_AS_IS)).repair("MÃ¼ller").edits
+    assert (edit.after, edit.applied, edit.confidence) == ("Müller", is_applied, probability)
+
+
+def test_a_far_fetched_story_is_not_even_offered():
+    assert Repairer((Component(USUAL, probability=0.2), SPARE_AS_IS)).repair("MÃ¼ller").edits == []
+
+
+def test_a_word_that_may_as_well_be_sound_is_only_offered():
+    (edit,) = Repairer((Component(CENTRAL, 0.7), Component(price=0.7))).repair("Theresê").edits
+    assert (edit.after, edit.applied) == ("Theresę", False) and 0.25 < edit.confidence < 0.9
+
+
+def test_a_close_rival_leaves_in_doubt_only_the_words_that_it_reads_differently():
+    rival = Story.misreading("iso-8859-2", "cp1252")
+    repairer = Repairer((Component(CENTRAL, rivals=(rival,)), SPARE_AS_IS))
+    edits = repairer.repair(misread("Zvončeková\nCibuľková", "cp1250")).edits
+    assert [(edit.after, edit.applied) for edit in edits] == [("Zvončeková", True), ("Cibuľková", False)]
+
+
+def test_only_a_component_that_loses_bytes_fills_gaps():
+    garbled = misread("“hello”").replace("\x9d", "")
+    results = [
+        Repairer((Component(USUAL, loses_bytes=each), SPARE_AS_IS)).repair(garbled).text
+        for each in (False, True)
+    ]
+    assert results == [garbled, "“hello”"]
+
+
+def test_shares_count_only_the_words_that_are_contested():
+    garbled = [misread(word, "cp1250") for name in POLES for word in name.split()]
+    mixture = [Component(CENTRAL, language="pl"), Component()]
+    story, as_is = with_shares(mixture, garbled)
+    assert story.price < 0.1 and as_is.price > 2.5
+    assert with_shares(mixture, [*garbled, *RUSSIANS]) == [story, as_is]
+    assert with_shares(mixture, [*garbled, "Lefèvre", "Søren", "Núñez"])[1].price < 1.5
+
+
+def test_a_vocabulary_knows_neither_order_nor_repeats():
+    values = [*POLES, *RUSSIANS, "plain"]
+    one, other = Vocabulary(values), Vocabulary(values[::-1] * 3)
+    assert (one.text, one.typical_words(5)) == (other.text, other.typical_words(5))
+    assert "plain" not in one.text and "Nowak" not in one.words
+
+
+def test_a_full_vocabulary_still_takes_what_is_new(monkeypatch):
+    monkeypatch.setattr(vocabulary, "_TAKEN_WHOLE", 100)
+    column = Vocabulary(f"Müller {at}" for at in range(50))
+    column.add(["Müller 77", "MÃ¼ller 78"])
+    assert "MÃ¼ller 78" in column.text and "Müller 77" not in column.text
