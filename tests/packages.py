@@ -1,6 +1,7 @@
 """Makes and opens the zips, workbooks and documents of the tests."""
 
 import io
+import re
 import zipfile
 
 from mojiscope.engine.containers.export import ContainerExport
@@ -8,10 +9,13 @@ from mojiscope.engine.containers.known import container_of
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.source import BytesSource
 
+_TIME = re.compile(rb'(?<=:W3CDTF">)[^<]+')
+
 
 def members(data):
+    """With one time for all, since two documents that a test compares may be made a second apart."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        return {name: _TIME.sub(b"2020-01-01T00:00:00Z", archive.read(name)) for name in archive.namelist()}
 
 
 def package(files):

@@ -74,8 +74,7 @@ def full_workbook(damage):
 
 def test_a_workbook_is_as_its_writer_would_have_saved_it(fix):
     def parsed(data):
-        files = {name: each for name, each in members(data).items() if name != "docProps/core.xml"}
-        return {name: ElementTree.canonicalize(each.decode()) for name, each in files.items()}
+        return {name: ElementTree.canonicalize(xml.decode()) for name, xml in members(data).items()}
 
     garbled = full_workbook(misread)
     copy = fix("a.xlsx", garbled)
