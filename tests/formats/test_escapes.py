@@ -216,3 +216,8 @@ RTF = r"{\rtf1\ansi\ansicpg1252 "
 )
 def test_each_format_has_escapes_of_its_own(fix, name, before, after):
     assert after in fix(name, before).decode()
+
+
+def test_an_attribute_without_quotes_does_not_end_at_a_no_break_space(fix):
+    page = "<html><p title={}>{} &eacute;t&eacute;</p></html>".format
+    assert fix("a.html", page(misread("voilà"), misread(FRENCH))).decode() == page("voilà", FRENCH)

@@ -51,7 +51,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _STARTS_SCRIPT, _ENDS_SCRIPT = re.compile(_SCRIPT), re.compile(_END_OF_SCRIPT)
-_ATTRIBUTE = re.compile(r"""=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'][^\s]*))""")
+_ATTRIBUTE = re.compile(r"""=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'][^\s]*))""", re.ASCII)
 _OWN_ENTITY = re.compile(r"""<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')?""")
 _SIGNS = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _SPACES = {space: f"&#{ord(space)};" for space in "\t\n\r"}
