@@ -112,3 +112,26 @@ def test_programs_are_read_back_wherever_a_page_ends(fix):
         )
 
     assert fix("d.sql", dump("latin1").encode("cp1252")).decode() == dump("utf8mb4")
+
+
+@pytest.mark.parametrize(
+    ("key", "loaded_into", "is_held"),
+    [
+        ("HASH (v)", "t1", True),
+        ("RANGE (lower(v))", "t1", True),
+        ("HASH (v)", "t", False),
+        ("HASH (n)", "t1", False),
+    ],
+)
+def test_a_repair_that_may_move_a_row_to_another_partition(fix, either_way, key, loaded_into, is_held):
+    def dump(text):
+        return (
+            "SET client_encoding = 'UTF8';\n"
+            f"CREATE TABLE public.t (n integer, v text)\nPARTITION BY {key};\n"
+            "CREATE TABLE public.t1 (n integer, v text);\n"
+            "ALTER TABLE ONLY public.t ATTACH PARTITION public.t1 FOR VALUES WITH (modulus 2, remainder 0);\n"
+            f"COPY public.{loaded_into} (n, v) FROM stdin;\n1\t{text}\n\\.\n"
+        ).encode()
+
+    assert fix("d.sql", dump(misread(FRENCH)), status=3 * is_held) == (None if is_held else dump(FRENCH))
+    assert ("--load-via-partition-root" in fix.said) == is_held

@@ -81,6 +81,9 @@ ERRORS_IGNORED = Message(
     "letters would load as “?” with no error. Dump it again with its tables, or without --insert-ignore."
 )
 NO_LONGER_A_MEMBER = Message("“{value}” would be no member of its enum or set, and would load as nothing")
+OTHER_PARTITION = Message(
+    "a changed value may belong in another partition. Dump it again with --load-via-partition-root"
+)
 NOT_IN_ITS_CHARSET = Message("a value would not survive the “{charset}” that the dump declares for it")
 MESSAGE_TWICE = Message("two messages have the same id")
 FALSE_LENGTH = Message("a PHP-serialized string would have a false length")

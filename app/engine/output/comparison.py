@@ -43,7 +43,7 @@ class ReadBack:
         """Raises `ReadBackError`."""
         before, after = piece.before, piece.before._replace(text=copy)
         if self._dump:
-            self._dump.note_members(before, after)
+            self._dump.note_definitions(before, after)
         if before.text == copy:
             if self._dump and self._dump.has_new_members:
                 self._check_dump(self._own, same := self._own.read(before), same, [])

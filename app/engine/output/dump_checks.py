@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from mojiscope.engine.charsets.encoding import Encoding, with_replacements
 from mojiscope.engine.formats.data.mysql_session import BE_STRICT, LENIENCIES
 from mojiscope.engine.formats.data.sql import Sql, value_of
-from mojiscope.engine.formats.data.sql_schema import Column, column_of
+from mojiscope.engine.formats.data.sql_schema import Column, Schema, column_of
 from mojiscope.engine.formats.escapes import Bare
 from mojiscope.engine.formats.serialized import false_lengths, has_counted_strings
 from mojiscope.engine.formats.syntax import Group, Page, Role
@@ -52,8 +52,12 @@ class DumpCheck:
         self._members: dict[Column, dict[str, str]] = {}
         """Of each enum or set: what each member has become."""
         self.has_new_members = False
+        self._partitions = Schema()
 
-    def note_members(self, before: Page, after: Page) -> None:
+    def note_definitions(self, before: Page, after: Page) -> None:
+        pages = [before] if "PARTITION" in before.text else []
+        for _, (start, end, state, _) in self._syntax.definitions(pages):
+            self._syntax.read_into(self._partitions, Page(before.text[start:end], state))
         found: dict[Column, dict[str, str]] = {}
         pairs = zip(self._syntax.members(before), self._syntax.members(after), strict=False)
         for (group, old), (_, new) in pairs:
@@ -97,10 +101,21 @@ class DumpCheck:
         for index in range(len(old.values)) if self._members else changed:
             group, before, after = old.columns[index], old.values[index], new.values[index]
             assert isinstance(group, Group)
-            if (reason := self._lost_member(group, before, after)) or (
-                before != after and (reason := self._lost_letter(group, after) or self._length(before, after))
-            ):
+            reason = self._lost_member(group, before, after)
+            if not reason and before != after:
+                reason = self._lost_letter(group, after) or self._length(before, after)
+                reason = reason or self._other_partition(group, before, after)
+            if reason:
                 yield index, reason
+
+    def _other_partition(self, group: Group, before: str, after: str) -> str | None:
+        """Only the server can tell a value's hash, or its place in a collation."""
+        is_key = self._partitions.parents and self._partitions.chooses_partition(column_of(group))
+        return (
+            say.OTHER_PARTITION()
+            if is_key and self._syntax.as_loaded(before, group.labels) != after
+            else None
+        )
 
     def _lost_member(self, group: Group, before: str, after: str) -> str | None:
         members = self._members.get(column_of(group))

@@ -16,6 +16,8 @@ CREATE_TABLE = re.compile(
 _ALTER_TABLE = re.compile(rf"ALTER\s++(?:\w++\s++)?TABLE\s++(?:IF EXISTS\s++)?(?:ONLY\s++)?{TABLE}", FLAGS)
 _UNIQUE_INDEX = re.compile(rf"CREATE\s++UNIQUE\s.*?\bON\s++(?:ONLY\s++)?{TABLE}[^(]*+\(", FLAGS)
 _UNIQUE = re.compile(rf"\b(?:(PRIMARY)\s++KEY|UNIQUE)\b(?:\s++{NAME}){{0,5}}?\s*+\(", FLAGS)
+_PARTITION_KEY = re.compile(r"\bPARTITION\s++BY\s++(?:HASH|RANGE)\s*+\(", FLAGS)
+_PARTITION = re.compile(rf"\bATTACH\s++PARTITION\s++{TABLE}", FLAGS)
 _REFERENCE = rf"\bREFERENCES\s++{TABLE}\s*+(?:\(([^)]*+)\))?"
 _FOREIGN_KEY = re.compile(rf"\bFOREIGN\s++KEY\b[^(]*+\(([^)]*+)\)\s*+{_REFERENCE}", FLAGS)
 _NO_COLUMN = re.compile(
@@ -64,6 +66,19 @@ class Schema:
     _references: list[tuple[str, list[str], str, list[str]]] = field(default_factory=list)
     primary: dict[str, tuple[str, ...]] = field(default_factory=dict)
     _columns: dict[str, dict[str, Definition]] = field(default_factory=dict)
+    parents: dict[str, str] = field(default_factory=dict)
+    """Of each partition."""
+    _partition_keys: set[Column] = field(default_factory=set)
+
+    def chooses_partition(self, column: Column) -> bool:
+        """Whether the table is a partition, which this column's hash or order puts a row in."""
+        table, name = column
+        for _ in self.parents:  # no more steps than that, even in a circle
+            if table not in self.parents:
+                break
+            if (table := self.parents[table], name) in self._partition_keys:
+                return True
+        return False
 
     @property
     def links(self) -> Iterator[tuple[Column, Column]]:
@@ -83,8 +98,13 @@ class Schema:
                     self._read_column(table, column)
                 else:
                     self._read_constraints(table, item)
+            if key := _PARTITION_KEY.search(skeleton):
+                names = _mentioned(skeleton[key.end() :], self._columns[table])
+                self._partition_keys.update((table, name) for name in names)
         elif alter := _ALTER_TABLE.match(skeleton):
             self._read_constraints(unquoted(alter[1]), skeleton[alter.end() :])
+            if partition := _PARTITION.search(skeleton, alter.end()):
+                self.parents[unquoted(partition[1])] = unquoted(alter[1])
         elif index := _UNIQUE_INDEX.match(skeleton):
             self._add_key(unquoted(index[1]), texts_in_brackets(skeleton, index.end())[:-1], False)
 
