@@ -53,11 +53,12 @@ def of_damaged(folder):
         wanted - got,
         [word for word in got - wanted if word not in given and "\ufffd" not in word],
     )
+    shown = f"{[*missing][:4]} for {[*(got - wanted)][:4]}"
     is_told = diagnosis.verdict is not Verdict.SOUND
     outcome = "DIFFERENT" if invented else "right" if not missing else "told" if is_told else "missed"
     return (
         outcome,
-        f"{folder}: {diagnosis.summary} {missing.total()} of {wanted.total()}: {[*missing][:4]} for {[*(got - wanted)][:4]}",
+        f"{folder}: {diagnosis.summary} {missing.total()} of {wanted.total()}: {shown}",
     )
 
 

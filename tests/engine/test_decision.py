@@ -32,8 +32,9 @@ def test_a_story_must_replay():
 
 
 def test_a_story_that_loses_nothing_beats_one_that_needs_lost_bytes():
-    twice = misread(misread("Łukasz’s café, Kraków")).replace("\x81", "")
-    assert " Åsa " in recover(f"{twice} {misread('Åsa')} {misread(misread('Grüße'))}\n".encode())
+    once, twice = misread(f"{GERMAN}\n{POLISH}\n"), misread(misread("Grüße aus Kraków"))
+    text = f"{once}{twice};{misread('Åsa')}\n"
+    assert recover(text.encode()) == f"{GERMAN}\n{POLISH}\nGrüße aus Kraków;Åsa\n"
 
 
 def test_once_a_columns_story_is_sure_its_other_words_follow():
@@ -54,7 +55,7 @@ def test_a_columns_story_is_no_evidence_for_another_columns_rare_story():
 
 
 def test_but_it_is_for_the_usual_one():
-    signs = ["Ž", "x", "x", "x", "x"]
+    signs = ["Ø 12 mm", "5 °C", "x", "x", "x"]
     assert recover(columns(map(misread, POLES), map(misread, signs)).encode()) == columns(POLES, signs)
 
 
@@ -84,7 +85,7 @@ def test_an_example_is_local():
 
 
 def test_among_much_damage_nothing_is_an_example():
-    names = [f"{name} {at}ü" for at in range(12) for name in ("Jörg", "Zoë")]
+    names = [*POLES, *RUSSIANS]
     assert fix_column([*map(misread, names), "`CafÃ©`"]) == [*names, "`Café`"]
 
 
@@ -101,7 +102,9 @@ def test_vietnamese_in_its_own_code_page_is_only_decoded():
 
 
 def test_portuguese_in_its_dos_page_is_not_held():
-    text = "O ficheiro não existe.\nOpção inválida: veja as opções.\nA cópia está concluída, e a sessão termina.\n"
+    text = (
+        "O ficheiro não existe.\nOpção inválida: veja as opções.\nA cópia está concluída, e a sessão finda.\n"
+    )
     diagnosis = diagnose(text.encode("cp860"))
     assert (diagnosis.verdict, diagnosis.best.encoding) == (Verdict.LEGACY, "cp860")
 
@@ -141,8 +144,8 @@ def test_a_far_fetched_story_is_not_even_offered():
 
 
 def test_a_word_that_may_as_well_be_sound_is_only_offered():
-    (edit,) = Repairer((Component(CENTRAL, 0.7), Component(price=0.7))).repair("Theresê").edits
-    assert (edit.after, edit.applied) == ("Theresę", False) and 0.25 < edit.confidence < 0.9
+    (edit,) = Repairer((Component(CENTRAL, 1.7), Component(price=0.2))).repair("Lanèa").edits
+    assert (edit.after, edit.applied) == ("Lanča", False) and 0.25 < edit.confidence < 0.9
 
 
 def test_a_close_rival_leaves_in_doubt_only_the_words_that_it_reads_differently():
@@ -153,12 +156,12 @@ def test_a_close_rival_leaves_in_doubt_only_the_words_that_it_reads_differently(
 
 
 def test_only_a_component_that_loses_bytes_fills_gaps():
-    garbled = misread("“hello”").replace("\x9d", "")
+    garbled = misread("Łukasz").replace("\x81", "")
     results = [
         Repairer((Component(USUAL, loses_bytes=each), SPARE_AS_IS)).repair(garbled).text
         for each in (False, True)
     ]
-    assert results == [garbled, "“hello”"]
+    assert results == [garbled, "Łukasz"]
 
 
 def test_shares_count_only_the_words_that_are_contested():

@@ -17,7 +17,8 @@ from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.repair.story import Story
 
 GLANCED = [
-    "à", "é", "5 €", "£5", "20 °C", "Åsa", "Štefanija", "It’s", "JOSÉ", "NESCAFÉ®", "Ø½", "a\xa0b", "x — y", "😀",
+    "à", "é", "5 €", "£5", "20 °C", "Åsa", "Štefanija", "It’s", "JOSÉ", "NESCAFÉ®", "Ø½",
+    "a\xa0b", "x — y", "😀",
     "say `Café`", "the ’ sign", "Łódź", "“hi”",
 ]  # fmt: skip
 LINES = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
-from mojiscope.engine.detect.decision import NO_DECISION, Decision, decide
+from mojiscope.engine.detect.decision import NO_DECISION, Decision, chance_of_real_text, decide
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.detect.ranking import Ranking, rank_encodings
 from mojiscope.engine.detect.readings import Readings, readings_of
@@ -79,7 +79,8 @@ def analyse_columns(columns: Sequence[Vocabulary], ranking: Ranking) -> tuple[An
     """The values are as they stand in `ranking.base`. Returns a repairer for each column too."""
     hints = ranking.case.hints
     ranking = _with_utf8_weighed(ranking, columns)
-    decision = decide(columns, ranking.first_story, ranking.other_encodings, hints)
+    is_declared = ranking.encoding is not ranking.base and ranking.is_declared(ranking.encoding)
+    decision = decide(columns, ranking.first_story, ranking.other_encodings, hints, is_declared)
     repairers = repairers_for(columns, decision, hints, ranking.sample_text[:_A_HEADING], ranking.has_bom)
     ranked = readings_of(
         ranking, decision, replace(repairers[0], mixture=overall(each.mixture for each in repairers))
@@ -130,7 +131,8 @@ def _with_utf8_weighed(ranking: Ranking, columns: Sequence[Vocabulary]) -> Ranki
     if not (rival := ranking.rival_of_valid_utf8):
         return ranking
     as_rival, as_utf8 = real_letters([rival.text, UTF_8.decode(ranking.case.evidence.data)]).tolist()
-    if ranking.sample.size > _A_SNIPPET and as_rival <= max(as_utf8, 0):
+    is_real = chance_of_real_text(rival.text, rival.section.encoding) >= priors.SURE
+    if ranking.sample.size > _A_SNIPPET and not (is_real and as_rival > max(as_utf8, 0)):
         return ranking.with_gain_for_utf8(1e3)
     stories = decide(columns, AS_IS, (), ranking.case.hints).stories
     return ranking.with_gain_for_utf8(max([0.0, *(judged.margin for judged in stories)]))

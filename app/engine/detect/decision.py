@@ -95,10 +95,14 @@ NO_DECISION = Decision([])
 
 
 def decide(
-    columns: Sequence[Vocabulary], first: Story, encodings: Sequence[Encoding], hints: Hints
+    columns: Sequence[Vocabulary],
+    first: Story,
+    encodings: Sequence[Encoding],
+    hints: Hints,
+    is_declared: bool = False,
 ) -> Decision:
-    """`first` is how the values are read so far. Some of them may be in any of `encodings`."""
-    search = Search(columns, first, encodings, hints)
+    """`first` is how the values are read so far, or declared to be. Some of them may be in any of `encodings`."""
+    search = Search(columns, first, encodings, hints, is_declared)
     stories = _all_judged(search.run(), search, first, hints)
     # Two stories for the same words take each other's evidence. Alone, the stronger may be sure.
     while len(twins := [judged for judged in stories if judged.is_in_a_tie]) > 1:
@@ -143,6 +147,8 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
     share = max(own_share, sum(group.probability for group in rivals if group.is_close) * story.is_damage)
     evidence = {column: own for column, (own, _) in found.items()}
     most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence.values(), search) else 1.0
+    for_spelling = _for_another_spelling(finding, Evidence.pooled(evidence.values()))
+    for_declaration = priors.AGAINST_DECLARATION * (search.is_declared and story.decoding != first)
     probabilities = {}
     for column, (own, features) in found.items():
         if search.gives_known_word(story):
@@ -152,12 +158,27 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
         else:
             # The user's word for the language takes the place of its prior.
             relief = (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language]
-            chance = min(most, probability(network("story").log_odds(features) + max(0.0, relief)))
+            # Sound words around it, in the repair's own language, rule another language out.
+            against = for_declaration + for_spelling * min(1.0, 1 + features["context against"])
+            log_odds = network("story").log_odds(features) + max(0.0, relief) - against
+            chance = min(most, probability(log_odds))
         probabilities[column] = share * chance
     others = [group for group in rivals if story not in group.stories]
     odds = [(group.stories[0], group.probability / max(own_share, 1e-9)) for group in others]
     close = tuple(group.stories[0] for group in others if group.is_close and own_share < priors.SURE * share)
     return Judged(story, finding.margin, evidence, probabilities, odds, close)
+
+
+def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
+    """Where only letters are swapped for others, the text may be sound, in a language that the model lacks.
+
+    That is far commoner than a rare misreading. And one letter is one witness, however many words have it.
+    """
+    before, after = set("".join(evidence.words)), {*"".join(each.guess for each in evidence.words.values())}
+    swapped = "".join(before - after).lower()
+    if finding.story.checks_itself or not swapped.isalpha():
+        return 0.0
+    return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + priors.ONE_WITNESS * (len({*swapped}) == 1)
 
 
 def _may_be_meant(evidence: Iterable[Evidence], search: Search) -> bool:

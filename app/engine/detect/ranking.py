@@ -22,7 +22,7 @@ from mojiscope.engine.charsets.encoding import (
 from mojiscope.engine.formats.dumps import binary_values, holds_binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
-from mojiscope.engine.model.pairs import rough_costs, rough_tolerance
+from mojiscope.engine.model.pairs import composed, rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, language_of
 from mojiscope.engine.propose.accidents import wide_accidents
@@ -137,7 +137,14 @@ class Ranking:
             return []
         guessed = {"statistics": Kind.SINGLE_BYTE, "multi-byte": Kind.MULTI_BYTE}
         kinds = [guessed[name] for name in settings.active_detectors if name in guessed]
-        return [each for each in self.case.hints.encodings if each.kind in kinds]
+        others = [each for each in self.case.hints.encodings if each.kind in kinds]
+        return [each for each in others if not self._differs_by_taste(each)]
+
+    def _differs_by_taste(self, other: Encoding) -> bool:
+        """From the best candidate, if that is declared."""
+        if self.encoding in (other, UTF_8) or not self.is_declared(self.encoding):
+            return False
+        return _differ_in_symbols_only(self.candidates[0].text, other.decode(self.case.evidence.data))
 
     @property
     def rival_of_valid_utf8(self) -> Candidate | None:
@@ -243,7 +250,7 @@ def _shortlist(
     """Those that deserve the scorer, and a few that their pairs of characters rule out."""
     if len(candidates) < 2:
         return candidates, []
-    rough = rough_costs([_as_scored(each) for each in candidates]).tolist()
+    rough = rough_costs([composed(_as_scored(each)) for each in candidates]).tolist()
     costs = [cost + each.cost for cost, each in zip(rough, candidates, strict=True)]
     declared = {each.encoding for each in proposals if each.kind == "declarative"}
     claimed = next((each for each in candidates if each.has_any(declared)), None) if declared else None

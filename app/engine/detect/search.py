@@ -99,10 +99,16 @@ class Rivals(NamedTuple):
 
 class Search:
     def __init__(
-        self, vocabularies: Iterable[Vocabulary], first: Story, encodings: Sequence[Encoding], hints: Hints
+        self,
+        vocabularies: Iterable[Vocabulary],
+        first: Story,
+        encodings: Sequence[Encoding],
+        hints: Hints,
+        is_declared: bool = False,
     ) -> None:
         """`first` is how the file is read so far. Parts of it may be in any of `encodings`."""
         self.columns = [Column(vocabulary, [first]) for vocabulary in vocabularies]
+        self.is_declared = is_declared
         self._first, self._encodings, self._hints = first, encodings, hints
         self._candidates = list(dict.fromkeys([first, AS_IS]))
         self._proposed_for: set[str] = set()

@@ -4,12 +4,14 @@ It drops hopeless readings before they are scored, and finds where to look in a 
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model.priors import GLARING, RARE_CHARACTER, SUSPECT
@@ -25,6 +27,8 @@ from mojiscope.engine.model.tables import (
 )
 
 _LONG = 2000
+_VIETNAMESE = ENCODINGS["windows-1258"]
+_TONE_MARK = re.compile(rb"[aeiouy\xe2\xe3\xea\xf4\xf5\xfd][\xcc\xd2\xde\xec\xf2]")
 _NO_STRENGTHS = np.empty(0, np.float32)
 _MARKED_TAILS = re.compile(r"â\?\?|Ã\?(?<![A-Z]..)")
 """The pairs were learnt from garbled text that had lost no bytes."""
@@ -54,6 +58,8 @@ def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:
     rows, table = glyphs.take(values, axis=0), model().pair_cost
     steps = table.take(rows[:-1] * len(table) + rows[1:]) + extras.take(values[1:], axis=0)
     costs: Costs = steps.sum(axis=0, dtype=np.int32).astype(np.float32) / STEPS_PER_NAT
+    if _TONE_MARK.search(data) and _VIETNAMESE in encodings:
+        costs[encodings.index(_VIETNAMESE)] = rough_costs([composed(_VIETNAMESE.decode(data))])[0]
     return costs
 
 
@@ -66,7 +72,15 @@ def rough_line_costs(lines: Sequence[bytes], encodings: tuple[Encoding, ...]) ->
     lengths = np.array([len(line) + 1 for line in lines])
     sums = np.add.reduceat(steps, lengths.cumsum() - lengths, dtype=np.int32)
     costs: Costs = sums.astype(np.float32) / STEPS_PER_NAT
+    if any(map(_TONE_MARK.search, lines)) and _VIETNAMESE in encodings:
+        texts = [f" {composed(_VIETNAMESE.decode(line))} " for line in lines]
+        costs[:, encodings.index(_VIETNAMESE)] = rough_costs(texts)
     return costs
+
+
+def composed(text: str) -> str:
+    """Pairs cannot join Vietnamese letters to their tone marks, which Windows-1258 writes apart."""
+    return unicodedata.normalize("NFC", text)
 
 
 @cache

@@ -14,7 +14,7 @@ from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, POOLED, UNKNOW
 # Policy. A wrong repair loses data, and a missed one is a nuisance.
 SURE = 0.9
 """A repair this likely is applied."""
-SURE_OF_A_LETTER = 0.99
+SURE_OF_A_LETTER = 0.97
 """A letter that lost some of its bytes is filled in."""
 WORTH_OFFERING = 0.25
 LIKELIER_THAN_NOT = 0.5
@@ -78,6 +78,8 @@ USUAL_MISREADING, COMMON_MISREADING, LIKELY_MISREADING = 5.6, 6.4, 9.5
 """The dearest misreadings to try: where bytes were lost; at once; and where nothing is blatant."""
 NO_SUCH_MACHINE = 7.0
 """A misreading that neither a default code page nor one of the writer's own locale would make."""
+USUAL_LEGACY_STORY, ONE_WITNESS = 10.5, 4.5
+"""For a story that only swaps letters: the price above which it is doubted; and more, if it swaps only one."""
 SAVED_ON_A_MAC = 1.0
 SAME_ACCIDENT_AGAIN, ANOTHER_ACCIDENT = 2.0, 3.0
 ANOTHER_ENCODING = 5.0
@@ -95,6 +97,8 @@ STRAY_WORD = 0.5
 """Each word of a split field that follows another story."""
 LOOK_ALIKE, MADE_BY_CHANCE = 4.0, 15.0
 """Undoing UTF-8 in a word such as `AMANHÃ”`; and in one such as `POSPÍŠIL`, which it would spoil."""
+CHECKED_STEP = 7.5
+"""What it is worth that undoing UTF-8 turns a word with a sign in it into one of letters alone."""
 
 # Lost bytes. The first few are what it costs that a byte was lost in that way.
 MARKED_BYTE, MARKED_PAIR, DROPPED_BYTE, TIDIED_SPACE, TRIMMED_BYTE, CUT_BYTE = 1.5, 0.5, 2.0, 1.0, 4.0, 4.7

@@ -1,7 +1,5 @@
 """Which legacy encodings some phrases may be in, or may have been in before they were misread."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, compress
@@ -23,7 +21,6 @@ from mojiscope.engine.repair.story import Story
 
 _MOST_LEGACY, _MOST_DECODINGS = 8, 14
 _FAINTEST_VOTE, _A_REAL_WORD = 0.03, 4
-_TONE_MARK = re.compile(rb"[aeiouy\xe2\xe3\xea\xf4\xf5\xfd][\xcc\xd2\xde\xec\xf2]")
 
 
 def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]:
@@ -117,12 +114,7 @@ def _ways_to_bytes(lines: list[str], dearest: float, in_pairs_too: bool) -> dict
 def _rough_table(lines: list[bytes]) -> Costs:
     """A row for each line, and a column for each of the everyday encodings."""
     pages, wide = usual_encodings()
-    data = b"\n".join(lines)
     costs = rough_line_costs(lines, pages)
-    if _TONE_MARK.search(data):  # pairs cannot join Vietnamese letters to their tone marks
-        vietnamese = ENCODINGS["windows-1258"]
-        composed = unicodedata.normalize("NFC", vietnamese.decode(data)).split("\n")
-        costs[:, pages.index(vietnamese)] = rough_costs([f" {each} " for each in composed])
     texts = [f" {each.decode_roughly(line)} " for line in lines for each in wide]
     return np.hstack((costs, rough_costs(texts).reshape(len(lines), -1)))
 

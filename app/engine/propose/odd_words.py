@@ -18,7 +18,7 @@ from mojiscope.engine.repair.story import AS_IS, Story
 
 _A_FIELD = 8
 """So many words, which were mostly neighbours, are judged together."""
-_A_FEW_LINES, _MOST_RANKED, _RARE = 60, 1000, 2
+_A_FEW_LINES, _MOST_RANKED, _RARE = 60, 400, 2
 _UNDECODABLE, _A_REAL_LETTER, _COMMON_PAGE = 20.0, 1.5, 3.0
 
 

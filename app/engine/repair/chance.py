@@ -25,12 +25,16 @@ _ALONE = "(?<=[Ā-Įİ-\u036f\u0460-\u058f])(?<![^\0-@].)(?![^\0-@])"
 _RARE = "(?<=[\u0800-\u08ff\u3400-\u4dbf])|(?<=[a-z]{2}[\u4e00-\ud7ff])(?![^\0-\x7f])"
 MADE_BY_CHANCE = re.compile(f"[Ā-\u08ff\u3400-\ud7ff](?:{_IN_A_LATIN_WORD}|{_ALONE}|{_RARE})")
 """What undoing other such text makes, as of `POSPÍŠIL` or `Её`: a letter that is out of place, or rare."""
+_A_PHONETIC_SIGN = re.compile("\\w[\u0300-\u036f]+")
+"""Such as `t̪`, whose bytes are also those of garbled UTF-8 that was saved on a Mac."""
 
 
 def look_alike_price(word: str, undone: str) -> float:
     """The scorer underrates how often sound text looks like this, and how seldom like what it undoes to."""
     if len(word) - len(undone) > _MOST_BY_CHANCE:
         return 0.0
+    if _A_PHONETIC_SIGN.fullmatch(word):
+        return priors.MADE_BY_CHANCE
     has_a_sign = bool(LOOK_ALIKE.search(word))
     is_well_formed = has_a_sign or (word.isalpha() and word.isupper())
     if is_well_formed and MADE_BY_CHANCE.search(undone):

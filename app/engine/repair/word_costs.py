@@ -42,6 +42,7 @@ def contests(words: Sequence[str], mixture: Sequence[Component]) -> tuple[Costs,
     languages = np.array([component.language_prices for component in mixture])
     languages -= languages.min(axis=1, keepdims=True)
     costs = (costs_of(words, outcomes, exactly=False) + languages[:, None]).min(axis=2).T
+    costs -= np.array([_proof(words, each.story, row) for each, row in zip(mixture, outcomes, strict=True)]).T
     return costs - costs.min(axis=1, keepdims=True), text_numbers(words, outcomes).T, outcomes
 
 
@@ -107,6 +108,18 @@ def text_numbers(words: Sequence[str], outcomes: Outcomes) -> Indices:
             for row in outcomes
         ]
     )
+
+
+def _proof(words: Sequence[str], story: Story, outcomes: list[Outcome | None]) -> list[float]:
+    """The scorer dreads a rare letter more than a sign in a word. That it is valid UTF-8 says more."""
+    if not (story.checks_itself and story.is_damage):
+        return [0.0] * len(words)
+    return [
+        priors.CHECKED_STEP * len(story.steps)
+        if outcome and not outcome.price and outcome.text.isalpha() and not word.isalpha()
+        else 0.0
+        for word, outcome in zip(words, outcomes, strict=True)
+    ]
 
 
 def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | None]:

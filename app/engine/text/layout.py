@@ -19,6 +19,7 @@ from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
+from mojiscope.engine.text.by_columns import repaired_by_columns
 from mojiscope.engine.text.counted import Counting
 from mojiscope.engine.text.lifting import as_one, made, shifted, with_edits
 from mojiscope.engine.text.values import Change, Depth, Value
@@ -98,11 +99,9 @@ class Layout:
         """An edit that changes no ASCII needs no escape, so a page that has no other need not be parsed."""
         plain = "".join(page.text for page in pages)
         offsets = [0, *accumulate(len(page.text) for page in pages)]
-        if not self._is_uniform or len(plain) > _LONGEST_UNPARSED:
+        repaired = self._unparsed(plain, pages)
+        if repaired is None:
             return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
-        if not (repairer := self.repairer_of(LOOSE)):
-            return Repaired(plain, [])
-        repaired = repairer.repair_apart([page.text for page in pages])
         if signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best):
             return repaired
         by_page = [list[Edit]() for _ in pages]
@@ -152,6 +151,19 @@ class Layout:
     def _is_chosen(self, group: Group) -> bool:
         return self.only is None or group in self.only
 
+    def _unparsed(self, plain: str, pages: Sequence[Page]) -> Repaired | None:
+        """Where the values can be repaired as they stand, without being taken out one by one."""
+        has_exceptions = self.kept or self.settled or self.leaders or self.only or self.changes_ascii
+        if has_exceptions or not self.is_in_plain_sight or len(plain) > _LONGEST_UNPARSED:
+            return None
+        if (columns := self.syntax.columns_in(plain)) is not None:
+            repairers = {group.column: self.repairer_of(group) for group, _ in self.own if group.column >= 0}
+            return repaired_by_columns(plain, columns, repairers, self.repairer_of(LOOSE))
+        if any(repairer is not self.default for _, repairer in self.own):
+            return None
+        repairer = self.repairer_of(LOOSE)
+        return repairer.repair_apart([page.text for page in pages]) if repairer else Repaired(plain, [])
+
     def _by_values(
         self, plain: str, pages: list[tuple[Page, int]], others: list[Edit], unparsed: str
     ) -> Repaired:
@@ -195,13 +207,6 @@ class Layout:
     @cached_property
     def _leaders(self) -> dict[tuple[Group, str], tuple[Group, str]]:
         return dict(self.leaders)
-
-    @cached_property
-    def _is_uniform(self) -> bool:
-        """Whether every value goes to one repairer, to which a whole page can go too."""
-        has_exceptions = self.kept or self.settled or self.leaders or self.only or self.changes_ascii
-        is_shared = all(repairer is self.default for _, repairer in self.own)
-        return self.is_in_plain_sight and is_shared and not has_exceptions
 
     @cached_property
     def _settled(self) -> dict[str, Edit]:
