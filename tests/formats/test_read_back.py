@@ -72,6 +72,19 @@ def test_a_replacement_merges_no_keys():
     assert "two keys" in refusal(export_of('{"nmae": 1, "name": 2}', ".json", choices)).reason
 
 
+@pytest.mark.parametrize("last", ["è", "?"])
+def test_stand_ins_merge_no_keys_that_lie_far_apart(fix, last):
+    between = {f"key {number}": {last: "plain text " * 30} for number in range(1000)}
+    options = "--to", "ascii", "--on-loss", "question-marks"
+    apart = json.dumps({"é": 1} | between, ensure_ascii=False, indent=0)
+    assert len(json.loads(fix("a.json", apart, *options))) == 1001
+    together = json.dumps({"é": 1} | between | {last: 2}, ensure_ascii=False, indent=0)
+    assert fix("a.json", together, *options, status=3) is None
+    assert "line 3,003, two keys" in fix.said
+    lines = "\n".join(f"{key} = {value}" for key, value in ({"é": 1} | between | {last: 2}).items())
+    assert fix("a.properties", lines, *options, status=3) is None
+
+
 def test_what_was_checked_is_told_for_a_file_of_many_pages():
     export = export_of(table(misread(GERMAN), *["plain text"] * 999, rows=20), ".csv")
     list(export.blocks())

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from mojiscope.engine.formats.escapes import Escaping
+from mojiscope.engine.formats.scopes import Scopes
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.messages.message import Message
@@ -78,6 +79,8 @@ class Page(NamedTuple):
 
 Key = tuple[Hashable, tuple[tuple[Group, str], ...]]
 """A scope, and values that no other key in that scope may have."""
+ScopedKey = tuple[int, int, str]
+"""The number of its scope, its place in the page, and its text."""
 
 
 class Relabelling(NamedTuple):
@@ -99,8 +102,6 @@ class Syntax:
     """Whether the text between values helps to judge them."""
     needs_fields: ClassVar[bool] = False
     """Whether it may need edits though all its values read well."""
-    has_one_scope: ClassVar[bool] = False
-    """Whether each of its `KEYS` is a whole key, which no other in the file may be the same as."""
     contradiction: ClassVar[re.Pattern[str] | None] = None
     """Shows that the file breaks the format's rules for escapes, so that it is better taken as text."""
 
@@ -177,6 +178,12 @@ class Syntax:
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterable[Key]:
         """Those that have a value in one of `groups`."""
+        scopes = Scopes()
+        for page in pages() if KEYS in groups else ():
+            yield from ((scope, ((KEYS, key),)) for scope, _, key in self.scoped_keys(page, scopes))
+
+    def scoped_keys(self, page: Page, scopes: Scopes) -> Iterable[ScopedKey]:
+        """Its `KEYS`, less those that it `skips`. It takes `scopes` on to the end of the page."""
         return ()
 
     def as_compared(self, scope: Any, key: Sequence[str]) -> Hashable:

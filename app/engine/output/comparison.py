@@ -1,7 +1,7 @@
 """Reads a copy back as it is written: it must have the original's structure, and the decided values."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from itertools import compress, count, zip_longest
@@ -14,6 +14,7 @@ from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.syntax import KEYS, Group, Page, signs_of
 from mojiscope.engine.messages import exports, formats
 from mojiscope.engine.output.dump_checks import DumpCheck
+from mojiscope.engine.output.key_check import KeyCheck
 from mojiscope.engine.output.libraries import READERS
 from mojiscope.engine.output.read_back import Checked, ReadBackError
 from mojiscope.engine.output.readers import Contents, MalformedError, PastLimitError, Reader, line_at
@@ -26,12 +27,21 @@ _MOST_COLUMNS, _LONGEST_SHOWN = 1000, 60
 
 
 class ReadBack:
-    """Compares a copy with its original, piece by piece, and keeps nothing of those that it has passed."""
+    """Compares a copy with its original, piece by piece."""
 
     def __init__(
-        self, layout: Layout, target: Encoding, as_compared: Callable[[str], str], checked: Checked
+        self,
+        layout: Layout,
+        target: Encoding,
+        as_compared: Callable[[str], str],
+        checked: Checked,
+        may_merge_keys: bool,
     ) -> None:
-        """`as_compared` takes out of a value whatever the export's own options may change."""
+        """`as_compared` takes out of a value whatever the export's own options may change.
+
+        Repairs that would merge keys are never made, but the user's text or a stand-in may.
+        """
+        self._keys = KeyCheck(layout.syntax) if may_merge_keys else None
         self._layout, self._as_compared, self._checked = layout, as_compared, checked
         syntax, self._lines_above, self._groups = layout.syntax, 0, set[Group]()
         library = next((READERS[kind] for kind in type(syntax).__mro__ if kind in READERS), None)
@@ -62,9 +72,12 @@ class ReadBack:
             changed = self._changed(reader, old, new)
             if decided := self._decided(piece, copy):
                 self._check_values(reader, old, new, changed, decided, (before, after))
-            self._check_keys(reader, old, new, changed)
+            if not self._keys and any(new.columns[index] == KEYS for index in changed):
+                self._check_keys(KeyCheck(self._layout.syntax), before, after)
             self._check_dump(reader, old, new, changed)
             self._count(reader, new, changed)
+        if self._keys:
+            self._check_keys(self._keys, before, after)
         self._lines_above += line_at(before.text, len(before.text)) - 1
 
     def _skimmed_dump(self, before: Page, copy: str) -> tuple[Contents, Contents] | None:
@@ -162,17 +175,11 @@ class ReadBack:
                 unexplained = index if unexplained is None else unexplained
         return unexplained
 
-    def _check_keys(self, reader: Reader, old: Contents, new: Contents, changed: list[int]) -> None:
-        """Repairs that would merge keys are never made, but the user's text or a stand-in may."""
-        if not any(new.columns[index] == KEYS for index in changed):
-            return
-        befores: dict[Hashable, str] = {}
-        for index, (scope, before, after) in enumerate(
-            zip(new.scopes(), old.values, new.values, strict=False)
-        ):
-            if scope is not None and befores.setdefault((scope, after), before) != before:
-                reason = exports.KEYS_MERGED(key=with_replacements(after[:_LONGEST_SHOWN]))
-                raise ReadBackError(self._place(reader, old, index), reason)
+    def _check_keys(self, keys: KeyCheck, before: Page, after: Page) -> None:
+        if merged := keys.merged(before, after):
+            place, key = merged
+            reason = exports.KEYS_MERGED(key=with_replacements(key[:_LONGEST_SHOWN]))
+            raise ReadBackError(self._line(line_at(after.text, place)), reason)
 
     def _check_dump(self, reader: Reader, old: Contents, new: Contents, changed: list[int]) -> None:
         if self._dump and (fault := next(self._dump.faults(old, new, changed), None)):

@@ -226,8 +226,9 @@ class Export:
             )
             yield from (self._finished(text, is_final) for text in _cut_between_letters(texts))
             return
+        may_merge_keys = self._changes_text or bool(self.choices)
         check = (
-            ReadBack(layout, self.target, self._as_compared, self.checked)
+            ReadBack(layout, self.target, self._as_compared, self.checked, may_merge_keys)
             if is_final and read_back.IS_ON
             else None
         )

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from html.entities import html5
 from html.parser import HTMLParser
 from itertools import chain
@@ -84,23 +84,10 @@ class JsonReader(Reader):
             key if is_named else None for key, is_named in zip(["", *values], [False, *is_key], strict=True)
         )
         columns = [KEYS if is_own else key for is_own, key in zip(is_key, keys, strict=False)]
-        return Contents(values, signs, columns, line_of, lambda: _objects_of(signs, is_key))
+        return Contents(values, signs, columns, line_of)
 
     def group(self, column: Any) -> Group:
         return Group(column) if isinstance(column, str) else column or LOOSE
-
-
-def _objects_of(signs: list[bytes], is_key: list[bool]) -> Iterator[int | None]:
-    """A number for the object that each key is in."""
-    objects, count = [], 0
-    for before, is_own in zip(signs, is_key, strict=True):
-        for sign in before:
-            if sign == ord("{"):
-                objects.append(count := count + 1)
-            elif sign == ord("}") and objects:
-                objects.pop()
-        objects = objects or [count := count + 1]  # a page may start inside one
-        yield objects[-1] if is_own else None
 
 
 class _Events:

@@ -1,9 +1,9 @@
 """What reads a copy and its original for the comparison. This one goes by the file's own syntax."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from mojiscope.engine.formats.syntax import KEYS, Group, Page, Role, Syntax
+from mojiscope.engine.formats.syntax import Group, Page, Role, Syntax
 
 
 class Contents(NamedTuple):
@@ -17,8 +17,6 @@ class Contents(NamedTuple):
     """For `Reader.group`."""
     line_of: Callable[[int], int]
     """From 1, in the page."""
-    scopes: Callable[[], Iterable[Hashable]] = tuple
-    """Each key's, in which no other key may be the same; None for a value that is no key."""
 
 
 class MalformedError(ValueError):
@@ -58,7 +56,6 @@ class Reader:
             shapes,
             [field.group for field in fields],
             lambda index: line_at(page.text, fields[index].start),
-            lambda: (True if syntax.has_one_scope and field.group == KEYS else None for field in fields),
         )
 
     def skim(self, page: Page) -> Contents:

@@ -1,7 +1,7 @@
 """Java's .properties files. Older readers take them for ISO-8859-1, and newer ones for UTF-8."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +9,8 @@ from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.separators import LINE
 from mojiscope.engine.formats.escapes import UNICODE_ESCAPE, Backslashes, Escaping
 from mojiscope.engine.formats.format import Copy, Format
-from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax
+from mojiscope.engine.formats.scopes import Scopes
+from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Page, ScopedKey, Syntax
 from mojiscope.engine.messages import formats as say
 
 _ENTRY = re.compile(
@@ -59,7 +60,6 @@ _IN_KEYS, _IN_VALUES = (_Escapes(" =:#!"),), (_Start(), _ESCAPES)
 class Properties(Syntax):
     title = say.PROPERTIES
     is_unicode = True
-    has_one_scope = True
 
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Self | None:
@@ -85,11 +85,10 @@ class Properties(Syntax):
                 if not self.skips(entry[2]):
                     yield Field(*entry.span(2), LOOSE, _IN_VALUES)
 
-    def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
-        for page in pages() if KEYS in groups else ():
-            for start, end, group, _ in self.fields(page):
-                if group == KEYS:
-                    yield None, ((group, _ESCAPES.unescape(page.text[start:end])),)
+    def scoped_keys(self, page: Page, scopes: Scopes) -> Iterator[ScopedKey]:
+        for start, end, group, _ in self.fields(page):
+            if group == KEYS:
+                yield scopes.current, start, _ESCAPES.unescape(page.text[start:end])
 
     def may_be_key(self, group: Group) -> bool:
         return group == KEYS

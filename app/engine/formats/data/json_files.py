@@ -1,13 +1,14 @@
 """JSON and JSON Lines. Comments and a missing end do no harm."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
 from mojiscope.engine.formats.escapes import BACKSLASHES
-from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Key, Page, Syntax
+from mojiscope.engine.formats.scopes import Scopes
+from mojiscope.engine.formats.syntax import KEYS, LOOSE, Field, Group, Page, ScopedKey, Syntax
 from mojiscope.engine.messages import formats as say
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".geojson", ".har", ".ipynb")
@@ -58,16 +59,14 @@ class Json(Syntax):
             elif string.start() == value_at and page.text.startswith(",", string.end()):
                 value_at = page.text.find('"', string.end())  # the next item of a list
 
-    def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
-        objects, count = [0], 0
-        for page in pages() if KEYS in groups else ():
-            for token in _STRING_OR_BRACE.finditer(page.text):
-                if token[0] == "{":
-                    objects.append(count := count + 1)
-                elif token[0] == "}" and objects[1:]:
-                    objects.pop()
-                elif token[2] and not self.skips(token[1]):
-                    yield objects[-1], ((KEYS, BACKSLASHES.unescape(token[1])),)
+    def scoped_keys(self, page: Page, scopes: Scopes) -> Iterator[ScopedKey]:
+        for token in _STRING_OR_BRACE.finditer(page.text):
+            if token[0] == "{":
+                scopes.open()
+            elif token[0] == "}":
+                scopes.close()
+            elif token[2] and not self.skips(token[1]):
+                yield scopes.current, token.start(1), BACKSLASHES.unescape(token[1])
 
     def may_be_key(self, group: Group) -> bool:
         return group == KEYS
