@@ -102,9 +102,7 @@ def test_vietnamese_in_its_own_code_page_is_only_decoded():
 
 
 def test_portuguese_in_its_dos_page_is_not_held():
-    text = (
-        "O ficheiro não existe.\nOpção inválida: veja as opções.\nA cópia está concluída, e a sessão finda.\n"
-    )
+    text = "O ficheiro não existe.\nOpção inválida: veja as opções.\nA cópia está concluída.\n"
     diagnosis = diagnose(text.encode("cp860"))
     assert (diagnosis.verdict, diagnosis.best.encoding) == (Verdict.LEGACY, "cp860")
 
@@ -185,3 +183,43 @@ def test_a_full_vocabulary_still_takes_what_is_new(monkeypatch):
     column = Vocabulary(f"Müller {at}" for at in range(50))
     column.add(["Müller 77", "MÃ¼ller 78"])
     assert "MÃ¼ller 78" in column.text and "Müller 77" not in column.text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["βa", "βe", "δi", "δo"],
+        ["Tāmaki", "Ōtāhuhu", "Pōneke", "Whangārei", "Taupō", "Kaikōura", "Rangitīkei"],
+        ["t\u032a", "d\u032a", "t\u033b", "l\u033b", "s\u033b"],
+    ],
+    ids=["borrowed letters", "macrons", "phonetic signs"],
+)
+def test_a_list_in_a_spelling_that_the_model_lacks_stays(words):
+    assert fix_column(words) == words
+    assert recover("\n".join(words).encode()) == "\n".join(words)
+
+
+def test_one_swapped_letter_is_offered_in_a_list_and_applied_in_a_sentence():
+    words = ["masă", "apă", "tară", "seară", "lună", "casă", "gură"]
+    assert fix_column(garbled := [misread(word, "cp1250") for word in words]) == garbled
+    sentence = "Podle něj byla komunikace s těmi lidmi velmi dobrá a věcná.\n"
+    assert recover(misread(sentence, "cp1250").encode()) == sentence
+
+
+def test_a_rare_letter_follows_its_column():
+    names = [*POLES, "Ǵurǵa"]
+    assert fix_column(map(misread, names)) == names
+
+
+def test_a_bom_proves_utf16():
+    assert not diagnose("a─b".encode("utf-16")).is_held
+
+
+@pytest.mark.parametrize("quoting", ['"{}"', "{}", '"say ""{}"";\n now"', '5" {}'])
+def test_each_cell_gets_its_own_columns_story_however_it_is_quoted(quoting):
+    def rows(damage_poles, damage_russians):
+        pairs = zip(map(damage_poles, POLES), map(damage_russians, RUSSIANS), strict=False)
+        return "a;b\n" + "".join(f"{quoting.format(pole)};{quoting.format(other)}\n" for pole, other in pairs)
+
+    garbled = rows(lambda name: misread(name, "cp1250"), lambda name: misread(name, "cp1251"))
+    assert recover(garbled.encode()) == rows(str, str)

@@ -25,7 +25,7 @@ from mojiscope.engine.repair.steps import SHIFTS
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
-_BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]")
+_BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]+")
 _MOSTLY_EXAMPLES = 0.4
 _FOR_SHARES, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 10, 12
 
@@ -101,7 +101,7 @@ def decide(
     hints: Hints,
     is_declared: bool = False,
 ) -> Decision:
-    """`first` is how the values are read so far, or declared to be. Some of them may be in any of `encodings`."""
+    """`first` is how the values are read so far, or declared to be. Some may be in any of `encodings`."""
     search = Search(columns, first, encodings, hints, is_declared)
     stories = _all_judged(search.run(), search, first, hints)
     # Two stories for the same words take each other's evidence. Alone, the stronger may be sure.
@@ -154,7 +154,8 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
         if search.gives_known_word(story):
             chance = 1.0
         elif story == first:
-            chance = chance_of_real_text("\n".join(own.texts), story.origin)
+            text = _BYTES_OUTSIDE_UTF8.sub(lambda run: story.undo_roughly(run[0]), "\n".join(own.texts))
+            chance = chance_of_real_text(text, story.origin)
         else:
             # The user's word for the language takes the place of its prior.
             relief = (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language]

@@ -20,6 +20,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.scorer import total
 from mojiscope.engine.model.tables import COLUMN_PRICES, Costs, Flags
 from mojiscope.engine.propose.accidents import stories_for
+from mojiscope.engine.propose.code_pages import decodings_of
 from mojiscope.engine.propose.odd_words import odd_words
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
@@ -53,6 +54,11 @@ class Column:
         words = words or unseen[: _ODD_WORDS * (is_forced and not self.examined)]
         self.examined |= dict.fromkeys(words)
         return self.vocabulary.phrases_around(words)
+
+    def look_without(self, story: Story) -> list[Phrase]:
+        """Phrases around the words that would read worst without it."""
+        others = [other for other in self.stories if other != story] or [AS_IS]
+        return self.vocabulary.phrases_around(odd_words(self.vocabulary.words, others, _ODD_WORDS))
 
     def price(self, odd: list[Phrase], candidates: list[Story]) -> None:
         if not self.phrases:
@@ -130,6 +136,7 @@ class Search:
                 column.rounds_in_vain += len(column.stories) == count
         if len(self.stories) < 2:
             return []
+        self._look_for_the_first()
         self._add_rivals()
         for story in reversed(self.stories):
             self._reconsider(story)
@@ -186,6 +193,12 @@ class Search:
         self._price_all(proposed, odd)
         return True
 
+    def _look_for_the_first(self) -> None:
+        """Words that the first story reads well were never odd. If they are few, the sample lacks them."""
+        columns = self._following(self._first) if self._first.steps else []
+        if columns and self._measure(self._first, columns).margin < _OUT_OF_REACH:
+            self._price_all([], {column: column.look_without(self._first) for column in columns})
+
     def _add_rivals(self) -> None:
         """A code page may have taken phrases that were then never odd, so that no other was proposed."""
         proposed = []
@@ -196,6 +209,8 @@ class Search:
                 for column, support in columns
                 for phrase in compress(column.phrases, support.followers.tolist())
             ]
+            if texts and not story.is_damage:
+                proposed += decodings_of(texts[:_ODD_WORDS], self._encodings)
             if 2 * len(self._proposed_for.intersection(texts)) < min(len(texts), _ODD_WORDS):
                 proposed += stories_for(texts[:_ODD_WORDS], self._first, self._encodings)
         if not set(proposed).issubset(self._candidates):
@@ -230,7 +245,9 @@ class Search:
         finding = self._measure(story, columns)
         is_kept = finding.margin > (_NEAR_MISS if story.is_damage or not self._first.steps else 0)
         winners = self.rivals(finding)[0].stories if is_kept else [story]
-        best = story if story == self._first and story in winners else winners[0]
+        # The ranking's label stands, unless that was made on the evidence of several encodings at once.
+        is_settled = self.is_declared or sum(not other.is_damage for other in self.stories) < 3
+        best = story if story == self._first and story in winners and is_settled else winners[0]
         for column in columns:
             others = [other for other in column.stories if other != story]
             column.stories = (
