@@ -5,6 +5,7 @@ from mojiscope.engine.formats.code.gettext_files import Catalogue, CatalogueHead
 from mojiscope.engine.formats.code.properties import Properties, PropertiesBytes
 from mojiscope.engine.formats.code.registry_files import RegistryFile
 from mojiscope.engine.formats.code.server_pages import ServerPage
+from mojiscope.engine.formats.code.settings_files import Ini, Toml, Yaml
 from mojiscope.engine.formats.code.source_code import CodingComment, EditorSettings, PowerShell, Python, Ruby
 from mojiscope.engine.formats.code.style_sheets import StyleSheet
 from mojiscope.engine.formats.data.cards import CardCharsets, Cards
@@ -59,7 +60,7 @@ FORMATS: list[Format] = [
 EVEN_WHEN_SOUND: list[type[Syntax]] = [PostgreSql, MySql, Cards, GedcomLines, Catalogue, RichText, Pasted]
 """These may hide damage in ways of their own, so they are tried on every file."""
 SYNTAXES: list[type[Syntax]] = [
-    *EVEN_WHEN_SOUND[:-1], Json, Properties, Markup, Sql, Delimited, Records, Pasted,
+    *EVEN_WHEN_SOUND[:-1], Toml, Json, Properties, Markup, Yaml, Ini, Sql, Delimited, Records, Pasted,
 ]  # fmt: skip
 _BY_SUFFIX: dict[str, type[Syntax]] = dict.fromkeys((SHEET, ".csv", ".tsv"), Delimited)
 
