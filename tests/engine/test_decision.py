@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from texts import FRENCH, GERMAN, POLISH, RUSSIAN, misread, table
+from texts import FRENCH, GERMAN, JAPANESE, POLISH, RUSSIAN, misread, table
 
 from mojiscope import Verdict, diagnose, fix_column, recover
 from mojiscope.engine.charsets.catalogue import ENCODINGS
@@ -223,3 +223,18 @@ def test_each_cell_gets_its_own_columns_story_however_it_is_quoted(quoting):
 
     garbled = rows(lambda name: misread(name, "cp1250"), lambda name: misread(name, "cp1251"))
     assert recover(garbled.encode()) == rows(str, str)
+
+
+def test_bytes_that_an_encoding_lacks_do_not_stop_the_search_for_a_format():
+    data = b"".join(b"%d Stra\xdfe  \x81 M\xfcller     12\n" % at for at in range(9))
+    assert diagnose(data, content_type="text/plain; charset=windows-1253").has_text
+
+
+def test_a_few_lines_in_pairs_of_bytes_are_found_among_many_accents():
+    words = [
+        f"{start}{end}"
+        for start in ("grö", "Kö", "fü", "Mä", "Bü", "Tü")
+        for end in ("ße", "ln", "hrt", "rz", "ro")
+    ]
+    many = "".join(f"{GERMAN} {word}\n" for word in words)
+    assert recover(many.encode("cp1252") + f"{JAPANESE}\n".encode("cp932")) == f"{many}{JAPANESE}\n"

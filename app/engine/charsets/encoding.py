@@ -51,6 +51,11 @@ def foreign_count(text: str | bytes) -> int:
     )
 
 
+def as_utf8(text: str) -> bytes:
+    """Whatever could not be decoded, in any encoding, is one byte again."""
+    return text.replace(UNDECODABLE, "\udcff").encode(errors="surrogateescape")
+
+
 def with_replacements(text: str, replacement: str = "\ufffd") -> str:
     return _BAD_SEQUENCE.sub(replacement, text) if has_undecodable(text) else text
 

@@ -42,6 +42,8 @@ class Judged:
     rivals: list[tuple[Story, float]]
     """Other stories for the same phrases, each with its odds against this one."""
     close_rivals: tuple[Story, ...]
+    is_main: bool
+    """Whether it is the file's first story, or has taken its place."""
 
     @property
     def probability(self) -> float:
@@ -51,7 +53,7 @@ class Judged:
     def is_needed(self) -> bool:
         """Whether it decodes bytes that are no UTF-8, and that no other story reads."""
         words = "".join(word for evidence in self.evidence.values() for word in evidence.words)
-        return not self.story.is_damage and bool(_BYTES_OUTSIDE_UTF8.search(words))
+        return not self.story.is_damage and bool(self.is_main or _BYTES_OUTSIDE_UTF8.search(words))
 
     @property
     def is_in_a_tie(self) -> bool:
@@ -79,12 +81,12 @@ class Decision:
     """With none, the file's first story stands alone."""
     has_odd_words: bool = False
 
-    def chance_of_decodings(self, first: Story, with_first: bool) -> float:
-        """That each value is decoded rightly, where some may be in other encodings than the `first`."""
+    def chance_of_decodings(self, first: Story, is_plain: bool) -> float:
+        """That each value is decoded rightly. If it `is_plain`, the ranking answers for the `first` story."""
         chances = []
         for judged in self.stories:
             story, chance = judged.story, judged.probability
-            if not story.is_damage and (with_first or story != first):
+            if not story.is_damage and not (is_plain and story == first):
                 chances.append(chance if any(map(judged.is_kept_in, judged.probabilities)) else 1 - chance)
             elif first.steps and story.decoding != first:
                 chances.append(max(chance, 1 - chance))
@@ -136,11 +138,20 @@ def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False
 
 
 def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hints) -> list[Judged]:
-    judged = (_judged(finding, search, first, hints) for finding in findings if finding.columns)
+    findings = [finding for finding in findings if finding.columns]
+    decodings = {
+        each.story: each.margin for each in findings if each.story.steps and not each.story.is_damage
+    }
+    main = (
+        first
+        if first in decodings or not first.steps
+        else max(decodings, key=decodings.__getitem__, default=first)
+    )
+    judged = (_judged(finding, search, main, hints) for finding in findings)
     return [story for story in judged if story.probabilities]
 
 
-def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Judged:
+def _judged(finding: Finding, search: Search, main: Story, hints: Hints) -> Judged:
     story, found, rivals = finding.story, measured(finding), search.rivals(finding)
     # A rival that differs in a few words leaves only those in doubt.
     own_share = next(group.probability for group in rivals if story in group.stories)
@@ -148,12 +159,12 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
     evidence = {column: own for column, (own, _) in found.items()}
     most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence.values(), search) else 1.0
     for_spelling = _for_another_spelling(finding, Evidence.pooled(evidence.values()))
-    for_declaration = priors.AGAINST_DECLARATION * (search.is_declared and story.decoding != first)
+    for_declaration = priors.AGAINST_DECLARATION * (search.is_declared and story.decoding != main)
     probabilities = {}
     for column, (own, features) in found.items():
         if search.gives_known_word(story):
             chance = 1.0
-        elif story == first:
+        elif story == main:
             text = _BYTES_OUTSIDE_UTF8.sub(lambda run: story.undo_roughly(run[0]), "\n".join(own.texts))
             chance = chance_of_real_text(text, story.origin)
         else:
@@ -167,7 +178,7 @@ def _judged(finding: Finding, search: Search, first: Story, hints: Hints) -> Jud
     others = [group for group in rivals if story not in group.stories]
     odds = [(group.stories[0], group.probability / max(own_share, 1e-9)) for group in others]
     close = tuple(group.stories[0] for group in others if group.is_close and own_share < priors.SURE * share)
-    return Judged(story, finding.margin, evidence, probabilities, odds, close)
+    return Judged(story, finding.margin, evidence, probabilities, odds, close, story == main)
 
 
 def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:

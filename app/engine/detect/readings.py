@@ -32,7 +32,7 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     is_as_ranked = {each.story.decoding for each in mixture if each.is_at_work} <= {ranking.first_story}
     is_plain = all(component.story == ranking.first_story for component in seen)
     real = _chance_of_real_text(ranking) if is_plain else 1.0
-    decodes = decision.chance_of_decodings(ranking.first_story, with_first=not is_as_ranked)
+    decodes = decision.chance_of_decodings(ranking.first_story, is_plain)
     decodes *= best.probability * real if is_as_ranked else 1.0
     decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.charsets.encoding import has_undecodable
+from mojiscope.engine.charsets.encoding import as_utf8, has_undecodable
 from mojiscope.engine.formats.escapes import Escaping
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.messages.message import Message
@@ -19,7 +19,7 @@ def _decoded_again(text: str) -> str:
     """Joins the bytes of a character that a break had parted."""
     if not re.search("[\udc80-\udcff]", text) or "\udb80" in text:
         return text
-    return UTF_8.decode(text.encode(errors="surrogateescape"))
+    return UTF_8.decode(as_utf8(text))
 
 
 class Broken(Escaping):

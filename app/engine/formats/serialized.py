@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.charsets.encoding import Encoding, as_utf8
 
 OPENER = re.compile(r'(?<![A-Za-z0-9])(?:[sOE]:(\d{1,9}):(\\?")|C:\d+:\\?"[^"]*":(\d{1,9}):(\{))')
 _LIKELY_END = re.compile(r"""\\?"(?:;(?=[sidbaOCErR]:|N;|\}|\w+\||$|[\s'"<\]])|:\d+:\{)""")
@@ -27,9 +27,7 @@ class Counted(NamedTuple):
 
 
 def byte_length(text: str, encoding: Encoding) -> int:
-    return len(
-        text.encode(errors="surrogateescape") if encoding is UTF_8 else encoding.encode_what_fits(text)
-    )
+    return len(as_utf8(text) if encoding is UTF_8 else encoding.encode_what_fits(text))
 
 
 def may_have_lengths(data: bytes) -> bool:
@@ -87,7 +85,7 @@ def _counted(text: str, opener: re.Match[str], encoding: Encoding) -> Counted | 
 def _characters_in(text: str, length: int, encoding: Encoding) -> int:
     if text.isascii():
         return length
-    data = text.encode(errors="surrogateescape") if encoding is UTF_8 else encoding.encode_what_fits(text)
+    data = as_utf8(text) if encoding is UTF_8 else encoding.encode_what_fits(text)
     return len(encoding.decode(data[:length]))
 
 

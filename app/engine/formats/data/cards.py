@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
-from mojiscope.engine.charsets.encoding import has_undecodable
+from mojiscope.engine.charsets.encoding import as_utf8, has_undecodable
 from mojiscope.engine.formats import escapes
 from mojiscope.engine.formats.continued import Broken
 from mojiscope.engine.formats.format import Copy, Correction, Format
@@ -60,7 +60,7 @@ class _QuotedPrintable(escapes.Escaping):
         except LookupError:
             return name
         name = _CHARSET.sub("", name)
-        data = [binascii.a2b_qp(each.encode(errors="surrogateescape")) for each in _COMPONENTS.split(value)]
+        data = [binascii.a2b_qp(as_utf8(each)) for each in _COMPONENTS.split(value)]
         if any(encoding.decode_strictly(each) is None for each in data):
             encoding = UTF_8  # which keeps the bytes
         return f"{name}:" + ";".join(re.sub(r"\\?;", r"\\;", encoding.decode(each)) for each in data)
@@ -73,9 +73,7 @@ class _QuotedPrintable(escapes.Escaping):
         name, _, value = value.partition(":")
         is_spelt_out = not re.sub(r"=[0-9A-Fa-f]{2}|[=;\r\n]", "", raw.partition(":")[2])
         to_encode = re.compile(rb"." if is_spelt_out else rb"[^ -:<>-~]| \Z", re.DOTALL)
-        data = (
-            part.replace("\\;", ";").encode(errors="surrogateescape") for part in _COMPONENTS.split(value)
-        )
+        data = (as_utf8(part.replace("\\;", ";")) for part in _COMPONENTS.split(value))
         encoded = b";".join(
             to_encode.sub(lambda byte: b"=%02X" % ord(byte[0]), part) for part in data
         ).decode()

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.encoding import as_utf8
 from mojiscope.engine.charsets.separators import LINE
 from mojiscope.engine.formats.escapes import Escaping
 from mojiscope.engine.formats.serialized import byte_length
@@ -83,7 +84,7 @@ class Records(Syntax):
     def _starts_in(self, line: str) -> list[int]:
         if not self.in_bytes:
             return list(self.starts)
-        data = line.encode(errors="surrogateescape")
+        data = as_utf8(line)
         return [len(UTF_8.decode(data[:start])) for start in self.starts]
 
 
@@ -93,4 +94,4 @@ def _length(text: str, in_bytes: bool) -> int:
 
 def _spread(line: str, in_bytes: bool) -> str:
     """With one character for each place."""
-    return line.encode(errors="surrogateescape").decode("latin-1") if in_bytes else line
+    return as_utf8(line).decode("latin-1") if in_bytes else line
