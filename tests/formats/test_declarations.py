@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -295,3 +296,12 @@ def test_a_program_prints_what_it_did_in_shift_jis(fix, written, meant):
 
 def test_a_program_with_only_some_backslashes_doubled_is_held(fix):
     assert fix("a.c", PROGRAM.format(JAPANESE, "表\\示と表示").encode("cp932"), status=3) is None
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.js"])
+def test_a_backslash_that_was_doubled_in_misread_shift_jis_is_dropped(fix, name):
+    def program(damage):
+        texts = [JAPANESE, "表示ソフトの予定表", '能力\n"構成"']
+        return "".join(f"puts({json.dumps(damage(text), ensure_ascii=False)});\n" for text in texts)
+
+    assert fix(name, program(lambda text: misread(text, "cp932"))).decode() == program(str)

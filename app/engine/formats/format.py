@@ -28,6 +28,8 @@ class Copy:
     """The labels that are true of the original."""
     sister: Callable[[str], str | None] = lambda suffix: None
     """The start of the file that has the original's name with this suffix, if there is one."""
+    misread_from: tuple[str, ...] = ()
+    """The encodings that its garbled text was written in."""
 
     @property
     def changes_encoding(self) -> bool:

@@ -51,7 +51,8 @@ FORMATS: list[Format] = [
     Latex(),
     Ofx(),
     RtfBytes(),
-    DoubledBackslashes(),
+    DoubledBackslashes(reads_bytes=True),
+    DoubledBackslashes(reads_bytes=False),
     EditorSettings(),
     *LABELLED,
 ]
@@ -69,7 +70,8 @@ def formats_of(head: str, suffix: str) -> list[Format]:
     if suffix in (AS_TEXT, LINES, SHEET):
         return []
     found = [known for known in FORMATS if known.recognises(head, suffix.lower())]
-    return found or [unlisted for unlisted in [Unlisted()] if unlisted.recognises(head, suffix.lower())]
+    knows_labels = any(not isinstance(known, DoubledBackslashes) for known in found)
+    return found if knows_labels or not Unlisted().recognises(head, suffix.lower()) else [*found, Unlisted()]
 
 
 def syntax_of(head: str, suffix: str, among: list[type[Syntax]] = SYNTAXES) -> Syntax | None:

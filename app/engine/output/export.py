@@ -150,8 +150,9 @@ class Export:
             return Fit(target, has_bom, obstacle=UnreadableError(formats.DUMP_ONLY_IN_UTF8()))
         texts = partial(self._plain_texts, no_progress)
         was = () if self.reading.encodings[1:] else (self.reading.encoding, *self.reading.also)
+        written = tuple(step.written for story in self.reading.stories for step in story.steps)
         fit = fit_to_formats(
-            Copy(first_text(texts()), texts, target, has_bom, was, partial(sister_of, self.source)),
+            Copy(first_text(texts()), texts, target, has_bom, was, partial(sister_of, self.source), written),
             suffix_for(self.source, self.format_name),
             may_choose=self.options.bom is None and self.options.on_loss != "keep-bytes",
         )

@@ -1,6 +1,7 @@
 """Programs in Shift_JIS, Big5 or GBK, for a compiler that reads bytes.
 
 The second byte of 表 is a backslash to it, so the writer has added another. In a copy that is one too many.
+So it is where such text was misread, and then written as a string with escapes.
 """
 
 import re
@@ -13,6 +14,7 @@ from mojiscope.engine.formats.format import Copy, Correction, FalseLabelError, F
 from mojiscope.engine.messages import formats as say
 
 _C, _SCRIPTS = ".c .h .cc .cpp .cxx .hpp .m .y .l", ".pl .pm .cgi .php .inc .awk .lua"
+_DECODING = ".js .java"
 _LETTER = re.compile(r"([^\x00-\x7f])(\\*+)(?=(.?))", re.DOTALL)
 _COMMENT = re.compile(
     r"""(?:"(?:[^"\\]++|\\.)*+"|'[^']*+'|[^"'/#]++|/(?![/*])|(?<=\S)#|#(?=[a-z]))*+(?=/[/*]|#)"""
@@ -30,12 +32,19 @@ class _Place(NamedTuple):
 
 
 class DoubledBackslashes(Format):
+    def __init__(self, reads_bytes: bool) -> None:
+        """A compiler that decodes its source needs none, so there only misread text has them."""
+        self._reads_bytes = reads_bytes
+
     def recognises(self, head: str, suffix: str) -> bool:
-        return suffix in f"{_C} {_SCRIPTS}".split() and not head.isascii()
+        suffixes = f"{_C} {_SCRIPTS}" if self._reads_bytes else _DECODING
+        return suffix in suffixes.split() and not head.isascii()
 
     def corrections(self, copy: Copy) -> Iterator[Correction]:
-        old = ENCODINGS[copy.original_encodings[0]] if copy.original_encodings else copy.target
-        if old.kind is not Kind.MULTI_BYTE or not copy.changes_encoding:
+        own = copy.original_encodings[:1] if self._reads_bytes and copy.changes_encoding else ()
+        labels = [*own, *copy.misread_from]
+        olds = (ENCODINGS[label] for label in labels if label in ENCODINGS and label != copy.target.label)
+        if not (old := next((old for old in olds if old.kind is Kind.MULTI_BYTE), None)):
             return
         places = [place for start, text in copy.pages() for place in _places(text, start, old)]
         if not any(place.is_proof for place in places):
