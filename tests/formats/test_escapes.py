@@ -221,3 +221,26 @@ def test_each_format_has_escapes_of_its_own(fix, name, before, after):
 def test_an_attribute_without_quotes_does_not_end_at_a_no_break_space(fix):
     page = "<html><p title={}>{} &eacute;t&eacute;</p></html>".format
     assert fix("a.html", page(misread("voilà"), misread(FRENCH))).decode() == page("voilà", FRENCH)
+
+
+@pytest.mark.parametrize(
+    ("name", "document"),
+    [
+        ("a.json", lambda value: json.dumps({"in": value}, ensure_ascii=False)),
+        ("a.csv", lambda value: 'id,in\n1,"{}"\n'.format(value.replace('"', '""'))),
+        ("a.sql", "INSERT INTO t VALUES (1,'{}');\n".format),
+    ],
+)
+class TestInsideAValue:
+    def test_no_keys_of_json_are_merged(self, fix, name, document):
+        def value(damage):
+            keys = {misread("café"): 1, "a": {damage("café"): damage(GERMAN)}}
+            return json.dumps(keys | {"b": damage(POLISH), "café": 2}, ensure_ascii=False, indent=0)
+
+        assert fix(name, document(value(misread))).decode() == document(value(str))
+
+    def test_a_letter_of_which_python_escaped_a_half_is_put_together(self, fix, name, document):
+        def value(damage):
+            return repr(damage(f"{GERMAN} “voilà” {JAPANESE}"))[1:-1]
+
+        assert fix(name, document(value(misread))).decode() == document(value(str))

@@ -221,6 +221,25 @@ class LooseUnicode(Backslashes):
         self.is_sure = is_sure
 
 
+class Unprintable(Escaping):
+    """Python's and others' `\\xa0` after a letter. They escape only those halves of it that do not print."""
+
+    pattern = re.compile(
+        r"(\\x(?<=[^\x00-\x7f]\\x)(?i:(?:[89][0-9a-f]|a[0d])(?:\\x(?:[89][0-9a-f]|a[0d])){0,2}))"
+    )
+
+    def read(self, escape: str) -> str:
+        return bytes.fromhex(escape.lower().replace("\\x", "")).decode("latin-1")
+
+    def is_reusable(self, escape: str) -> bool:
+        return False
+
+
+def has_escaped_halves(data: bytes) -> bool:
+    """Whether it may hold an `Unprintable`, whose backslash its format may have doubled."""
+    return b"\\x" in data and bool(re.search(rb"\\(?<=[\x80-\xff]\\)\\?x[89aA]", data))
+
+
 _NUMBER = "#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}"
 _WITHOUT_SEMICOLON = "|".join(sorted((name for name in html5 if name[-1] != ";"), key=len, reverse=True))
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
-from mojiscope.engine.formats.escapes import Escaping
+from mojiscope.engine.formats.escapes import Escaping, has_escaped_halves
 from mojiscope.engine.formats.scopes import Scopes
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.messages import formats as say
@@ -102,6 +102,8 @@ class Syntax:
     """Whether the text between values helps to judge them."""
     needs_fields: ClassVar[bool] = False
     """Whether it may need edits though all its values read well."""
+    inner_key: ClassVar[bytes] = b'":'
+    """How a key of JSON inside a value ends."""
     contradiction: ClassVar[re.Pattern[str] | None] = None
     """Shows that the file breaks the format's rules for escapes, so that it is better taken as text."""
 
@@ -133,8 +135,12 @@ class Syntax:
         return False
 
     def hides_text(self, blocks: Iterable[bytes]) -> bool:
-        """Whether they hold escapes that only this syntax knows."""
-        return False
+        """Whether they hold escapes that only this syntax knows, or JSON's keys inside a value."""
+        inner_key = re.compile(rb'[\x80-\xff][^"\x80-\xff]{0,100}?"?' + re.escape(self.inner_key))
+        return any(
+            has_escaped_halves(block) or (self.inner_key in block and inner_key.search(block))
+            for block in blocks
+        )
 
     @property
     def with_all_fields(self) -> Self:

@@ -5,12 +5,20 @@ innermost text is lifted through them all, so that it ends as an edit of the fil
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from enum import IntEnum
 
 from mojiscope.engine.charsets.encoding import has_undecodable
-from mojiscope.engine.formats.data.json_files import STARTS_AS_JSON
-from mojiscope.engine.formats.escapes import BACKSLASHES, Entities, Escaping, LooseUnicode, Percent
+from mojiscope.engine.formats.data.json_files import STARTS_AS_JSON, keys_that_merge
+from mojiscope.engine.formats.escapes import (
+    BACKSLASHES,
+    Entities,
+    Escaping,
+    LooseUnicode,
+    Percent,
+    Unprintable,
+)
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.formats.syntax import Group
 from mojiscope.engine.repair.edits import Edit
@@ -22,7 +30,7 @@ from mojiscope.engine.text.stray_escapes import offers
 
 GARBLED_ADDRESS = re.compile(r"%(?:C3|c3)%[89ABab][0-9A-Fa-f]%(?:C[256B]|c[256b]|[Ee]2)%")
 _MAY_NEST = re.compile(r'[\\&%"]')
-_ENTITIES, _PERCENT = Entities(required={}), Percent()
+_ENTITIES, _PERCENT, _UNPRINTABLE = Entities(required={}), Percent(), Unprintable()
 # In a program or a log, an escape that looks garbled may well be meant.
 _UNICODE = {is_sure: LooseUnicode(is_sure) for is_sure in (False, True)}
 
@@ -88,6 +96,8 @@ class Value:
             edits = [unmasked(edit, self._unmasked) for edit in edits]
         for nested in reversed(self._nested):
             edits = nested.lifted(edits)
+        if edits and self._own and STARTS_AS_JSON.match(self._as_read):
+            edits = _with_keys_apart(self._as_read, edits)
         if offers_decoding and not self.is_serialized:
             edits = merged(edits, offers(self._as_read))
         change = None
@@ -127,6 +137,8 @@ class Value:
         if depth is Depth.ANY:
             if "\\u" in self.text:
                 layers.append(self._opened(_UNICODE[is_serialized or is_json]))
+            if "\\x" in self.text:
+                layers.append(self._opened(_UNPRINTABLE))
             if "&" in self.text:
                 layers.append(self._opened(_ENTITIES))
             if GARBLED_ADDRESS.search(self.text):
@@ -142,3 +154,16 @@ class Value:
             self.text, self._unmasked = raw, self.text
         else:
             self.masked = raw
+
+
+def _with_keys_apart(json: str, edits: list[Edit]) -> list[Edit]:
+    """A repair that would merge two keys of the JSON inside a value is only offered."""
+    if not (spans := keys_that_merge(json, lambda: with_edits(json, made(edits)))):
+        return edits
+    starts = [start for start, _ in spans]
+
+    def merges(edit: Edit) -> bool:
+        at = bisect_left(starts, edit.end) - 1
+        return edit.story.is_damage and at >= 0 and edit.start < spans[at][1]
+
+    return [edit._replace(applied=False) if merges(edit) else edit for edit in edits]

@@ -1,7 +1,8 @@
 """JSON and JSON Lines. Comments and a missing end do no harm."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -19,12 +20,14 @@ STARTS_AS_JSON = re.compile(
 _ONE_STRING = re.compile(rf'\s*"{_INSIDE}"\s*')
 _STRING = re.compile(rf'"({_INSIDE})"?(\s*+:[\s\[]*+)?')
 _STRING_OR_BRACE = re.compile(rf"{_STRING.pattern}|[{{}}]")
+_FOREIGN_KEY = re.compile(r'(?:[^\x00-\x7f]|\\u)[^"]{0,100}+"\s*:')
 
 
 @dataclass(frozen=True)
 class Json(Syntax):
     title = say.JSON
     is_unicode = True
+    inner_key = b'\\":'
     # Shift_JIS that was misread after it was written as JSON has backslashes that are halves of characters.
     contradiction = re.compile(r'\\(?<=[^\x00-\x7f]\\)(?:[^\\/bfnrtu"]|"(?: ?[,:] ?"|[\]}]*,?\r?$))', re.M)
 
@@ -75,6 +78,18 @@ class Json(Syntax):
         if group.is_loose:
             return say.IN_KEYS() if group == KEYS else say.ELSEWHERE()
         return say.IN_KEY(name=group.name)
+
+
+def keys_that_merge(before: str, repaired: Callable[[], str]) -> list[tuple[int, int]]:
+    """The spans of those that differ from another of their object, and would no longer."""
+    if not _FOREIGN_KEY.search(before):
+        return []
+    olds, news = (Json(skips_plain=False).scoped_keys(Page(text), Scopes()) for text in (before, repaired()))
+    twins = defaultdict[tuple[int, str], dict[str, int]](dict)
+    for (scope, start, old), (_, _, new) in zip(olds, news, strict=False):
+        twins[scope, new][old] = start
+    starts = sorted(start for keys in twins.values() if len(keys) > 1 for start in keys.values())
+    return [key.span(1) for start in starts if (key := _STRING.match(before, start - 1))]
 
 
 @lru_cache(maxsize=1 << 12)
