@@ -372,7 +372,7 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def _differ_in_symbols_only(declared: str, rival: str) -> bool:
     """Where the rival has letters in place of signs or spaces, they must make a real word."""
-    pairs = [pair for pair in zip(declared, rival, strict=False) if pair[0] != pair[1]]
+    pairs = {pair for pair in set(zip(declared, rival, strict=False)) if pair[0] != pair[1]}
     if len(declared) != len(rival) or any(unicodedata.category(ours)[0] not in "PSZ" for ours, _ in pairs):
         return False
     terms = terms_in(rival)

@@ -67,16 +67,13 @@ def _with_rare_letters(words: Sequence[str]) -> list[int]:
 
 
 def _hopes(words: list[str], read: list[str]) -> Costs:
-    """The most that a common story would gain on each."""
-
-    def costs(texts: Sequence[str | None]) -> Costs:
-        return _rough_or_never(texts) - _A_REAL_LETTER * real_letters([text or "" for text in texts])
-
+    """What the common story with the likeliest pairs of characters would gain on each."""
     probes = _common_stories(has_undecodable("".join(words)))
-    gains: Costs = costs(read) - np.min(
-        [costs(story.undo_each(words)) + story.price for story in probes], axis=0
-    )
-    return gains
+    undone = [story.undo_each(words) for story in probes]
+    costs = np.array([_rough_or_never(row) + story.price for story, row in zip(probes, undone, strict=True)])
+    best = [undone[story][at] or "" for at, story in enumerate(costs.argmin(axis=0).tolist())]
+    gains: Costs = _rough_or_never(read) - costs.min(axis=0)
+    return gains + _A_REAL_LETTER * (real_letters(best) - real_letters(read))
 
 
 def _rough_or_never(texts: Sequence[str | None]) -> Costs:
