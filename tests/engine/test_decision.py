@@ -238,3 +238,19 @@ def test_a_few_lines_in_pairs_of_bytes_are_found_among_many_accents():
     ]
     many = "".join(f"{GERMAN} {word}\n" for word in words)
     assert recover(many.encode("cp1252") + f"{JAPANESE}\n".encode("cp932")) == f"{many}{JAPANESE}\n"
+
+
+def test_a_cell_whose_bytes_are_in_part_a_far_off_character_is_decoded_whole():
+    places = ["전라남도 동해시", "서울특별시 강남구", "부산광역시 해운대구", "경기도 파주시"]
+    old, new = columns(["김민수", "이서연", "고준서", "박지훈"], places), "이지아;대구광역시 중구\n"
+    assert recover(old.encode("cp949") + new.encode()) == old + new
+
+
+def test_one_legacy_line_among_garbled_ones_is_decoded():
+    garbled, line = misread("De oorlog wordt beëindigd.\n"), "De samenwerking werd beëindigd.\n"
+    assert recover(garbled.encode() + line.encode("cp1252")) == f"De oorlog wordt beëindigd.\n{line}"
+
+
+def test_a_letter_that_is_half_escaped_is_repaired_whole():
+    line = f"print({misread('voilà, déjà vu')!r})\n"
+    assert recover(line.encode()) == "print('voilà, déjà vu')\n"

@@ -70,6 +70,9 @@ class Column:
 
     def baseline(self, without: Story) -> Baseline:
         others = tuple(story for story in self.stories if story != without) or (AS_IS,)
+        # No repair reads undecodable bytes, so an encoding must be measured against leaving them.
+        if without.steps and not without.is_damage and all(story.is_damage for story in others):
+            others = (*others, AS_IS)
         if others not in self._baselines:
             self._baselines[others] = self.sample.baseline(others)
         return self._baselines[others]

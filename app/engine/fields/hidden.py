@@ -8,6 +8,7 @@ from itertools import islice
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, Kind
+from mojiscope.engine.formats.escapes import has_escaped_halves
 from mojiscope.engine.formats.serialized import may_have_lengths
 from mojiscope.engine.formats.syntax import Page, Syntax
 from mojiscope.engine.repair.edits import Edit
@@ -40,7 +41,7 @@ def has_escapes(source: Source, encoding: Encoding, syntax: Syntax | None, progr
 def _has_escaped_letters(source: Source, encoding: Encoding, progress: Progress) -> bool:
     """`&nbsp;` and `&copy;` among ASCII are no reason for a second look."""
     return any(
-        (b"\\" in block and _UNICODE_ESCAPE.search(block))
+        (b"\\" in block and (_UNICODE_ESCAPE.search(block) or has_escaped_halves(block)))
         or (b"%" in block and _ADDRESS.search(block))
         or (
             b"&" in block

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 
-from mojiscope.engine.formats.escapes import Escaping, has_escaped_halves
+from mojiscope.engine.formats.escapes import Escaping
 from mojiscope.engine.formats.scopes import Scopes
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.messages import formats as say
@@ -137,10 +137,7 @@ class Syntax:
     def hides_text(self, blocks: Iterable[bytes]) -> bool:
         """Whether they hold escapes that only this syntax knows, or JSON's keys inside a value."""
         inner_key = re.compile(rb'[\x80-\xff][^"\x80-\xff]{0,100}?"?' + re.escape(self.inner_key))
-        return any(
-            has_escaped_halves(block) or (self.inner_key in block and inner_key.search(block))
-            for block in blocks
-        )
+        return any(self.inner_key in block and inner_key.search(block) for block in blocks)
 
     @property
     def with_all_fields(self) -> Self:

@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from mojiscope.engine.model.tables import Indices, code_points, where
+from mojiscope.engine.model.tables import Indices, where
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
@@ -16,7 +16,8 @@ def repaired_by_columns(
 ) -> Repaired:
     """`columns` has each character's column, or -1 between cells. A repairer gets its cells one to a line."""
     by_column = [repairers.get(column, default) for column in range(columns.max(initial=-1) + 1)]
-    codes, edits = np.where(columns < 0, ord("\n"), code_points(text)).astype("<u4"), list[Edit]()
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").copy()
+    codes[columns < 0], edits = ord("\n"), list[Edit]()
     for repairer in {id(each): each for each in by_column if each}.values():
         is_own = np.array([*(each is repairer for each in by_column), False])[columns]
         places = where(is_own | np.r_[False, is_own[:-1]])
