@@ -254,3 +254,26 @@ def test_one_legacy_line_among_garbled_ones_is_decoded():
 def test_a_letter_that_is_half_escaped_is_repaired_whole():
     line = f"print({misread('voilà, déjà vu')!r})\n"
     assert recover(line.encode()) == "print('voilà, déjà vu')\n"
+
+
+@pytest.mark.parametrize("value", ["AMANHÃ…", "40 Å³", "MARACANÃ®", "2×½"])
+def test_a_value_that_was_misread_once_is_not_undone_twice(value):
+    others = ["café crème", "não"]
+    assert fix_column([*(misread(misread(each)) for each in others), misread(value)]) == [*others, value]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| é | Ã© |\n| è | Ã¨ |\n| ü | Ã¼ |\n",
+        "# strip the BOM (ï»¿) from the header\n",
+        "Excel shows ï»¿ before the first column name.\n",
+        "Fixed: apostrophes no longer turn into â€™",
+    ],
+)
+def test_garbled_text_that_stands_by_itself_is_an_example(text):
+    assert recover(text.encode()) == text
+
+
+def test_a_letter_by_itself_is_never_turned_into_a_mark():
+    assert recover((misread("José\nMüller\nvoilà\n") + "Ã\n").encode()) == "José\nMüller\nvoilà\nÃ\n"

@@ -20,7 +20,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import Features, network, probability
 from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, language_of
 from mojiscope.engine.repair.components import SPARE_AS_IS, Component, Mixture
-from mojiscope.engine.repair.examples import has_tokens
+from mojiscope.engine.repair.examples import has_tokens, is_a_chart
 from mojiscope.engine.repair.steps import SHIFTS
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
@@ -194,25 +194,21 @@ def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
 
 
 def _may_be_meant(evidence: Iterable[Evidence], search: Search) -> bool:
-    """As all the garbled text is in a test of encodings, or in a tokenizer's vocabulary."""
+    """As it is in a test of encodings, a chart of letters or a tokenizer's vocabulary."""
     whole = Evidence.pooled(evidence)
-    is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * len(whole.texts)
+    is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * len(whole.texts) or is_a_chart(whole.texts)
     return is_mostly_examples or any(has_tokens(column.vocabulary.text) for column in search.columns)
 
 
 def _decided(column: Column, stories: list[Judged], first: Story) -> Decided:
-    kept = {judged.story: judged for judged in stories if judged.is_kept_in(column)}
-    mixture = _components(column, kept, first) if kept else [Component(first)]
-    # UTF-8 proves itself word by word, so where it was surely misread, any column may have some of that.
-    mixture += [
-        replace(SPARE_AS_IS, story=story, probability=judged.probability)
+    spares = _spares(stories)
+    kept = {
+        judged.story: judged
         for judged in stories
-        if (story := judged.story) not in kept
-        and story.is_damage
-        and story.checks_itself
-        and story.keeps_ascii
-        if judged.probability >= priors.SURE
-    ]
+        if judged.is_kept_in(column) and (judged.probability >= priors.SURE or judged.story not in spares)
+    }
+    mixture = _components(column, kept, first) if kept else [Component(first)]
+    mixture += [spare for story, spare in spares.items() if story not in kept]
     if all(component.story != AS_IS for component in mixture):
         mixture.append(replace(SPARE_AS_IS, language=mixture[0].language))
     damage = [
@@ -220,6 +216,24 @@ def _decided(column: Column, stories: list[Judged], first: Story) -> Decided:
     ]
     plain_damage = sum(len(evidence.texts) - evidence.examples for evidence in damage)
     return Decided((*mixture, *_shifts(column.vocabulary)), plain_damage < _MUCH_DAMAGE)
+
+
+def _spares(stories: list[Judged]) -> dict[Story, Component]:
+    """UTF-8 proves itself word by word. So where it was surely misread, any column may have some of that;
+    and where that happened twice, it happened once."""
+    spares = {}
+    for judged in stories:
+        story, spare = judged.story, replace(SPARE_AS_IS, probability=judged.probability)
+        if (
+            judged.probability >= priors.SURE
+            and story.is_damage
+            and story.checks_itself
+            and story.keeps_ascii
+        ):
+            spares[story] = replace(spare, story=story)
+            if once := story.once_less:
+                spares.setdefault(once, replace(spare, story=once, price=priors.ANOTHER_ACCIDENT))
+    return spares
 
 
 def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list[Component]:

@@ -305,11 +305,13 @@ class Search:
         paid = {step for other in others for step in other.steps} & set(story.steps)
         price = story.price - sum(step.price - priors.SAME_ACCIDENT_AGAIN for step in paid)
         price = max(price, priors.SAME_ACCIDENT_AGAIN) + priors.ANOTHER_ENCODING / 2 * (story == AS_IS)
-        return price - priors.AGAINST_KNOWN_WORD * self.gives_known_word(story)
+        is_decoding = story.steps and not story.is_damage
+        spoils_word = is_decoding and self._has_known_word(self._first) and not self._has_known_word(story)
+        return price + priors.AGAINST_KNOWN_WORD * (bool(spoils_word) - self.gives_known_word(story))
 
     def gives_known_word(self, story: Story) -> bool:
-        def has_it(story: Story) -> bool:
-            texts = (phrase.text for column in self._sampled for phrase in column.phrases)
-            return self._hints.is_known_in(story.undo_roughly(text) for text in texts)
+        return self._has_known_word(story) and not self._has_known_word(self._first)
 
-        return bool(self._hints.known_word) and has_it(story) and not has_it(self._first)
+    def _has_known_word(self, story: Story) -> bool:
+        texts = (story.undo_roughly(phrase.text) for column in self._sampled for phrase in column.phrases)
+        return bool(self._hints.known_word) and self._hints.is_known_in(texts)

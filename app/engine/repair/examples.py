@@ -17,7 +17,9 @@ _ABOUT_ENCODINGS = re.compile(
 _CHECKS_OR_REPLACES = re.compile(
     r"\b(?:assert|expect|should|test|want|g?sub\b|strtr|repair|fix|is\(|ok\()|replace|\bin\s+\w+\s*:", re.I
 )
-_MAY_HAVE_AN_EXAMPLE = re.compile(rf"""(?<![^\W\dbru])["'`/]|\[| â\S\S |{_ABOUT_DAMAGE.pattern}""", re.I)
+_MAY_HAVE_AN_EXAMPLE = re.compile(
+    rf"""(?<![^\W\dbru])["'`/]|\[|[ (](?:â\S\S|ï»¿)(?!\w)|{_ABOUT_DAMAGE.pattern}""", re.I
+)
 _DECLARATION = re.compile(r"(?:charset|coding)\s*[=:]\s*[\"']?[\w-]+", re.I)
 _OPEN_PATTERN = re.compile(
     r"""(?x)
@@ -47,8 +49,8 @@ def is_example(text: str, start: int, end: int, repaired: str) -> bool:
     around, meant = _DECLARATION.sub("", f"{before} {after}"), repaired.strip(_AROUND_A_WORD)
     if _ABOUT_DAMAGE.search(around) or _has_word(around, meant.partition(" ")[0]):
         return True
-    if repaired in ("’", "‘") and before.endswith(" ") and after.startswith(" "):
-        return True  # no apostrophe stands alone
+    if repaired.strip("(.,)") in ("’", "‘", "") and before.endswith((" ", "(")) and after[:1] in " .,)":
+        return True  # no apostrophe stands alone, and no BOM
     if not _is_quoted(before, span, repaired, after):
         return False
     return bool(
@@ -59,6 +61,11 @@ def is_example(text: str, start: int, end: int, repaired: str) -> bool:
         or _ABOUT_ENCODINGS.search(around)
         or _CHECKS_OR_REPLACES.search(before)
     )
+
+
+def is_a_chart(texts: list[str]) -> bool:
+    """Whether these repaired values are each one letter, as in a table of replacements."""
+    return len(texts) > 1 and all(_ONE_LETTER.fullmatch(text.strip()) for text in texts)
 
 
 def has_tokens(text: str) -> bool:

@@ -134,7 +134,9 @@ class Plan:
         }
         alternatives = outcome.alternatives or tuple(sorted(rivals.items(), key=lambda rival: -rival[1]))
         edit = edit._replace(alternatives=alternatives, restored=outcome.restored, lost=outcome.lost)
-        return _only_offered(edit) if edit.story in self._lossy and _may_be_out_of_step(edit) else edit
+        only_destroys = edit.after == "\ufffd" and edit.before.isalpha() and len(edit.before) == 1
+        is_risky = only_destroys or (edit.story in self._lossy and _may_be_out_of_step(edit))
+        return _only_offered(edit) if is_risky else edit
 
     def _look_up(self, words: list[str]) -> tuple[Costs, Costs, list[Options]]:
         """Words recur, so each is worked out once."""

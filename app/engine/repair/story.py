@@ -114,6 +114,12 @@ class Story:
         """Whether lines and fields stay where they are."""
         return not self.pattern and all(ENCODINGS[step.misread].ascii_compatible for step in self.steps)
 
+    @cached_property
+    def once_less(self) -> "Story | None":
+        """Of UTF-8 that was misread several times, the same with one misreading fewer."""
+        is_repeated = len(self.steps) > 1 and all(step == Step("utf-8", step.misread) for step in self.steps)
+        return Story(self.steps[1:]) if is_repeated else None
+
     def sentence(self, saved_as: str = "utf-8") -> str:
         """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
         if not self.is_damage:

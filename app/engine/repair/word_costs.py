@@ -125,10 +125,14 @@ def _proof(words: Sequence[str], story: Story, outcomes: list[Outcome | None]) -
 def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | None]:
     if story == AS_IS:
         return [Outcome(word, word, priors.UNDECODABLE * has_undecodable(word)) for word in words]
-    is_checked = story.checks_itself and story.is_damage
+    texts = story.undo_each(words)
+    if not (story.checks_itself and story.is_damage):
+        return [None if text is None else Outcome(text, text) for text in texts]
+    # What may be sound after all is the text before the last step is undone.
+    befores = story.once_less.undo_each(words) if story.once_less else words
     return [
-        None if text is None else Outcome(text, text, look_alike_price(word, text) if is_checked else 0.0)
-        for word, text in zip(words, story.undo_each(words), strict=True)
+        None if text is None else Outcome(text, text, look_alike_price(before or text, text))
+        for before, text in zip(befores, texts, strict=True)
     ]
 
 
