@@ -8,11 +8,13 @@ from texts import FRENCH, GERMAN, JAPANESE, POLISH, RUSSIAN, misread, table
 from mojiscope import Verdict, diagnose, fix_column, recover
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.detect import vocabulary
+from mojiscope.engine.detect.decision import decide
 from mojiscope.engine.detect.shares import with_shares
 from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.repair.components import SPARE_AS_IS, Component
 from mojiscope.engine.repair.repairer import Repairer
-from mojiscope.engine.repair.story import Story
+from mojiscope.engine.repair.story import AS_IS, Story
+from mojiscope.engine.settings.hints import Hints
 
 USUAL, CENTRAL = Story.misreading("utf-8", "cp1252"), Story.misreading("cp1250", "cp1252")
 POLES = ["Paweł Nowak", "Łukasz Wójcik", "Małgorzata Dąbrowska", "Michał Zieliński", "Bożena Woźniak"]
@@ -21,6 +23,33 @@ RUSSIANS = ["Красильникова", "Жукова", "Блохин", "Ег�
 
 def columns(*values):
     return "a;b\n" + "".join(";".join(row) + "\n" for row in zip(*values, strict=True))
+
+
+def decided(values, **hints):
+    return decide([Vocabulary(values)], AS_IS, (), Hints(**hints))
+
+
+def test_a_far_fetched_story_joins_no_mixture():
+    decision = decided(["za θa", "ze θe", "zi θi", "zo θo"])
+    assert max(judged.probability for judged in decision.stories) < 0.25
+    assert [component.story for component in decision.columns[0].mixture] == [AS_IS]
+
+
+def test_a_story_pays_its_price():
+    (judged,) = decided([misread(FRENCH)]).stories
+    (evidence,) = judged.evidence.values()
+    assert 0 < judged.margin < evidence.gain - USUAL.price + 1
+
+
+def test_naming_the_language_makes_its_repair_surer():
+    values = [misread(name, "cp1250") for name in ("Jelena Zupančič", "Davor Pavlič")]
+    plain, named = (decided(values, languages=codes).stories[0].probability for codes in ((), ("sl",)))
+    assert plain < named and named > 0.9
+
+
+def test_rivals_that_read_a_line_differently_share_its_probability():
+    data = f"{FRENCH}\n".encode() * 3 + "Ağa\n".encode("cp1254")
+    assert diagnose(data).is_held
 
 
 def test_a_story_must_replay():
@@ -207,7 +236,7 @@ def test_one_swapped_letter_is_offered_in_a_list_and_applied_in_a_sentence():
 
 
 def test_a_rare_letter_follows_its_column():
-    names = [*POLES, "Ǵurǵa"]
+    names = [*POLES, "Ǵorgiev"]
     assert fix_column(map(misread, names)) == names
 
 
@@ -231,13 +260,22 @@ def test_bytes_that_an_encoding_lacks_do_not_stop_the_search_for_a_format():
 
 
 def test_a_few_lines_in_pairs_of_bytes_are_found_among_many_accents():
-    words = [
-        f"{start}{end}"
-        for start in ("grö", "Kö", "fü", "Mä", "Bü", "Tü")
-        for end in ("ße", "ln", "hrt", "rz", "ro")
+    starts = [
+        "Brücken",
+        "Küchen",
+        "Bücher",
+        "Straßen",
+        "Gebäude",
+        "Möbel",
+        "Tür",
+        "Größen",
+        "Frühlings",
+        "Käse",
     ]
-    many = "".join(f"{GERMAN} {word}\n" for word in words)
-    assert recover(many.encode("cp1252") + f"{JAPANESE}\n".encode("cp932")) == f"{many}{JAPANESE}\n"
+    ends = ["haus", "plan", "markt", "preis", "teil", "bau", "fest", "werk", "platz", "zeit", "laden", "weg"]
+    many = "".join(f"Der {start}{end} ist da.\n" for start in starts for end in ends)
+    few = f"{JAPANESE * 3}\n"
+    assert recover(few.encode("cp932") + many.encode("cp1252")) == few + many
 
 
 def test_a_cell_whose_bytes_are_in_part_a_far_off_character_is_decoded_whole():
@@ -277,3 +315,7 @@ def test_garbled_text_that_stands_by_itself_is_an_example(text):
 
 def test_a_letter_by_itself_is_never_turned_into_a_mark():
     assert recover((misread("José\nMüller\nvoilà\n") + "Ã\n").encode()) == "José\nMüller\nvoilà\nÃ\n"
+
+
+def test_letters_that_stand_alone_are_not_swapped_for_others():
+    assert fix_column(rows := [f'a" -> {letter}' for letter in "äâåñêóÿ"]) == rows

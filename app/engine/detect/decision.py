@@ -5,7 +5,7 @@ frozen into repairers. Plain text is one column, and so are the values of `fix_c
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 from typing import NamedTuple
@@ -139,46 +139,55 @@ def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False
 
 def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hints) -> list[Judged]:
     findings = [finding for finding in findings if finding.columns]
-    decodings = {
-        each.story: each.margin for each in findings if each.story.steps and not each.story.is_damage
-    }
-    main = (
-        first
-        if first in decodings or not first.steps
-        else max(decodings, key=decodings.__getitem__, default=first)
-    )
+    margins = {each.story: each.margin for each in findings if each.story.steps and not each.story.is_damage}
+    is_replaced = first.steps and margins and first not in margins
+    main = max(margins, key=margins.__getitem__) if is_replaced else first
     judged = (_judged(finding, search, main, hints) for finding in findings)
     return [story for story in judged if story.probabilities]
 
 
 def _judged(finding: Finding, search: Search, main: Story, hints: Hints) -> Judged:
     story, found, rivals = finding.story, measured(finding), search.rivals(finding)
+    evidence = {column: own for column, (own, _) in found.items()}
+    if search.gives_known_word(story):
+        chances = dict.fromkeys(found, 1.0)
+    elif story == main:
+        chances = {column: _chance_of_decoding(story, own) for column, own in evidence.items()}
+    else:
+        is_against_label = search.is_declared and story.decoding != main
+        most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence, search) else 1.0
+        chances = _fitted_chances(finding, found, hints, priors.AGAINST_DECLARATION * is_against_label)
+        chances = {column: min(chance, most) for column, chance in chances.items()}
     # A rival that differs in a few words leaves only those in doubt.
     own_share = next(group.probability for group in rivals if story in group.stories)
     share = max(own_share, sum(group.probability for group in rivals if group.is_close) * story.is_damage)
-    evidence = {column: own for column, (own, _) in found.items()}
-    most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence.values(), search) else 1.0
-    for_spelling = _for_another_spelling(finding, Evidence.pooled(evidence.values()))
-    for_declaration = priors.AGAINST_DECLARATION * (search.is_declared and story.decoding != main)
-    probabilities = {}
-    for column, (own, features) in found.items():
-        if search.gives_known_word(story):
-            chance = 1.0
-        elif story == main:
-            text = _BYTES_OUTSIDE_UTF8.sub(lambda run: story.undo_roughly(run[0]), "\n".join(own.texts))
-            chance = chance_of_real_text(text, story.origin)
-        else:
-            # The user's word for the language takes the place of its prior.
-            relief = (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language]
-            # Sound words around it, in the repair's own language, rule another language out.
-            against = for_declaration + for_spelling * min(1.0, 1 + features["context against"])
-            log_odds = network("story").log_odds(features) + max(0.0, relief) - against
-            chance = min(most, probability(log_odds))
-        probabilities[column] = share * chance
     others = [group for group in rivals if story not in group.stories]
     odds = [(group.stories[0], group.probability / max(own_share, 1e-9)) for group in others]
     close = tuple(group.stories[0] for group in others if group.is_close and own_share < priors.SURE * share)
+    probabilities = {column: share * chance for column, chance in chances.items()}
     return Judged(story, finding.margin, evidence, probabilities, odds, close, story == main)
+
+
+def _chance_of_decoding(story: Story, evidence: Evidence) -> float:
+    text = _BYTES_OUTSIDE_UTF8.sub(lambda run: story.undo_roughly(run[0]), "\n".join(evidence.texts))
+    return chance_of_real_text(text, story.origin)
+
+
+def _fitted_chances(
+    finding: Finding, found: dict[Column, tuple[Evidence, Features]], hints: Hints, against: float
+) -> dict[Column, float]:
+    """The model's, moved by what it cannot know."""
+    story, chances = finding.story, {}
+    for_spelling = _for_another_spelling(finding, Evidence.pooled(own for own, _ in found.values()))
+    for column, (own, features) in found.items():
+        log_odds = network("story").log_odds(features) - against
+        # The user's word for the language takes the place of its prior.
+        log_odds += max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
+        # Sound words around it, in the repair's own language, rule another language out.
+        log_odds -= for_spelling * min(1.0, 1 + features["context against"])
+        proves_nothing = story.is_damage and not story.checks_itself and own.has_only_lone_letters
+        chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
+    return chances
 
 
 def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
@@ -193,9 +202,9 @@ def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
     return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + priors.ONE_WITNESS * (len({*swapped}) == 1)
 
 
-def _may_be_meant(evidence: Iterable[Evidence], search: Search) -> bool:
+def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
     """As it is in a test of encodings, a chart of letters or a tokenizer's vocabulary."""
-    whole = Evidence.pooled(evidence)
+    whole = Evidence.pooled(evidence.values())
     is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * len(whole.texts) or is_a_chart(whole.texts)
     return is_mostly_examples or any(has_tokens(column.vocabulary.text) for column in search.columns)
 

@@ -97,6 +97,11 @@ class Evidence:
     def loses_bytes(self) -> bool:
         return any(outcome.is_lossy for outcome in self.words.values())
 
+    @property
+    def has_only_lone_letters(self) -> bool:
+        """As a chart of letters has. Nearly every letter is a word in some language."""
+        return all(len(word) == 1 and word.isalpha() for word in self.words)
+
     def _add(self, phrase: Phrase, changes: list[_Change], examples: set[str]) -> None:
         self.words |= {change.word: change.outcome for change in changes}
         self.texts.append(replaced(phrase.text, [(start, end, new.guess) for start, end, _, new in changes]))
