@@ -17,6 +17,7 @@ from timeit import timeit
 
 import click
 import corpus
+from faker import Faker
 from held_out import misread
 
 import mojiscope
@@ -118,13 +119,22 @@ def fix(folder):
 
 
 def table(folder):
-    """Varied words in seven languages, with 30% of the rows garbled."""
-    source, target, rng = folder / "in.csv", folder / "out.csv", random.Random(1)
-    languages = ["fr", "de", "es", "pl", "tr", "ru", "el"]
-    stock = [sorted({*re.findall(r"\w+", " ".join(corpus.translations()[each]))}) for each in languages]
-    for count in (40_000, 400_000):
-        cells = (" ".join(rng.choices(rng.choice(stock), k=4)) for _ in range(count))
-        lines = [f"{at},{cell},{rng.randrange(999)}\n" for at, cell in enumerate(cells)]
+    """Names, towns and notes with their punctuation, in seven languages. 30% of the rows are garbled."""
+    source, target, rng, stocks = folder / "in.csv", folder / "out.csv", random.Random(1), []
+    for locale in ["fr_FR", "de_DE", "es_ES", "pl_PL", "tr_TR", "ru_RU", "el_GR"]:
+        (people := Faker(locale)).seed_instance(1)
+        words = " ".join(corpus.translations()[locale[:2]]).replace('"', "").split()
+        stocks.append(([people.name() for _ in range(3000)], [people.city() for _ in range(500)], words))
+
+    def line(at):
+        names, towns, words = rng.choice(stocks)
+        note = (
+            " ".join(rng.choices(words, k=6)) + rng.choices(["", ".", "?", " &amp; co"], [9, 9, 3, 0.02])[0]
+        )
+        return f'{at},"{rng.choice(names)}",{rng.choice(towns)},"{note}",{rng.randrange(999)}\n'
+
+    for count in (60_000, 400_000):
+        lines = [*map(line, range(count))]
         source.write_text(
             "".join(misread(each.encode()) if rng.random() < 0.3 else each for each in lines), "utf-8"
         )

@@ -319,3 +319,8 @@ def test_a_letter_by_itself_is_never_turned_into_a_mark():
 
 def test_letters_that_stand_alone_are_not_swapped_for_others():
     assert fix_column(rows := [f'a" -> {letter}' for letter in "äâåñêóÿ"]) == rows
+
+
+def test_garbled_marks_alone_are_no_reason_to_change_a_file():
+    text = "From: ï¿½ï¿½ï¿½ï¿½ï¿½ ï¿½ï¿½ï¿½ï¿½\nSubject: ï¿½ï¿½ï¿½ ï¿½ï¿½ï¿½ï¿½ï¿½ï¿½\n"
+    assert recover(text.encode()) == text

@@ -205,6 +205,10 @@ def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
 def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
     """As it is in a test of encodings, a chart of letters or a tokenizer's vocabulary."""
     whole = Evidence.pooled(evidence.values())
+    if all(
+        "\ufffd" in each.guess and each.guess.replace("\ufffd", "").isascii() for each in whole.words.values()
+    ):
+        return True  # no text would come back
     is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * len(whole.texts) or is_a_chart(whole.texts)
     return is_mostly_examples or any(has_tokens(column.vocabulary.text) for column in search.columns)
 
