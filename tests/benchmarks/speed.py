@@ -242,10 +242,18 @@ def sql(folder):
             "VARCHAR",
             null_handling="special",
         )
-        for function in ("fix_mojibake", "fix_encoding"):
+        queries = {
+            name: f"SELECT count(*) FROM t WHERE {name}(cell) != truth"
+            for name in ["fix_mojibake"] * (count < 1_000_000) + ["fix_encoding"]
+        }
+        queries["column_repairs"] = (
+            "SELECT count(*) FROM t LEFT JOIN column_repairs('t', cell) ON cell = before"
+            " WHERE coalesce(after, cell) != truth"
+        )
+        for name, query in queries.items():
             started = time.perf_counter()
-            (wrong,) = database.execute(f"SELECT count(*) FROM t WHERE {function}(cell) != truth").fetchone()
-            print(f"sql {count:,} rows, {function}: {time.perf_counter() - started:.1f} s, {wrong} wrong")
+            (wrong,) = database.execute(query).fetchone()
+            print(f"sql {count:,} rows, {name}: {time.perf_counter() - started:.1f} s, {wrong} wrong")
 
 
 def model(folder):
