@@ -217,7 +217,7 @@ def test_a_full_vocabulary_still_takes_what_is_new(monkeypatch):
 @pytest.mark.parametrize(
     "words",
     [
-        ["βa", "βe", "δi", "δo"],
+        ["maθa", "kuθi", "θembe"],
         ["Tāmaki", "Ōtāhuhu", "Pōneke", "Whangārei", "Taupō", "Kaikōura", "Rangitīkei"],
         ["t\u032a", "d\u032a", "t\u033b", "l\u033b", "s\u033b"],
     ],
@@ -228,7 +228,7 @@ def test_a_list_in_a_spelling_that_the_model_lacks_stays(words):
     assert recover("\n".join(words).encode()) == "\n".join(words)
 
 
-def test_one_swapped_letter_is_offered_in_a_list_and_applied_in_a_sentence():
+def test_one_changed_accent_is_offered_in_a_list_and_applied_in_a_sentence():
     words = ["masă", "apă", "tară", "seară", "lună", "casă", "gură"]
     assert fix_column(garbled := [misread(word, "cp1250") for word in words]) == garbled
     sentence = "Podle něj byla komunikace s těmi lidmi velmi dobrá a věcná.\n"

@@ -5,6 +5,7 @@ frozen into repairers. Plain text is one column, and so are the values of `fix_c
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
@@ -26,7 +27,7 @@ from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
 _BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]+")
-_MOSTLY_EXAMPLES = 0.4
+_MOSTLY_EXAMPLES, _FIRST_GREEK = 0.4, "\u0370"
 _FOR_SHARES, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 10, 12
 
 
@@ -193,13 +194,16 @@ def _fitted_chances(
 def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
     """Where only letters are swapped for others, the text may be sound, in a language that the model lacks.
 
-    That is far commoner than a rare misreading. And one letter is one witness, however many words have it.
+    That is far commoner than a rare misreading. And a spelling often differs from its neighbour's in one
+    accent, or in one letter that it borrows from another script.
     """
     before, after = set("".join(evidence.words)), {*"".join(each.guess for each in evidence.words.values())}
-    swapped = "".join(before - after).lower()
-    if finding.story.checks_itself or not swapped.isalpha():
+    old, new = ({*"".join(letters).lower()} for letters in (before - after, after - before))
+    if finding.story.checks_itself or not "".join(old).isalpha():
         return 0.0
-    return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + priors.ONE_WITNESS * (len({*swapped}) == 1)
+    is_an_accent = len({unicodedata.normalize("NFD", each)[0] for each in old | new}) == 1
+    is_a_variant = len(old) == 1 and (is_an_accent or min(old) >= _FIRST_GREEK)
+    return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + priors.ONE_VARIANT * is_a_variant
 
 
 def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:

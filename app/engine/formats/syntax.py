@@ -12,7 +12,6 @@ from mojiscope.engine.formats.scopes import Scopes
 from mojiscope.engine.formats.serialized import has_counted_strings
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.messages.message import Message
-from mojiscope.engine.model.tables import Indices
 
 PAGE = 4096
 LONGEST_PAGE = 32 << 20
@@ -166,10 +165,6 @@ class Syntax:
     def is_ascii_outside(self, page: Page, groups: frozenset[Group]) -> bool:
         """Where that is much quicker to tell than its fields."""
         return False
-
-    def columns_in(self, text: str) -> Indices | None:
-        """Each character's column, or -1 outside the values; where that is much quicker than its fields."""
-        return None
 
     def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
         """Where pages end, each with the state there. More text may follow this."""

@@ -5,16 +5,34 @@ from operator import itemgetter
 
 import numpy as np
 
-from mojiscope.engine.model.tables import Indices, where
+from mojiscope.engine.formats.data.tables import Delimited
+from mojiscope.engine.model.tables import Indices, code_points, where
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 
 
+def columns_in(text: str, table: Delimited) -> Indices | None:
+    """Each character's column, or -1 between cells. None if a quote stands inside a bare cell."""
+    codes = code_points(f"\n{text}\n")
+    is_quote, is_separator = codes == ord('"'), codes == ord(table.separator)
+    is_line_end = (codes == ord("\n")) | (codes == ord("\r"))
+    is_edge, quotes = is_quote | is_separator | is_line_end, where(is_quote)
+    opening, closing = quotes[::2], quotes[1::2]
+    if table.has_backslashes or len(quotes) % 2 or not is_edge[np.r_[opening - 1, closing + 1]].all():
+        return None
+    is_outside = ~np.logical_xor.accumulate(is_quote)
+    passed = np.cumsum(is_separator & is_outside)
+    columns: Indices = passed - np.maximum.accumulate(passed * (is_line_end & is_outside))
+    columns[(is_separator | is_line_end) & is_outside] = -1
+    columns[np.r_[opening[~is_quote[opening - 1]], closing[~is_quote[closing + 1]]]] = -1
+    return columns[1:-1]
+
+
 def repaired_by_columns(
     text: str, columns: Indices, repairers: Mapping[int, Repairer | None], default: Repairer | None
 ) -> Repaired:
-    """`columns` has each character's column, or -1 between cells. A repairer gets its cells one to a line."""
+    """Each repairer gets its cells one to a line."""
     by_column = [repairers.get(column, default) for column in range(columns.max(initial=-1) + 1)]
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").copy()
     codes[columns < 0], edits = ord("\n"), list[Edit]()

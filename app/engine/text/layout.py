@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
+from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.escapes import Bare, Escaping
 from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Label, Page, Role, Syntax, signs_of
 from mojiscope.engine.messages import formats as say
@@ -19,7 +20,7 @@ from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
-from mojiscope.engine.text.by_columns import repaired_by_columns
+from mojiscope.engine.text.by_columns import columns_in, repaired_by_columns
 from mojiscope.engine.text.counted import Counting
 from mojiscope.engine.text.lifting import as_one, made, shifted, with_edits
 from mojiscope.engine.text.values import Change, Depth, Value
@@ -156,7 +157,7 @@ class Layout:
         has_exceptions = self.kept or self.settled or self.leaders or self.only or self.changes_ascii
         if has_exceptions or not self.is_in_plain_sight or len(plain) > _LONGEST_UNPARSED:
             return None
-        if (columns := self.syntax.columns_in(plain)) is not None:
+        if isinstance(self.syntax, Delimited) and (columns := columns_in(plain, self.syntax)) is not None:
             repairers = {group.column: self.repairer_of(group) for group, _ in self.own if group.column >= 0}
             return repaired_by_columns(plain, columns, repairers, self.repairer_of(LOOSE))
         if any(repairer is not self.default for _, repairer in self.own):

@@ -9,14 +9,11 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Self
 
-import numpy as np
-
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.formats import escapes
 from mojiscope.engine.formats.serialized import OPENER
 from mojiscope.engine.formats.syntax import Field, Group, Key, Page, Syntax
 from mojiscope.engine.messages import formats as say
-from mojiscope.engine.model.tables import Indices, code_points, where
 
 SHEET = ".sheet"
 """The suffix of a workbook's sheet, as a container hands it over."""
@@ -123,22 +120,6 @@ class Delimited(Syntax):
     def is_ascii_outside(self, page: Page, groups: frozenset[Group]) -> bool:
         columns = frozenset(each.column for each in groups)
         return not self.has_backslashes and bool(_ascii_outside(self.separator, columns).fullmatch(page.text))
-
-    def columns_in(self, text: str) -> Indices | None:
-        """Counting quotes is enough, unless one of them stands inside a bare cell."""
-        codes = code_points(f"\n{text}\n")
-        is_quote, is_separator = codes == ord('"'), codes == ord(self.separator)
-        is_line_end = (codes == ord("\n")) | (codes == ord("\r"))
-        is_edge, quotes = is_quote | is_separator | is_line_end, where(is_quote)
-        opening, closing = quotes[::2], quotes[1::2]
-        if self.has_backslashes or len(quotes) % 2 or not is_edge[np.r_[opening - 1, closing + 1]].all():
-            return None
-        is_outside = ~np.logical_xor.accumulate(is_quote)
-        passed = np.cumsum(is_separator & is_outside)
-        columns: Indices = passed - np.maximum.accumulate(passed * (is_line_end & is_outside))
-        columns[(is_separator | is_line_end) & is_outside] = -1
-        columns[np.r_[opening[~is_quote[opening - 1]], closing[~is_quote[closing + 1]]]] = -1
-        return columns[1:-1]
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         """Readers find a column by its heading."""
