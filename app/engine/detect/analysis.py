@@ -8,7 +8,7 @@ from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
 from mojiscope.engine.detect.decision import NO_DECISION, Decision, chance_of_real_text, decide
 from mojiscope.engine.detect.lost_letters import find_blanks
-from mojiscope.engine.detect.ranking import Ranking, rank_encodings
+from mojiscope.engine.detect.ranking import Candidate, Ranking, rank_encodings
 from mojiscope.engine.detect.readings import Readings, readings_of
 from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.formats.dumps import binary_values
@@ -130,12 +130,17 @@ def _with_utf8_weighed(ranking: Ranking, columns: Sequence[Vocabulary]) -> Ranki
     """Valid UTF-8 is in another encoding only if that makes real words, and beats every repair."""
     if not (rival := ranking.rival_of_valid_utf8):
         return ranking
-    as_rival, as_utf8 = real_letters([rival.text, UTF_8.decode(ranking.case.evidence.data)]).tolist()
-    is_real = chance_of_real_text(rival.text, rival.section.encoding) >= priors.SURE
-    if ranking.sample.size > _A_SNIPPET and not (is_real and as_rival > max(as_utf8, 0)):
+    if ranking.sample.size > _A_SNIPPET and not _makes_real_words(rival, ranking.case.evidence.data):
         return ranking.with_gain_for_utf8(1e3)
     stories = decide(columns, AS_IS, (), ranking.case.hints).stories
     return ranking.with_gain_for_utf8(max([0.0, *(judged.margin for judged in stories)]))
+
+
+def _makes_real_words(rival: Candidate, data: bytes) -> bool:
+    as_rival, as_utf8 = real_letters([rival.text, UTF_8.decode(data)]).tolist()
+    if as_rival <= max(as_utf8, 0):
+        return False
+    return chance_of_real_text(rival.text, rival.section.encoding) >= priors.SURE
 
 
 def _has_marks(column: Vocabulary) -> bool:

@@ -1,7 +1,7 @@
 """Diagnoses a file inside its format: its columns are decided on, and the format writes the edits."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
@@ -9,17 +9,17 @@ from mojiscope.engine.charsets.encoding import Encoding, has_undecodable, with_r
 from mojiscope.engine.detect.analysis import Analysis, analyse_columns
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.detect.ranking import Ranking, rank_encodings
-from mojiscope.engine.fields.clashes import clashing_keys, scopes_with_twins
+from mojiscope.engine.fields.clashes import clashing_keys
 from mojiscope.engine.fields.columns import in_format_of, is_named, laid_out, named_groups
 from mojiscope.engine.fields.gathering import Gathered
 from mojiscope.engine.fields.references import with_references
-from mojiscope.engine.formats.syntax import Group, Label, Relabelling
+from mojiscope.engine.fields.relabelling import obstacle_to_labels
+from mojiscope.engine.formats.syntax import Group, Label
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import Sample
 from mojiscope.engine.repair.leftovers import lost_places
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.settings.hints import Hints
-from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout, RepairedValues
 from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.source import BytesSource, Progress, Source
@@ -151,13 +151,8 @@ class ByValues:
         def repaired(group: Group, text: str) -> str:
             return with_edits(text, made(layout.edits_of([(group, text)])[0]))
 
-        source, progress = self.source, self.progress
-        charsets = {label.charset for label in layout.false_labels if not label.is_connection}
-        if not charsets:
-            return None
-        pages = (page for _, page in pages_of(source, layout.syntax, layout.encoding, progress))
-        twins = partial(scopes_with_twins, source, layout, [group for group, _ in layout.own], progress)
-        return next(iter(layout.syntax.obstacles(pages, Relabelling(charsets, repaired, twins))), None)
+        groups = [group for group, _ in layout.own]
+        return obstacle_to_labels(self.source, layout, groups, repaired, self.progress)
 
 
 def _worded(diagnosis: Diagnosis, has_boms: bool) -> Diagnosis:

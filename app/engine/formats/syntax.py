@@ -162,10 +162,6 @@ class Syntax:
         """In order, less those that it `skips`. Text between them is repaired as it is."""
         return ()
 
-    def is_ascii_outside(self, page: Page, groups: frozenset[Group]) -> bool:
-        """Where that is much quicker to tell than its fields."""
-        return False
-
     def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
         """Where pages end, each with the state there. More text may follow this."""
         one, many = _unit_patterns(self.unit)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import with_replacements
-from mojiscope.engine.fields.clashes import clashing_keys, scopes_with_twins
+from mojiscope.engine.fields.clashes import clashing_keys
 from mojiscope.engine.fields.references import with_references
-from mojiscope.engine.formats.syntax import Group, Label, Page, Relabelling, Role
+from mojiscope.engine.fields.relabelling import obstacle_to_labels
+from mojiscope.engine.formats.syntax import Group, Label, Page, Role
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.lifting import made, with_edits
@@ -37,11 +37,10 @@ class Refitter:
         layout = with_references(source, layout, texts, progress)
         layout = replace(layout, kept=layout.kept | clashing_keys(source, layout, texts, progress))
         false = declared.intersection(self._false_labels(layout)) if declared else set()
-        layout, obstacle = replace(layout, false_labels=frozenset(false)), None
-        if charsets := {label.charset for label in false if not label.is_connection}:
-            twins = partial(scopes_with_twins, source, layout, texts, progress)
-            relabelling = Relabelling(charsets, lambda *value: self._repaired(layout, [value])[0], twins)
-            obstacle = next(iter(syntax.obstacles(self._pages(layout), relabelling)), None)
+        layout = replace(layout, false_labels=frozenset(false))
+        obstacle = obstacle_to_labels(
+            source, layout, texts, lambda *value: self._repaired(layout, [value])[0], progress
+        )
         return Refitted(layout, syntax.remarks(declared, false), obstacle)
 
     def _pages(self, layout: Layout) -> Iterator[Page]:

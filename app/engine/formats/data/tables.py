@@ -117,10 +117,6 @@ class Delimited(Syntax):
         widths = Counter(self.widths(text))
         return widths.total() - max(widths.values(), default=0)
 
-    def is_ascii_outside(self, page: Page, groups: frozenset[Group]) -> bool:
-        columns = frozenset(each.column for each in groups)
-        return not self.has_backslashes and bool(_ascii_outside(self.separator, columns).fullmatch(page.text))
-
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         """Readers find a column by its heading."""
         return ((None, ((each, each.name),)) for each in self._groups if self.may_be_key(each))
@@ -242,20 +238,6 @@ def _has_bare_serialized_data(head: str, table: Delimited) -> bool:
         OPENER.search(head, start, end) and not head.startswith('"', start)
         for row in islice(table.rows(head), _ROWS_TRIED)
         for start, end, _ in row
-    )
-
-
-@lru_cache(maxsize=16)
-def _ascii_outside(separator: str, columns: frozenset[int]) -> re.Pattern[str]:
-    separator = re.escape(separator)
-    any_cell, ascii_cell = (
-        rf'(?: *+"(?:[^"{barred}]++|"")*+"|(?! *+"))[^{separator}\r\n{barred}]*+'
-        for barred in ("", r"\x80-\U0010ffff")
-    )
-    cells = (any_cell if at in columns else ascii_cell for at in range(max(columns, default=-1) + 1))
-    end = rf"(?:{separator}|(?=[\r\n]))"
-    return re.compile(
-        rf"(?:{''.join(cell + end for cell in cells)}(?:{ascii_cell}{separator})*+{ascii_cell}[\r\n]++)*+"
     )
 
 

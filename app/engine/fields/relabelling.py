@@ -1,0 +1,25 @@
+"""Tells whether a file would still load once its false labels are rewritten."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mojiscope.engine.fields.clashes import scopes_with_twins
+from mojiscope.engine.formats.syntax import Group, Relabelling
+from mojiscope.engine.text.checkpoints import pages_of
+from mojiscope.engine.text.layout import Layout
+from mojiscope.engine.text.source import Progress, Source
+
+
+def obstacle_to_labels(
+    source: Source,
+    layout: Layout,
+    groups: list[Group],
+    repaired: Callable[[Group, str], str],
+    progress: Progress,
+) -> str | None:
+    charsets = {label.charset for label in layout.false_labels if not label.is_connection}
+    if not charsets:
+        return None
+    pages = (page for _, page in pages_of(source, layout.syntax, layout.encoding, progress))
+    twins = partial(scopes_with_twins, source, layout, groups, progress)
+    return next(iter(layout.syntax.obstacles(pages, Relabelling(charsets, repaired, twins))), None)
