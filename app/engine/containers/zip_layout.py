@@ -8,7 +8,7 @@ import struct
 import zipfile
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from zipfile import ZipInfo
@@ -56,12 +56,7 @@ class Zip:
         container.check_expansion(self.source.size, sum(each.file_size for each in self.members))
 
     def content(self, member: ZipInfo, size: int = BLOCK) -> Iterator[bytes]:
-        try:
-            with self._file.open(member) as file:
-                while block := file.read(size):
-                    yield block
-        except ERRORS as error:
-            raise self._container.damaged(error) from error
+        return unpacked(self._file, member, size, self._container.damaged)
 
     def blocks(
         self, contents: Mapping[ZipInfo, Source], namings: Mapping[ZipInfo, Naming], progress: Progress
@@ -127,6 +122,18 @@ def opened(source: Source) -> zipfile.ZipFile:
     members = zipfile.ZipFile(as_file(_Unflagged(source, flags))).infolist()
     flags += [member.header_offset + 7 for member in members if not member.flag_bits & _UTF_8]
     return zipfile.ZipFile(as_file(_Unflagged(source, flags)))
+
+
+def unpacked(
+    archive: zipfile.ZipFile, member: ZipInfo, size: int, failure: Callable[[Exception], Exception]
+) -> Iterator[bytes]:
+    """In blocks. `zipfile` checks the member's own header, its size and its checksum."""
+    try:
+        with archive.open(member) as file:
+            while block := file.read(size):
+                yield block
+    except ERRORS as error:
+        raise failure(error) from error
 
 
 def _false_flags(source: Source) -> Iterator[int]:

@@ -2,11 +2,12 @@
 
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from operator import attrgetter
 from zipfile import ZipInfo
 
 from mojiscope.engine.containers.spool import as_file, is_same
-from mojiscope.engine.containers.zip_layout import ERRORS, Zip, packed_span
+from mojiscope.engine.containers.zip_layout import ERRORS, Zip, packed_span, unpacked
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import BLOCK, Progress, Source
@@ -21,7 +22,7 @@ class ZipCopy:
         try:
             self._file = zipfile.ZipFile(as_file(copy))
         except ERRORS as error:
-            raise ReadBackError(say.LIST_OF_MEMBERS(), say.NOT_READABLE(cause=error)) from error
+            raise _unreadable(say.LIST_OF_MEMBERS(), error) from error
         if len(self._file.infolist()) != len(original.members) or self._file.comment != original.comment:
             raise ReadBackError(say.LIST_OF_MEMBERS(), say.OTHER_PARTS())
 
@@ -37,10 +38,8 @@ class ZipCopy:
             yield old, new, is_untouched and _contents(old) == _contents(new)
 
     def content(self, member: ZipInfo, size: int = BLOCK) -> Iterator[bytes]:
-        """`zipfile` checks its own header, its size and its checksum."""
-        try:
-            with self._file.open(member) as file:
-                while block := file.read(size):
-                    yield block
-        except ERRORS as error:
-            raise ReadBackError(member.filename, say.NOT_READABLE(cause=error)) from error
+        return unpacked(self._file, member, size, partial(_unreadable, member.filename))
+
+
+def _unreadable(place: str, error: Exception) -> ReadBackError:
+    return ReadBackError(place, say.NOT_READABLE(cause=error))

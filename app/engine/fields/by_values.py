@@ -13,7 +13,7 @@ from mojiscope.engine.fields.clashes import clashing_keys
 from mojiscope.engine.fields.columns import in_format_of, is_named, laid_out, named_groups
 from mojiscope.engine.fields.gathering import Gathered
 from mojiscope.engine.fields.references import with_references
-from mojiscope.engine.fields.relabelling import obstacle_to_labels
+from mojiscope.engine.fields.relabelling import false_labels_in, obstacle_to_labels
 from mojiscope.engine.formats.syntax import Group, Label
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import Sample
@@ -142,9 +142,7 @@ class ByValues:
         for chunk in laid_out(analysis.best, layout).chunks(self.source, progress=self.progress):
             survey.add(chunk)
             if self._gathered.labels and isinstance(chunk.repaired, RepairedValues):
-                for labels, (before, text) in chunk.repaired.by_labels().items():
-                    if not text.isascii():
-                        false.update(layout.syntax.false_labels(labels, with_replacements(text, "?"), before))
+                false.update(false_labels_in(chunk.repaired, layout.syntax))
         return survey, false
 
     def _obstacle_to_labels(self, layout: Layout) -> str | None:

@@ -1,13 +1,20 @@
-"""Tells whether a file would still load once its false labels are rewritten."""
+"""Finds the labels that repairs make false, and tells whether a file would load once they are rewritten."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.fields.clashes import scopes_with_twins
-from mojiscope.engine.formats.syntax import Group, Relabelling
+from mojiscope.engine.formats.syntax import Group, Label, Relabelling, Syntax
 from mojiscope.engine.text.checkpoints import pages_of
-from mojiscope.engine.text.layout import Layout
+from mojiscope.engine.text.layout import Layout, RepairedValues
 from mojiscope.engine.text.source import Progress, Source
+
+
+def false_labels_in(repaired: RepairedValues, syntax: Syntax) -> Iterator[Label]:
+    for labels, (before, text) in repaired.by_labels().items():
+        if not text.isascii():
+            yield from syntax.false_labels(labels, with_replacements(text, "?"), before)
 
 
 def obstacle_to_labels(

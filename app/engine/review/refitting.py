@@ -1,19 +1,20 @@
 """Keeps a file's keys, references and declared character sets true of repairs that the user has chosen."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.fields.clashes import clashing_keys
 from mojiscope.engine.fields.references import with_references
-from mojiscope.engine.fields.relabelling import obstacle_to_labels
+from mojiscope.engine.fields.relabelling import false_labels_in, obstacle_to_labels
 from mojiscope.engine.formats.syntax import Group, Label, Page, Role
+from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.text.checkpoints import pages_of
-from mojiscope.engine.text.layout import Layout
+from mojiscope.engine.text.layout import Layout, RepairedValues
 from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.source import Progress, Source
+from mojiscope.engine.text.views import edits_of_values
 
 
 class Refitted(NamedTuple):
@@ -38,28 +39,24 @@ class Refitter:
         layout = replace(layout, kept=layout.kept | clashing_keys(source, layout, texts, progress))
         false = declared.intersection(self._false_labels(layout)) if declared else set()
         layout = replace(layout, false_labels=frozenset(false))
-        obstacle = obstacle_to_labels(
-            source, layout, texts, lambda *value: self._repaired(layout, [value])[0], progress
-        )
+        obstacle = obstacle_to_labels(source, layout, texts, partial(self._repaired, layout), progress)
         return Refitted(layout, syntax.remarks(declared, false), obstacle)
 
     def _pages(self, layout: Layout) -> Iterator[Page]:
         return (page for _, page in pages_of(self.source, layout.syntax, layout.encoding, self.progress))
 
-    def _repaired(self, layout: Layout, values: list[tuple[Group, str]]) -> list[str]:
-        return [
-            with_edits(text, edits if self.all_doubtful else made(edits))
-            for (_, text), edits in zip(values, layout.edits_of(values), strict=True)
-        ]
+    def _edits_of(self, layout: Layout, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
+        found = layout.edits_of(values)
+        return (
+            [[edit._replace(applied=True) for edit in own] for own in found] if self.all_doubtful else found
+        )
+
+    def _repaired(self, layout: Layout, group: Group, text: str) -> str:
+        return with_edits(text, made(self._edits_of(layout, [(group, text)])[0]))
 
     def _false_labels(self, layout: Layout) -> Iterator[Label]:
         for page in self._pages(layout):
-            values = [
-                (value.group, value.text) for value in layout.values(page) if value.group.role is Role.TEXT
-            ]
-            by_labels = defaultdict(list)
-            for (group, before), after in zip(values, self._repaired(layout, values), strict=True):
-                if group.labels and not after.isascii():
-                    by_labels[group.labels].append((with_replacements(after, "?"), before))
-            for labels, pairs in by_labels.items():
-                yield from layout.syntax.false_labels(labels, *map("\n".join, zip(*pairs, strict=True)))
+            values = [value for value in layout.values(page) if value.group.role is Role.TEXT]
+            edits = edits_of_values(values, partial(self._edits_of, layout))
+            repaired = RepairedValues(page.text, [], values=list(zip(values, edits, strict=True)))
+            yield from false_labels_in(repaired, layout.syntax)
