@@ -409,3 +409,28 @@ def test_a_long_document_is_read_in_pieces_and_a_long_paragraph_is_refused(fix, 
     assert members(fix("a.docx", document(misread, "</w:p><w:p>"))) == members(document(str, "</w:p><w:p>"))
     assert fix("a.docx", document(misread, ""), status=1) is None
     assert "limit" in fix.said
+
+
+@pytest.mark.parametrize("code", ['0.00 "€"', "[$€-407] #,##0", '0 "Stück";-0 "Stück"'])
+def test_a_number_format_is_repaired(fix, code):
+    book = openpyxl.Workbook()
+    book.active.append([misread(GERMAN), 1.5])
+    book.active["B1"].number_format = misread(code)
+    cell = openpyxl.load_workbook(io.BytesIO(fix("a.xlsx", saved(book)))).active["B1"]
+    assert (cell.value, cell.number_format) == (1.5, code)
+
+
+def test_a_number_that_is_shown_in_a_garbled_format_keeps_its_value(fix):
+    def spreadsheet(damage):
+        prefixes = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "number", "table", "text"))
+        content = (
+            f"<office:document-content {prefixes}><number:number-style><number:text> €</number:text>"
+            '</number:number-style><table:table table:name="a"><table:table-row>'
+            f"<table:table-cell><text:p>{GERMAN}</text:p></table:table-cell>"
+            '<table:table-cell office:value-type="float" office:value="1.5"><text:p>1.50 €</text:p>'
+            "</table:table-cell></table:table-row></table:table></office:document-content>"
+        )
+        kind = "application/vnd.oasis.opendocument.spreadsheet"
+        return package({"mimetype": kind, "content.xml": damage(content)})
+
+    assert members(fix("a.ods", spreadsheet(misread))) == members(spreadsheet(str))

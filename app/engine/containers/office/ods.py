@@ -36,6 +36,7 @@ _NAMED = re.compile(
 _ROW, _CELL = map(_element, ("table:table-row", "table:(?:covered-)?table-cell"))
 _NOT_THE_VALUE = re.compile("<(?:office:annotation|draw:)")
 _REPEATS = re.compile(r"""(?<=-repeated=["'])\d{1,9}""")
+_VISIBLE_ASCII = re.compile("[!-~]")
 _TAG = re.compile(rf"<([\w:.-]++)\s{TAG_REST}")
 _REFERS = re.compile(r".*(?:formula|address|ranges?|condition|expression|linked-cell)|calcext:value")
 _QUOTES_A_CELL = {
@@ -222,7 +223,7 @@ def _new_cells(row: re.Match[str], number: int, old: list[str], new: list[str], 
         own = slice(column, column := column + _repeats(cell, _WIDEST))
         if old[own] != new[own]:
             paragraphs = _paragraphs(cell)
-            if not paragraphs or attributes(cell[1]).get("office:value-type", "string") != "string":
+            if not paragraphs or not all(_may_show(cell, old[own.start], text) for text in new[own]):
                 raise grids.not_a_text_cell(number, own.start, part)
             line_ends, cells = [paragraph.text.count("\n") for paragraph in paragraphs], []
             for text, same in groupby(new[own]):
@@ -233,6 +234,12 @@ def _new_cells(row: re.Match[str], number: int, old: list[str], new: list[str], 
                 cells.append(_repeated(cell, inside, len(list(same)), text))
             spans.append((*cell.span(), "".join(cells)))
     return replaced(row[2], spans)
+
+
+def _may_show(cell: re.Match[str], old: str, new: str) -> bool:
+    """A number or a date is shown in its format, whose signs and words may be garbled like any text."""
+    is_text = attributes(cell[1]).get("office:value-type", "string") == "string"
+    return is_text or _VISIBLE_ASCII.findall(old) == _VISIBLE_ASCII.findall(new)
 
 
 def _repeated(element: re.Match[str], inside: str, times: int, value: str | None = None) -> str:

@@ -22,6 +22,7 @@ _IN_A_HEADER = re.compile(
     rf'{_AND}(?:"[^"]*"|&quot;.*?&quot;|K[\w+-]{{6}}|\d+|{_AND}|.)|((?:(?!{_AND}).)+)', re.DOTALL | re.ASCII
 )
 _PHONETIC = re.compile(r"<(?:\w+:)?rPh\s[^<>]*>\s*<(?:\w+:)?t(?:\s[^<>]*)?>([^<]++)")
+_NUMBER_FORMAT = re.compile(r'<(?:\w+:)?numFmt\s[^<>]*?formatCode="([^"]*)')
 _OPEN_FORMULA = re.compile(rf"<text:[\w-]+\s(?=[^<>]*:condition=){TAG_REST}")
 _OPEN_CONDITION = re.compile(r'(?<=:condition=")[^"]*')
 _NOTE = re.compile(r"<office:annotation[\s>].*?</office:annotation>", re.DOTALL)
@@ -44,11 +45,12 @@ _in_sheets = Asides(
     is_excel=True,
 )
 _in_open_documents = Asides(
+    "text|embedded-text|currency-symbol",  # of number formats
     attributes={
         "user-field-decl|variable-set|hidden-text|conditional-text": r"string-value[\w-]*",
         "alphabetical-index-mark": r"string-value|key\d",
         "help-message|error-message": "title",
-    }
+    },
 )
 
 
@@ -71,6 +73,11 @@ def _headers(xml: str) -> Iterator[Paragraph]:
 def _phonetics(xml: str) -> Iterator[Paragraph]:
     for found in _PHONETIC.finditer(xml) if "rPh" in xml else ():
         yield from aside(xml, found.span(1), is_excel=True)
+
+
+def _number_formats(xml: str) -> Iterator[Paragraph]:
+    for found in _NUMBER_FORMAT.finditer(xml):
+        yield from aside(xml, found.span(1), in_attribute=True, signs='"\\;[]')
 
 
 def _in_sheets_tail(xml: str) -> Iterator[Paragraph]:
@@ -103,7 +110,7 @@ _WORD = Place(lambda: [WordParagraphs(), _in_word])
 _DRAWING = Place(lambda: [_office_paragraphs, _in_drawings])
 _OPEN = Place(lambda: [OpenParagraphs(), _in_open_documents, _conditions], "p|h|style")
 _IN_OFFICE = {
-    r"\w+/charts/chart[^/]*\.xml": Place(lambda: [_office_paragraphs, _in_charts], "p|pt"),
+    r"\w+/charts/chart[^/]*\.xml": Place(lambda: [_office_paragraphs, _in_charts, _number_formats], "p|pt"),
     r"\w+/(?:drawings|diagrams)/(?:drawing|data)[^/]*\.xml": _DRAWING,
     r"docProps/(?:core|custom)\.xml": ALL_TEXTS,
     r"docProps/app\.xml": Place(lambda: [Asides("Company|Manager")]),
@@ -134,7 +141,11 @@ EXCEL_COMMENTS = {
         lambda: [partial(_office_paragraphs, is_excel=True)], "comment|threadedComment"
     )
 }
-BESIDE_EXCEL_CELLS = {r"xl/chartsheets/[^/]+\.xml": EXCEL_SHEET, **_IN_OFFICE}
+BESIDE_EXCEL_CELLS = {
+    r"xl/chartsheets/[^/]+\.xml": EXCEL_SHEET,
+    r"xl/styles\.xml": Place(lambda: [_number_formats], _ANY),
+    **_IN_OFFICE,
+}
 
 OPEN_ROWS = "table-row|style"
 OPEN_COMMENTS = {r"content\.xml": Place(lambda: [_open_notes], OPEN_ROWS)}
