@@ -232,3 +232,14 @@ def test_what_readers_would_take_differently_is_left_and_holds_no_mailbox(fix):
     copy = fix("a.mbox", f"{broken}{open_quote}\n{misread(GERMAN)}\n").decode()
     assert (copy.startswith(broken + open_quote), copy.endswith(f"{GERMAN}\n")) == (True, True)
     assert "1 message has a line" in fix.said
+
+
+def test_an_invitation_is_repaired_as_a_calendar(fix):
+    def invitation(text):
+        event = f"BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMMARY:{text}\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
+        return (
+            b"From: a@example.com\nMIME-Version: 1.0\nContent-Transfer-Encoding: base64\n"
+            b"Content-Type: text/calendar; method=REQUEST; charset=utf-8\n\n"
+        ) + base64.encodebytes(event.encode())
+
+    assert fix("a.eml", invitation(misread("Grüße aus Köln"))) == invitation("Grüße aus Köln")

@@ -13,6 +13,7 @@ from email.parser import BytesHeaderParser
 from typing import NamedTuple
 
 from mojiscope.engine.containers.mail.syntax import Splice, header_named, headers_named, parameter_named
+from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.text.source import Source, Span
 
 _END_OF_HEAD = re.compile(rb"\n(\r?\n)")
@@ -21,6 +22,12 @@ _PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n|\Z)")
 _LONG_LINE = re.compile(rb"^[^\r\n]{999}", re.MULTILINE)
 # At the start of a line, these would start a message or a part.
 _MAY_SEPARATE = re.compile(rb"^(?:F(?=rom )|-(?=-))", re.MULTILINE)
+SUFFIXES = {
+    **dict.fromkeys(("text/plain", "text/enriched", "text/markdown"), LINES),
+    "text/html": ".html",
+    "text/calendar": ".ics",
+}
+"""The kinds of text that a reader shows, each with the suffix of its format."""
 _DEEPEST = 30
 _QUOTED, _BASE64 = "quoted-printable", "base64"
 _UNENCODED = ("", "7bit", "8bit", "binary")
@@ -86,7 +93,7 @@ class Body(NamedTuple):
     def of(cls, entity: Entity, offset: int) -> "Body | None":
         """`offset` is where its message starts in the file."""
         (head, body, headers, is_message), transfer = entity, _transfer(entity.headers)
-        is_text = headers.get_content_type() in ("text/plain", "text/html", "text/enriched", "text/markdown")
+        is_text = headers.get_content_type() in SUFFIXES
         is_readable = body[0] < body[1] and transfer in (*_UNENCODED, _QUOTED, _BASE64)
         if not is_text or not is_readable or is_attached(headers):
             return None

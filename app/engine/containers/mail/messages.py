@@ -18,13 +18,12 @@ from mojiscope.engine.containers.container import (
     is_utf8,
 )
 from mojiscope.engine.containers.mail import read_back
-from mojiscope.engine.containers.mail.bodies import Body, Entity, entities, is_attached
+from mojiscope.engine.containers.mail.bodies import SUFFIXES, Body, Entity, entities, is_attached
 from mojiscope.engine.containers.mail.file_names import FileName, file_names
 from mojiscope.engine.containers.mail.framing import Frame, frames, is_box
 from mojiscope.engine.containers.mail.headers import Phrase, phrases
 from mojiscope.engine.containers.mail.labels import as_labelled
 from mojiscope.engine.containers.mail.syntax import Splice, header_named
-from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span
@@ -110,7 +109,7 @@ class Mail(Container):
             if b"-----BEGIN PGP " in content:
                 return say.SIGNED_MAIL
             kind = entity.headers.get_content_type()
-            opener = partial(self._open, body, ".html" if kind == "text/html" else LINES)
+            opener = partial(self._open, body, SUFFIXES[kind])
             title = named(say.MAIL_TEXT(number=len(bodies) + 1, kind=kind))
             bodies[Part(title, opener, Kind.LABELLED, entity.headers.get_content_charset())] = body
         headers = {}
