@@ -305,3 +305,34 @@ def test_a_backslash_that_was_doubled_in_misread_shift_jis_is_dropped(fix, name)
         return "".join(f"puts({json.dumps(damage(text), ensure_ascii=False)});\n" for text in texts)
 
     assert fix(name, program(lambda text: misread(text, "cp932"))).decode() == program(str)
+
+
+@pytest.mark.parametrize("command", ["fix", "convert"])
+def test_a_c_constant_that_would_be_several_bytes_holds_the_file(fix, command):
+    program = f"/* {GERMAN} */\nchar quote = '\"', letter = 'ä';\n".encode("cp1252")
+    assert fix("a.c", program, command=command, status=3) is None
+    assert "line 2" in fix.said and "'ä'" in fix.said
+    assert fix("a.c", program, "--to", "cp850", command=command) == program.decode("cp1252").encode("cp850")
+
+
+@pytest.mark.parametrize("code", ["wchar_t c = L'ä';", "/*\n'ä' */", "// 'ä'", 'char *s = "\\" \'ä\'";'])
+def test_other_quoted_letters_in_c_are_converted(fix, code):
+    program = f"/* {GERMAN} */\n{code}\n"
+    assert fix("a.c", program.encode("cp1252")) == program.encode()
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "WARC/1.0\r\nWARC-Type: resource\r\nContent-Length: {}\r\n\r\n{}\r\n\r\n",
+        "SVN-fs-dump-format-version: 2\n\nRevision-number: 1\n\nK 7\nsvn:log\nV {}\n{}\nPROPS-END\n",
+        "blob\nmark :1\ndata {}\n{}\n",
+        "reset refs/heads/main\ncommit refs/heads/main\nmark :1\ndata {}\n{}\n",
+        "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n${}\r\n{}\r\n",
+    ],
+)
+@pytest.mark.parametrize("data", [misread(GERMAN).encode(), GERMAN.encode("cp1252")], ids=["garbled", "old"])
+def test_records_that_state_their_lengths_are_not_changed(fix, template, data):
+    records = template.format(len(data), data.decode("latin-1")).encode("latin-1")
+    assert fix("a.dump", records, status=1) is None
+    assert fix("a.dump", records, "--from", "cp1252", command="convert", status=1) is None

@@ -1,5 +1,6 @@
 """Every format. One line here adds a format to the whole product."""
 
+from mojiscope.engine.formats.code.character_constants import CharacterConstants
 from mojiscope.engine.formats.code.doubled_backslashes import DoubledBackslashes
 from mojiscope.engine.formats.code.gettext_files import Catalogue, CatalogueHeader
 from mojiscope.engine.formats.code.properties import Properties, PropertiesBytes
@@ -53,6 +54,7 @@ FORMATS: list[Format] = [
     RtfBytes(),
     DoubledBackslashes(reads_bytes=True),
     DoubledBackslashes(reads_bytes=False),
+    CharacterConstants(),
     EditorSettings(),
     *LABELLED,
 ]
@@ -70,7 +72,7 @@ def formats_of(head: str, suffix: str) -> list[Format]:
     if suffix in (AS_TEXT, LINES, SHEET):
         return []
     found = [known for known in FORMATS if known.recognises(head, suffix.lower())]
-    knows_labels = any(not isinstance(known, DoubledBackslashes) for known in found)
+    knows_labels = any(not isinstance(known, DoubledBackslashes | CharacterConstants) for known in found)
     return found if knows_labels or not Unlisted().recognises(head, suffix.lower()) else [*found, Unlisted()]
 
 

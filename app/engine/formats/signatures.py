@@ -37,6 +37,11 @@ _SIGNATURES = {
     "a file of MARC records": rb"\d{5}[a-z][a-z][a-z ].{2}22\d{5}.{3}45..(?:\d{12})+\x1e",
     "a file of serialized objects": rb"\x80[\x04\x05]\x95.{4}\x00{4}|\x80[\x02\x03](?:[\]}]q\x00|X...\x00)"
     rb"|\xac\xed\x00\x05|bplist0\d[\x00-\x1f\x80-\xff]",
+    # These read as text, but give each record's length in bytes.
+    "a web archive (WARC)": rb"WARC/[01]\.\d+\r?\n[\w-]+:",
+    "a dump of a repository": rb"SVN-fs-dump-format-version: \d+\r?\n"
+    rb"|(?:(?:feature|option|reset) [^\n]+\n)*(?:blob|commit refs/\S+)\n(?:mark :|data |author |committer )",
+    "a list of Redis commands": rb"\*\d+\r\n\$\d+\r\n[A-Za-z]+\r\n",
     "a BitTorrent file": rb"d(?:8:announce|13:announce-list|4:infod)[\dl]",
     "a compiled message catalogue": rb"\xde\x12\x04\x95|\x95\x04\x12\xde|\x3c\xb8\x64\x18\xca\xef\x9c\x95",
     "a font": rb"wOF[F2](?:\x00\x01|OTTO|true)|(?:OTTO|ttcf|\x00\x01\x00\x00)\x00|\x80\x01..\x00\x00%!",

@@ -106,6 +106,10 @@ SOME_BACKSLASHES_DOUBLED = Message(
     "a letter whose second byte is a backslash has none after it, though others have. "
     "It is unclear which backslashes are meant"
 )
+CHARACTER_CONSTANT = Message(
+    "the character constant {constant} is one byte, and would be several in the copy. "
+    "Write it as an escape, keep the file's own encoding with --to, or use --format text"
+)
 BACKSLASHES_DROPPED = Message(
     "The backslashes that {encoding} needed after some letters are left out, or the copy would not compile."
 )
