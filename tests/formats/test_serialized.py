@@ -76,3 +76,16 @@ def test_the_copy_is_what_php_writes_for_the_right_values(fix, no_read_back, val
 
     right = written(str)
     assert fix("a.txt", written(misread) if counted_when_garbled else misread(right)).decode() == right
+
+
+@needs_php
+@pytest.mark.parametrize("name", ["a.php", "a.inc"])
+@pytest.mark.parametrize("literal", ["""'s:{}:"{}";'""", r'"s:{}:\"{}\";"'])
+@pytest.mark.parametrize(
+    "data", ["Müller".encode("cp1252"), misread("Müller").encode()], ids=["old", "garbled"]
+)
+def test_strings_in_a_program_are_counted_again(fix, name, literal, data):
+    comment = GERMAN.encode("cp1252") if b"\xfc" in data else misread(GERMAN).encode()
+    code = literal.format(len(data), data.decode("latin-1")).encode("latin-1")
+    copy = fix(name, b"<?php\n// %s\necho unserialize(%s);\n" % (comment, code))
+    assert php("eval('?>' . stream_get_contents(STDIN));", copy).decode() == "Müller"

@@ -68,7 +68,7 @@ class _Level:
             return None
         self._string, inside = string, []
         while self._waiting and self._waiting[0].start < string.end:
-            edit = self._waiting.popleft()
+            edit = _cut_at(string.end, self._waiting.popleft())
             if edit.end <= string.digits[0]:
                 self._lifted.append(edit)
             elif string.start <= edit.start and edit.end <= string.end:
@@ -87,3 +87,16 @@ class _Level:
         end = taken[-1].end if taken else 0
         after = f"{length}{self.text[digits_end : string.start]}{with_edits(text[:end], taken)}"
         self._lifted.append(as_one(taken, start, self.text[start : string.start + end], after, say.RECOUNTED))
+
+
+def _cut_at(end: int, edit: Edit) -> Edit:
+    """A repaired word may take in the sign that closes its string, and leave it as it is."""
+    beyond = edit.before[end - edit.start :]
+    if not beyond or not edit.after.endswith(beyond):
+        return edit
+    return edit._replace(
+        end=end,
+        before=edit.before.removesuffix(beyond),
+        after=edit.after.removesuffix(beyond),
+        alternatives=tuple((text.removesuffix(beyond), chance) for text, chance in edit.alternatives),
+    )

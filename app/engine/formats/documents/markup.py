@@ -164,6 +164,7 @@ class Markup(Syntax):
 @dataclass(frozen=True)
 class HtmlMarkup(Markup):
     title = say.HTML
+    is_unicode = False  # PHP reads its own code, and a form's fields, in the page's bytes
 
     @property
     def unit(self) -> str:
