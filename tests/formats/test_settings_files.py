@@ -106,3 +106,13 @@ def test_a_garbled_bom_starts_no_key(fix, name, start):
 def test_a_whole_file_in_shift_jis_that_was_misread(fix):
     text = f'a: "{JAPANESE}ソフトの予定表"\nb: "表示と機能"\n'
     assert fix("a.yaml", misread(text, "cp932")).decode() == text
+
+
+def test_yaml_that_took_half_of_a_letter_for_a_line_end(fix):
+    def written(damage):
+        texts = [damage(text) for text in ("Åse bor på Ålesund", "Hyvää päivää, Åland's", "Blåbær på Å")]
+        return yaml.dump({"a": texts[0], "b": {"c": texts}}, allow_unicode=True)
+
+    garbled = written(lambda text: text.encode().decode("latin-1"))
+    assert "\x85  " in garbled
+    assert yaml.safe_load(fix("a.yaml", garbled)) == yaml.safe_load(written(str))

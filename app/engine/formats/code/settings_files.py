@@ -13,7 +13,7 @@ from mojiscope.engine.messages import formats as say
 _FLAGS = re.ASCII | re.DOTALL
 _BOM = r"""(?:[^\x00-\x7f]++(?=[#;\["']|-[ -]))?+"""
 """Garbled or not, it is no part of a key."""
-_ESCAPED_LETTER = re.compile(rb"\\(?:x[89a-fA-F]|[UN_])")
+_ESCAPED_LETTER = re.compile(rb"\\(?:x[89a-fA-F]|[UN_])|\xc2\x85  ")
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "N": "\x85", "_": "\xa0"} | {sign: sign for sign in '"\\/ '}
 
 _Scan = Iterator[Field | int]
@@ -47,11 +47,22 @@ class _Escapes(Escaping):
         return f"\\{letter}{code:0{width}{style[0]}}"
 
 
+class _SingleQuoted(Table):
+    """YAML 1.1 takes U+0085, the garbled half of Å, for a line end, so its writers indent what follows."""
+
+    def __init__(self) -> None:
+        super().__init__({"''": "'"})
+        self.pattern = re.compile("(''|\x85 {2,})")
+
+    def read(self, escape: str) -> str:
+        return escape[0]
+
+
 _ESCAPES = _Escapes()
 _ESCAPINGS: dict[str, Escaping] = {
     "double": _ESCAPES,
     "long_double": _ESCAPES,
-    "single": Table({"''": "'"}),
+    "single": _SingleQuoted(),
     "literal": Bare("'\n"),
     "bare": Escaping(),
 }
