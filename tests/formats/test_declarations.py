@@ -315,6 +315,13 @@ def test_a_c_constant_that_would_be_several_bytes_holds_the_file(fix, command):
     assert fix("a.c", program, "--to", "cp850", command=command) == program.decode("cp1252").encode("cp850")
 
 
+@pytest.mark.parametrize("packages", ["isolatin1", "a4, umlaut"])
+def test_an_old_latex_package_that_stands_for_a_code_page_holds_the_file(fix, packages):
+    document = f"\\documentclass{{article}}\n\\usepackage{{{packages}}}\n{GERMAN}\n"
+    assert fix("a.tex", document.encode("cp1252"), status=3) is None
+    assert fix("a.tex", document) == document.encode()
+
+
 @pytest.mark.parametrize("code", ["wchar_t c = L'ä';", "/*\n'ä' */", "// 'ä'", 'char *s = "\\" \'ä\'";'])
 def test_other_quoted_letters_in_c_are_converted(fix, code):
     program = f"/* {GERMAN} */\n{code}\n"

@@ -181,6 +181,11 @@ LABELLED = [
         r"^[^%\r\n]*\\begin\{CJK\*?\}(?:\[[^\]]*\])?\{(\w+)\}",
         names={"bg5": "big5", "gb": "gbk"},
     ),
+    Labelled(
+        ".tex .ltx .sty .cls",
+        r"^[^%\r\n]*\\(?:usepackage|RequirePackage)\{(?:[^}]*, *)?(isolatin1|latin1|umlaut) *[,}]",
+        names={"isolatin1": "latin1", "umlaut": "latin1"},
+    ),
     Labelled("", _IN_FIRST_TAG, start=_IN_FIRST_TAG, is_casual=True),
     _UnparsedDump(
         ".sql",
