@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
@@ -14,6 +14,11 @@ _BETWEEN_SIGNS = re.compile(r"[^,*?<>=]+")
 def folded(text: str) -> str:
     """In lower case, as formulas compare texts and names, and as long as before."""
     return text.replace("İ", "I").lower()
+
+
+def pieces_of(text: str) -> list[str]:
+    """The items of a list, or what stands between the signs of a pattern or a condition."""
+    return _BETWEEN_SIGNS.findall(text)
 
 
 class CellTexts:
@@ -41,6 +46,25 @@ class CellTexts:
     def quoted(self, text: str) -> str:
         """It may be a list, as of a cell's choices, or a pattern or a condition that cells are tested by."""
         return self.outcomes.get(text) or _BETWEEN_SIGNS.sub(lambda piece: self._piece(piece[0]), text)
+
+    def adopt(self, repairs: Mapping[str, str], fixed: Collection[str]) -> None:
+        """Takes on the repairs of quoted texts that no cell holds, where no comparison would change.
+
+        Those in `fixed` must stay, and so must any text that shares a piece with one.
+        """
+        pairs: dict[str, str] = {}
+        for old, new in repairs.items():
+            olds, news = pieces_of(old), pieces_of(new)
+            is_alike = _BETWEEN_SIGNS.sub("", old) == _BETWEEN_SIGNS.sub("", new) and len(olds) == len(news)
+            for before, after in zip(olds, news if is_alike and old not in fixed else olds, strict=True):
+                if pairs.setdefault(before, after) != after:
+                    pairs[before] = before
+        staying = {folded(old) for old, new in pairs.items() if old == new and not old.isascii()}
+        taken = folded("\0".join([*self.outcomes.values(), *staying]))
+        for old, new in pairs.items():
+            is_free = old != new and folded(old) not in taken and folded(new) not in taken
+            if is_free and not any(self._holders(old)):
+                self._pieces[old] = new
 
     @cached_property
     def _index(self) -> tuple[str, list[int], list[str]]:

@@ -5,7 +5,7 @@ A name changes everywhere or nowhere. Where a formula may take one from a cell, 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mojiscope.engine.containers.office.quoted import CellTexts, folded
@@ -111,6 +111,13 @@ class Renames:
         for old, new in names:
             self.texts.outcomes.setdefault(old, new)
 
+    def name_strings(self, repairs: Mapping[str, str], fixed: Collection[str]) -> None:
+        """Once settled: for what formulas quote, and no cell may hold. Each that stays garbled is told."""
+        self.texts.adopt(repairs, fixed)
+        for old, new in repairs.items():
+            if old != new and self._excel_string(old) == old:
+                self._tell(say.TEXT_KEPT(old=old, new=new))
+
     def in_excel(self, formula: str) -> str:
         may_refer = "!" in formula or '"' in formula or "[" in formula or self.defined.changed
         return self._noted(formula, _EXCEL.sub(self._excel_token, formula)) if may_refer else formula
@@ -148,10 +155,14 @@ class Renames:
         self.is_used = self.is_used or old != new
         return new
 
+    def _excel_string(self, old: str) -> str:
+        """INDIRECT and HYPERLINK take references as text."""
+        text = self.texts.quoted(old)
+        return self.in_excel(text) if "!" in text or "[" in text else text
+
     def _excel_token(self, token: re.Match[str]) -> str:
-        if token["string"] is not None:  # INDIRECT and HYPERLINK take references as text
-            text = self.texts.quoted(token["string"].replace('""', '"'))
-            return _in_quotes(self.in_excel(text) if "!" in text or "[" in text else text, '"')
+        if token["string"] is not None:
+            return _in_quotes(self._excel_string(token["string"].replace('""', '"')), '"')
         if token["name"]:
             return self.defined(token["name"])
         if token["columns"]:
@@ -188,6 +199,10 @@ class Renames:
         return (
             token[0] if new == old else new if token["bare"] and new.isidentifier() else _in_quotes(new, "'")
         )
+
+
+def strings_in_excel(formula: str) -> list[str]:
+    return [token["string"].replace('""', '"') for token in _EXCEL.finditer(formula) if token["string"]]
 
 
 def in_pivot_formula(formula: str, texts: CellTexts) -> str:

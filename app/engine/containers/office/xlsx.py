@@ -11,11 +11,16 @@ from mojiscope.engine.containers.container import Copies, Part
 from mojiscope.engine.containers.office import cells_read_back, grids, places
 from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.office.prose import Members, Prose
-from mojiscope.engine.containers.office.quoted import CellTexts, folded
+from mojiscope.engine.containers.office.quoted import CellTexts, folded, pieces_of
 from mojiscope.engine.containers.office.read_back import PackageCopy, excel_text
 from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames
 from mojiscope.engine.containers.office.xlsx_cells import Cell, Row, column_number, rows_by_piece, texts_of
-from mojiscope.engine.containers.office.xlsx_references import MAY_REFER, pivot_items, with_references
+from mojiscope.engine.containers.office.xlsx_references import (
+    MAY_REFER,
+    pivot_items,
+    quoted_texts,
+    with_references,
+)
 from mojiscope.engine.containers.office.xlsx_strings import NewStrings, strings_in
 from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes
 from mojiscope.engine.messages import containers as say
@@ -73,6 +78,7 @@ class Workbook(Package):
         self._defined = grids.NameList(
             say.DEFINED_NAMES(), [name for name in dict.fromkeys(defined) if not name.isascii()]
         )
+        self._quoted, self._fixed = self._quoted_texts()
         comments = places.found_in(self, places.EXCEL_COMMENTS)
         others = dict.fromkeys(self._sheets.values(), places.EXCEL_SHEET)
         others |= dict.fromkeys(filter(None, [self._strings_member]), places.EXCEL_STRINGS)
@@ -84,6 +90,7 @@ class Workbook(Package):
             *self._sheets,
             self._names.part,
             *([self._defined.part] if self._defined.olds else []),
+            *([self._quoted.part] if self._quoted.olds else []),
             *([self._comments.part] if comments else []),
             *([self._others.part] if self._others.may_matter() else []),
         ]
@@ -153,6 +160,16 @@ class Workbook(Package):
             if not any(key.endswith(":id") for key in source)
         }
 
+    def _quoted_texts(self) -> tuple[grids.NameList, set[str]]:
+        """Less those that are plainly the texts of cells; and those of them that must keep their spelling."""
+        members = [*self._sheets.values(), _BOOK, *self.named(r"xl/tables/[^/]+\.xml")]
+        uses = dict.fromkeys(use for name in members for use in quoted_texts(self.pieces(name)))
+        in_cells = set(self._strings if uses else ())
+        texts = (text for text, _ in uses if text not in in_cells)
+        texts = (text for text in texts if not "".join({*pieces_of(text)} - in_cells).isascii())
+        fixed = {text for text, is_fixed in uses if is_fixed}
+        return grids.NameList(say.FORMULA_TEXT(), list(dict.fromkeys(texts))), fixed
+
     def _open(self, member: str) -> Source:
         def texts() -> Iterator[list[str]]:
             done = 0
@@ -213,6 +230,8 @@ class Workbook(Package):
                     old for items in pivot_items(self.pieces(name)) for old in texts.merged(items)
                 )
             if len(kept) == known:
+                repairs = dict(zip(self._quoted.olds, self._quoted.news(copies), strict=True))
+                renames.name_strings(repairs, self._fixed)
                 return changes
 
     def _compare(self, part: Part, copy: Source | None, changes: _Changes) -> None:
