@@ -343,3 +343,23 @@ def test_records_that_state_their_lengths_are_not_changed(fix, template, data):
     records = template.format(len(data), data.decode("latin-1")).encode("latin-1")
     assert fix("a.dump", records, status=1) is None
     assert fix("a.dump", records, "--from", "cp1252", command="convert", status=1) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "is_own"),
+    [
+        ("a.ini", "[export]\nencoding = cp1252\n", False),
+        ("a.ini", "[Language]\nname = de\n[database]\ncharset = cp1252\n", False),
+        ("a.conf", "output_encoding = cp1252\n", False),
+        ("a.conf", "db.charset: cp1252\n", False),
+        ("a.yaml", "csv:\n  encoding: cp1252\n", False),
+        ("a.ini", "; charset: cp1252\n[export]\n", True),
+        ("a.lng", "[Language]\nCodePage=1252\n", True),
+        ("a.ini", "[FileInfo]\nEncoding=cp1252\n", True),
+        ("a.conf", "file_encoding = cp1252\n", True),
+    ],
+)
+def test_only_a_file_that_names_its_own_code_page_is_held(fix, name, start, is_own):
+    text = f"{start}title = {GERMAN}\n"
+    copy = fix(name, text.encode("cp1252"), status=3 * is_own)
+    assert copy is None if is_own else copy == text.encode()

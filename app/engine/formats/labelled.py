@@ -107,28 +107,46 @@ class _UnparsedDump(Labelled):
 
 
 class Unlisted(Format):
-    """A file in no known format, with a line near its top such as `Encoding=ISO-8859-2`."""
+    """A file in no known format, with a line near its top such as `Encoding=ISO-8859-2`.
+
+    A setting such as `db.encoding`, or `encoding` in a section `[export]`, is about some other text.
+    """
 
     _LINE = re.compile(
-        r"""^[^\w\r\n"']{0,6}(?:[\w.:-]*(?:charset|character_?set|encoding|code[ _-]?page)[ \t]*[:=( \t]"""
-        r"""|Content-Type:[^\r\n]*charset=)[ \t]*["']?([\w.:-]+)["')\];]*[ \t]*\r?$""",
+        r"""^[^\w\r\n"']{0,6}(?:(?P<owner>[\w.:-]*?)(?:charset|character_?set|encoding|code[ _-]?page)"""
+        r"""[ \t]*[:=( \t]|Content-Type:[^\r\n]*charset=)"""
+        r"""[ \t]*["']?(?P<label>[\w.:-]+)["')\];]*[ \t]*\r?$""",
         _FLAGS,
     )
     _TOP = re.compile(r"(?:[^\n]{0,500}+\n){0,30}")
+    _SECTION = re.compile(r"^[ \t]*\[([^\]\r\n]+)\][ \t]*\r?$", _FLAGS)
+    _THE_FILE = re.compile(
+        r"lang\w*|locale|translation|desktop entry|(?:file|document|script)?[ _-]?(?:info\w*|header|meta\w*)"
+        r"|file|document|script|source|text|content|ansi|x",
+        _FLAGS,
+    )
+    """What a section, or the start of a key, calls the file that it is in."""
 
     def recognises(self, head: str, suffix: str) -> bool:
-        return bool(self._labels(head)) and not is_sql(head, suffix)
+        is_unicode = suffix in (".toml", ".yaml", ".yml")  # by their standards, whatever a key says
+        return not is_unicode and bool(self._labels(head)) and not is_sql(head, suffix)
 
     def corrections(self, copy: Copy) -> Iterator[Correction]:
         """Only a label that is true of the original can be taken to be about this file."""
         for found in self._labels(copy.head) if copy.changes_encoding else ():
-            if copy.was_in(found[1]) and not self.is_true(found[1], copy):
-                raise FalseLabelError(copy.place_of(found.start()), say.NAMES_ITS_CODE_PAGE(label=found[1]))
+            label = found["label"]
+            if copy.was_in(label) and not self.is_true(label, copy):
+                raise FalseLabelError(copy.place_of(found.start()), say.NAMES_ITS_CODE_PAGE(label=label))
         return iter(())
 
     def _labels(self, head: str) -> list[re.Match[str]]:
         top = self._TOP.match(head)
-        return list(self._LINE.finditer(head, 0, top.end() if top else 0))
+        return list(filter(self._is_own, self._LINE.finditer(head, 0, top.end() if top else 0)))
+
+    def _is_own(self, line: re.Match[str]) -> bool:
+        section = self._SECTION.findall(line.string, 0, line.start())[-1:]
+        owners = [*section, (line["owner"] or "").strip("._:-")]
+        return all(self._THE_FILE.fullmatch(owner) for owner in owners if owner)
 
 
 _MAPINFO = {
