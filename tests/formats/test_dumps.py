@@ -558,3 +558,69 @@ def test_any_dump_of_sqlite_keeps_its_rows(fix, no_read_back, rows, name):
         old.executemany(f"INSERT INTO {name} VALUES (CAST(? AS text), ?)", cells(rows, misread))
         new.executescript(fix("d.sql", "\n".join(old.iterdump())).decode())
         assert new.execute(f"SELECT CAST(v AS blob), b FROM {name}").fetchall() == list(cells(rows, str))
+
+
+CHECKED = misread("Grüße aus Köln")
+KEPT_CHECKS = [
+    "v <> '' AND v IS NOT NULL",
+    "char_length(trim(v)) BETWEEN 3 AND 40",
+    "v LIKE 'Gr%ln' OR v IN ('a', 'b')",
+    "octet_length(v) < 99 AND n > 0",
+    "w <> 'x'",
+]
+BROKEN_CHECKS = [
+    "n = char_length(v)",
+    "char_length(v) > 15",
+    "v <> 'Grüße aus Köln'",
+    "v LIKE '_________________'",
+    "char_length(w) = n",
+]
+
+
+def checked_table(check):
+    return f"""CREATE TABLE t (v text, n int, w text GENERATED ALWAYS AS (lower(v)) STORED, CHECK ({check}));
+        INSERT INTO t (v, n) VALUES ('{CHECKED}', {len(CHECKED)});""".encode()
+
+
+def test_mariadb_loads_rows_whose_checks_still_hold(fix, mariadb):
+    reloaded(fix, mariadb, checked_table("), CHECK (".join([*KEPT_CHECKS, "v REGEXP '^G[^@]+$'"])))
+    assert answer(mariadb, "SELECT v, w FROM t") == ["Grüße aus Köln\tgrüße aus köln"]
+
+
+def test_postgresql_loads_rows_whose_checks_still_hold(fix, postgresql):
+    late = b"ALTER TABLE t ADD CHECK (n = length(v)) NOT VALID;"
+    restore(postgresql, checked_table("), CHECK (".join([*KEPT_CHECKS, r"v ~* '^g\S+ '"])) + late)
+    restore(postgresql, fix("d.sql", postgresql("pg_dump", "d")))
+    assert result(postgresql, "SELECT w FROM t WHERE v = 'Grüße aus Köln'")
+
+
+@pytest.mark.parametrize("check", BROKEN_CHECKS)
+def test_a_check_that_a_repair_may_fail_holds_the_dump(fix, check):
+    assert fix("d.sql", checked_table(check), status=3) is None
+    assert "line 2, column t.v" in fix.said
+    assert check in fix.said
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "CREATE TABLE t (v text, n int);\n{}\n"
+        + "-- x\n" * 30_000
+        + "ALTER TABLE t ADD CHECK (n = length(v));",
+        "CREATE DOMAIN public.long AS text CHECK (length(VALUE) > 15);\n"
+        "CREATE TABLE t (v public.long, n int);\n{}",
+    ],
+    ids=["after its rows", "of a domain"],
+)
+def test_a_check_may_stand_elsewhere(fix, script):
+    assert fix("d.sql", script.format(f"INSERT INTO t VALUES ('{CHECKED}', 17);"), status=3) is None
+    assert "may fail the check" in fix.said
+
+
+def test_a_new_label_alone_may_fail_a_check(fix):
+    dump = (
+        "-- MySQL dump\nSET NAMES latin1;\nCREATE TABLE `t` (`v` text, `n` int, CHECK ({})) CHARSET=latin1;\n"
+        "INSERT INTO `t` VALUES " + "('x',1)," * 20_000 + f"('{GERMAN}',1);\n"
+    ).format
+    assert fix("d.sql", dump("`n` < char_length(`v`)"), status=3) is None
+    assert fix("d.sql", dump("char_length(`v`) > 0"))

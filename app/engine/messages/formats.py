@@ -84,6 +84,10 @@ NO_LONGER_A_MEMBER = Message("“{value}” would be no member of its enum or se
 OTHER_PARTITION = Message(
     "a changed value may belong in another partition. Dump it again with --load-via-partition-root"
 )
+MAY_FAIL_A_CHECK = Message(
+    "a changed value may fail the check “{check}”, and then the dump would not load. "
+    "Take that check out of the dump, or choose the other columns with --column"
+)
 NOT_IN_ITS_CHARSET = Message("a value would not survive the “{charset}” that the dump declares for it")
 MESSAGE_TWICE = Message("two messages have the same id")
 FALSE_LENGTH = Message("a PHP-serialized string would have a false length")

@@ -1,7 +1,7 @@
 """Reads a copy back as it is written: it must have the original's structure, and the decided values."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import compress, count, zip_longest
@@ -32,12 +32,13 @@ class ReadBack:
     def __init__(
         self,
         layout: Layout,
+        pages: Iterable[Page],
         target: Encoding,
         as_compared: Callable[[str], str],
         checked: Checked,
         may_merge_keys: bool,
     ) -> None:
-        """`as_compared` takes out of a value whatever the export's own options may change.
+        """`pages` are the original's. `as_compared` takes out of a value whatever the options may change.
 
         Repairs that would merge keys are never made, but the user's text or a stand-in may.
         """
@@ -47,7 +48,7 @@ class ReadBack:
         library = next((READERS[kind] for kind in type(syntax).__mro__ if kind in READERS), None)
         self._own, self._size_read = Reader(syntax), 0
         self._libraries = (library(syntax), library(syntax)) if library else None
-        self._dump = DumpCheck(syntax, layout, target) if isinstance(syntax, Sql) else None
+        self._dump = DumpCheck(syntax, layout, target, pages) if isinstance(syntax, Sql) else None
 
     def compare(self, piece: Piece, copy: str) -> None:
         """Raises `ReadBackError`."""
@@ -55,7 +56,7 @@ class ReadBack:
         if self._dump:
             self._dump.note_definitions(before, after)
         if before.text == copy:
-            if self._dump and self._dump.has_new_members:
+            if self._dump and self._dump.minds(before):
                 self._check_dump(self._own, same := self._own.read(before), same, [])
             self._by_library("pass_over", before, after)
         elif pair := self._skimmed_dump(before, copy):

@@ -1,7 +1,7 @@
 """Reads a dump's copy back, for what a server would take in with no error and store wrongly."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from mojiscope.engine.charsets.encoding import Encoding, with_replacements
 from mojiscope.engine.formats.data.mysql_session import BE_STRICT, LENIENCIES
@@ -12,6 +12,7 @@ from mojiscope.engine.formats.serialized import false_lengths, has_counted_strin
 from mojiscope.engine.formats.syntax import Group, Page, Role
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.output.readers import Contents, Reader, line_at
+from mojiscope.engine.output.table_checks import TableChecks
 from mojiscope.engine.text.layout import Layout
 
 _NO_SIGN = re.compile(r"[^'(),;\t]+")
@@ -47,12 +48,18 @@ class DumpReader(Reader):
 class DumpCheck:
     """Repairs are made so that they pass it. The user's own choices and text may not."""
 
-    def __init__(self, syntax: Sql, layout: Layout, target: Encoding) -> None:
+    def __init__(self, syntax: Sql, layout: Layout, target: Encoding, pages: Iterable[Page]) -> None:
         self._syntax, self._layout, self._target = syntax, layout, target
         self._members: dict[Column, dict[str, str]] = {}
         """Of each enum or set: what each member has become."""
-        self.has_new_members = False
+        self._checks = TableChecks(syntax, layout, pages)
+        self._has_new_members = False
         self._partitions = Schema()
+
+    def minds(self, unchanged: Page) -> bool:
+        """Whether values that keep their bytes may be at fault, with new members or under a new label."""
+        is_relabelled = bool(self._checks and self._layout.false_labels) and not unchanged.text.isascii()
+        return self._has_new_members or is_relabelled
 
     def note_definitions(self, before: Page, after: Page) -> None:
         pages = [before] if "PARTITION" in before.text else []
@@ -62,7 +69,7 @@ class DumpCheck:
         pairs = zip(self._syntax.members(before), self._syntax.members(after), strict=False)
         for (group, old), (_, new) in pairs:
             found.setdefault(column_of(group), {})[self._syntax.as_loaded(old, group.labels)] = new
-            self.has_new_members = self.has_new_members or old != new
+            self._has_new_members |= old != new
         self._members |= found
 
     def skim(self, before: Page, copy: str) -> tuple[Contents, Contents] | None:
@@ -98,13 +105,15 @@ class DumpCheck:
 
     def faults(self, old: Contents, new: Contents, changed: list[int]) -> Iterator[tuple[int, str]]:
         """Each is the index of a value, and the end of a sentence."""
-        for index in range(len(old.values)) if self._members else changed:
+        for index in range(len(old.values)) if self._members or self._checks else changed:
             group, before, after = old.columns[index], old.values[index], new.values[index]
             assert isinstance(group, Group)
             reason = self._lost_member(group, before, after)
             if not reason and before != after:
                 reason = self._lost_letter(group, after) or self._length(before, after)
                 reason = reason or self._other_partition(group, before, after)
+            if not reason and (check := self._checks.in_doubt(group, before, after)):
+                reason = say.MAY_FAIL_A_CHECK(check=check)
             if reason:
                 yield index, reason
 

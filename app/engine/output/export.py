@@ -40,6 +40,7 @@ from mojiscope.engine.output.options import ExportOptions, OnLoss
 from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.rewriting import layout_to_respect, rewritten
 from mojiscope.engine.output.stretches import Piece, pieces_of_chunk
+from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.layout import Decided, Layout
 from mojiscope.engine.text.lines import Lines
@@ -229,7 +230,9 @@ class Export:
             return
         may_merge_keys = self._changes_text or bool(self.choices)
         check = (
-            ReadBack(layout, self.target, self._as_compared, self.checked, may_merge_keys)
+            ReadBack(
+                layout, self._pages(layout), self.target, self._as_compared, self.checked, may_merge_keys
+            )
             if is_final and read_back.IS_ON
             else None
         )
@@ -247,6 +250,10 @@ class Export:
         """That by whose pages the copy is written. None for plain text, or if only the encoding changes."""
         own = self.reading.layout
         return own if own and not isinstance(own.syntax, Plain | Pasted) else self._layout
+
+    def _pages(self, layout: Layout) -> Iterator[Page]:
+        for _, page in pages_of(self.source, layout.syntax, self.reading.sections[0].encoding):
+            yield page
 
     def _pieces(self, layout: Layout, progress: Progress) -> Iterator[Piece]:
         chunks = self._decodable_chunks(progress)

@@ -54,6 +54,7 @@ class MySql(Sql):
     )
     sets_connection = re.compile(r"\bSET\s+(?:NAMES|CHARACTER\s+SET|CHARSET)\s+['\"]?(\w+)", FLAGS)
     list_type = re.compile(rf"{NAME}\s++set\s*+\(", FLAGS)
+    byte_counts = (*Sql.byte_counts, "length")
     aliases = {  # noqa: RUF012
         "latin1": "windows-1252", _FULL_UTF8: "utf-8", _SHORT_UTF8: "utf-8",
         "eucjpms": "euc-jp", "macce": "mac_latin2", "ucs2": "utf-16",

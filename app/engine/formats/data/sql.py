@@ -102,6 +102,8 @@ class Sql(Syntax):
     list_type: ClassVar[re.Pattern[str]] = re.compile("(?!)")
     """Matches the definition of a column whose values are lists."""
     aliases: ClassVar[dict[str, str]] = {}
+    byte_counts: ClassVar[tuple[str, ...]] = ("octet_length", "bit_length")
+    """The functions that measure a text in bytes."""
 
     connection: str = ""
     """The first that it declares."""

@@ -13,7 +13,7 @@ TABLE = rf"({NAME}(?:\.{NAME})*+)"
 CREATE_TABLE = re.compile(
     rf"CREATE\s++(?:\w++\s++){{0,3}}?TABLE\s++(?:IF NOT EXISTS\s++)?{TABLE}\s*+\(", FLAGS
 )
-_ALTER_TABLE = re.compile(rf"ALTER\s++(?:\w++\s++)?TABLE\s++(?:IF EXISTS\s++)?(?:ONLY\s++)?{TABLE}", FLAGS)
+ALTER_TABLE = re.compile(rf"ALTER\s++(?:\w++\s++)?TABLE\s++(?:IF EXISTS\s++)?(?:ONLY\s++)?{TABLE}", FLAGS)
 _UNIQUE_INDEX = re.compile(rf"CREATE\s++UNIQUE\s.*?\bON\s++(?:ONLY\s++)?{TABLE}[^(]*+\(", FLAGS)
 _UNIQUE = re.compile(rf"\b(?:(PRIMARY)\s++KEY|UNIQUE)\b(?:\s++{NAME}){{0,5}}?\s*+\(", FLAGS)
 _PARTITION_KEY = re.compile(r"\bPARTITION\s++BY\s++(?:HASH|RANGE)\s*+\(", FLAGS)
@@ -101,7 +101,7 @@ class Schema:
             if key := _PARTITION_KEY.search(skeleton):
                 names = _mentioned(skeleton[key.end() :], self._columns[table])
                 self._partition_keys.update((table, name) for name in names)
-        elif alter := _ALTER_TABLE.match(skeleton):
+        elif alter := ALTER_TABLE.match(skeleton):
             self._read_constraints(unquoted(alter[1]), skeleton[alter.end() :])
             if partition := _PARTITION.search(skeleton, alter.end()):
                 self.parents[unquoted(partition[1])] = unquoted(alter[1])
