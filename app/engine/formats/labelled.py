@@ -12,6 +12,7 @@ from mojiscope.engine.formats.data.mysql import MySql
 from mojiscope.engine.formats.data.postgresql import PostgreSql
 from mojiscope.engine.formats.data.sql import is_sql
 from mojiscope.engine.formats.format import Copy, Correction, FalseLabelError, Format
+from mojiscope.engine.messages import exports
 from mojiscope.engine.messages import formats as say
 
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
@@ -35,7 +36,13 @@ class Labelled(Format):
     sister: str | None = None
     """The suffix of the file that has the label, if that is not this one."""
     unsaid: str | None = None
-    """The label that is taken for granted where there is none, or where the sister is not at hand."""
+    """The label that is taken for granted where there is none."""
+    alone: str | None = None
+    """The one that is taken for granted where the sister is not at hand."""
+    missing: tuple[str, str] | None = None
+    """A pattern that ends wherever a label is missing, and the text that says UTF-8 there."""
+    byte_escape: str | None = None
+    """Its group spells a byte outside ASCII, which would mean something else under another label."""
     repeats: bool = False
     """Whether there may be labels all through it."""
     is_casual: bool = False
@@ -72,16 +79,31 @@ class Labelled(Format):
         is_one_page = len({self._own_name(label.label) for label in found} - {_ANY}) <= 1
         if is_rewritten and is_one_page:
             yield from super().corrections(copy)
+            if copy.changes_encoding and not copy.is_ascii:
+                self._refuse_byte_escapes(copy)
+                yield from self._additions(copy)
         elif copy.changes_encoding:
             for place, label in self._labels(copy, found):
                 if not self.is_true(label, copy) and not copy.is_ascii:
                     raise FalseLabelError(place, say.NAMES_ITS_CODE_PAGE(label=label))
 
+    def _refuse_byte_escapes(self, copy: Copy) -> None:
+        for place, text in copy.pages() if self.byte_escape else ():
+            if found := re.search(self.byte_escape or "", text, re.MULTILINE):
+                raise FalseLabelError(copy.place_of(place + found.start(1)), say.BYTES_AS_ESCAPES())
+
+    def _additions(self, copy: Copy) -> Iterator[Correction]:
+        if self.missing:
+            pattern, label = self.missing
+            told = exports.DECLARATION_ADDED(label=self.utf8)
+            for found in re.finditer(pattern, "".join(copy.texts()), re.DOTALL):
+                yield Correction(found.end(), found.end(), label.replace("\n", copy.line_end), told)
+
     def _labels(self, copy: Copy, found: list[Declaration]) -> list[tuple[str, str]]:
         """Each after its place."""
         if self.sister:
             head = copy.sister(self.sister)
-            own = self.unsaid if head is None else (match[1] if (match := self._in(head)) else None)
+            own = self.alone if head is None else (match[1] if (match := self._in(head)) else self.unsaid)
             return [(say.IN_SISTER(suffix=self.sister), own)] if own else []
         first = {label.label: label for label in reversed(found)}
         labels = [(copy.place_of(label.start), label.label) for label in first.values()]
@@ -161,7 +183,15 @@ _EDIFACT = {
 }  # fmt: skip
 _DXF_IN_UTF8 = dict.fromkeys(("ac1021", "ac1024", "ac1027", "ac1032"), "utf-8")
 _MAPINFO_LABEL, _HUNSPELL_LABEL = r'^[ \t]*!?Charset[ \t]+"?([\w-]+)', r"^SET[ \t]+(\S+)"
-_IN_FIRST_TAG = r"""\A\s*<(?!\?xml|%|jsp:|meta|script)[^<>\n]{0,200}[eE]ncoding *= *["']([\w.:-]+)"""
+_IN_FIRST_TAG = r"""\A\s*<(?!\?xml|\?php|%|jsp:|meta|script)[^<>\n]{0,200}[eE]ncoding *= *["']([\w.:-]+)"""
+# Other programs have .rc files too. A comment may stand before the label in any encoding.
+_RC_WITHOUT_LABEL = (
+    r"\A(?=.*\b(?:STRINGTABLE|VERSIONINFO|DIALOG(?:EX)?|MENU(?:EX)?)\b)"
+    r"(?=(?://[^\n]*+|/\*.*?\*/|(?!code_page)[\0-\x7f])*+[^\0-\x7f])"
+)
+_RC_BYTE = r'^(?:[^"\n/]|"[^"\n]*+")*?(?<!L)"(?:[^"\\\n]|\\.)*?(\\[23][0-7]{2}|\\[xX][89a-fA-F][0-9a-fA-F])'
+_SGF_PROPERTIES = r"(?:\s*+[A-Z]*+\s*+\[(?:[^\\\]]++|\\.)*+\])*?\s*+"
+_SGF_WITHOUT_LABEL = rf"\(\s*+;(?={_SGF_PROPERTIES}(?:GM|FF|SZ)\s*+\[)(?!{_SGF_PROPERTIES}CA\s*+\[)"
 _PERL = ".pl .pm .pod .cgi .t"
 
 LABELLED = [
@@ -172,9 +202,9 @@ LABELLED = [
         names=_MAPINFO,
         start=r"(?i)(?:Version \d+|!table)\s+!?(?:Charset|version)\s",
     ),
-    Labelled(".mid", _MAPINFO_LABEL, names=_MAPINFO, sister=".mif", unsaid="Charset"),
-    Labelled(".aff", _HUNSPELL_LABEL),
-    Labelled(".dic", _HUNSPELL_LABEL, sister=".aff"),
+    Labelled(".mid", _MAPINFO_LABEL, names=_MAPINFO, sister=".mif", alone="Charset"),
+    Labelled(".aff", _HUNSPELL_LABEL, unsaid="ISO8859-1"),
+    Labelled(".dic", _HUNSPELL_LABEL, sister=".aff", unsaid="ISO8859-1"),
     Labelled(".dic .dat", r"\A(ISO8859-\d+|KOI8-[RU]|microsoft-cp\d+)\r?$"),
     Labelled(
         ".dxf",
@@ -214,7 +244,12 @@ LABELLED = [
     ),
     # These are rewritten.
     Labelled(
-        ".rc .rc2 .dlg", r"^[ \t]*#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\d+)", "65001", repeats=True
+        ".rc .rc2 .dlg",
+        r"^[ \t]*#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\d+)",
+        "65001",
+        repeats=True,
+        missing=(_RC_WITHOUT_LABEL, "#pragma code_page(65001)\n"),
+        byte_escape=_RC_BYTE,
     ),
     Labelled(".asp .aspx .asa", r"""<%@[^%]*\bCodePage\s*=\s*["']?(\d+)""", "65001"),
     Labelled(".asp .aspx .asa", r"""^[^'\r\n]*\bResponse\.Charset\s*=\s*"([\w-]+)""", "utf-8"),
@@ -228,21 +263,38 @@ LABELLED = [
     ),
     Labelled(_PERL, r"^=encoding[ \t]+([\w-]+)", "utf8", repeats=True),
     Labelled(_PERL, r"""^[ \t]*use[ \t]+encoding[ \t]+(?:qw)?["'(]([\w-]+)""", "utf8"),
-    Labelled(".vim", r"^[ \t]*scripte(?:ncoding)?[ \t]+([\w-]+)", "utf-8", repeats=True),
+    Labelled(
+        ".vim",
+        r"""^(?:[^"'\r\n]*\||[ \t]*if .*\|)?[ \t:]*scripte[a-z]*[ \t]+([\w-]+)""",
+        "utf-8",
+        repeats=True,
+    ),
     Labelled(
         ".tex .ltx .sty .cls .bib", r"^%[ \t]*!TeX[ \t]+encoding[ \t]*=[ \t]*([\w-]+)(?=[ \t]*\r?$)", "UTF-8"
     ),
     Labelled(".tex .mkii .mkiv", r"^[^%\r\n]*\\enableregime[ \t]*\[([\w-]+)\]", "utf", {"utf": "utf-8"}),
     Labelled(".rd", r"^\\encoding\{([\w-]+)\}", "UTF-8"),
-    Labelled(".texi .texinfo", r"^@documentencoding[ \t]+([\w-]+)", "UTF-8"),
-    Labelled(".sgf", r"(?<=[;\]\s])CA\[([\w-]+)\]", "UTF-8", repeats=True),
-    Labelled(".abc", r"^(?:%%|I:)abc-charset[ \t]+([\w-]+)", "utf-8"),
+    Labelled(".texi .texinfo .txi", r"^@documentencoding[ \t]+([\w-]+)", "UTF-8"),
+    Labelled(
+        ".sgf",
+        r"(?<=[;\]\s])CA\s*\[([\w-]+)\]",
+        "UTF-8",
+        repeats=True,
+        missing=(_SGF_WITHOUT_LABEL, "CA[UTF-8]"),
+    ),
+    Labelled(
+        ".abc",
+        r"^(?:%%|I:)(?:abc-charset|encoding)[ \t]+([\w-]+)",
+        "utf-8",
+        {str(number): f"latin{number}" for number in range(1, 7)},
+    ),
     Labelled(
         ".hl7",
         r"(?<![^\r\n\v])MSH(?:\|[^|\r\n]*){16}\|([^|~\r\n]+)",
         "UNICODE UTF-8",
         {"unicode utf-8": "utf-8", **{f"8859/{part}": f"iso-8859-{part}" for part in range(1, 16)}},
         start=r"\v?MSH\|",
+        byte_escape=r"(\\X(?:[0-7][0-9A-Fa-f])*+[89A-Fa-f][0-9A-Fa-f]+\\)",
         repeats=True,
     ),
 ]
