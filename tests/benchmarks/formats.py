@@ -65,10 +65,25 @@ def as_mail(rows):
     return b"".join(MESSAGE % (at, quopri.encodestring(body.encode())) for at, body in enumerate(bodies))
 
 
+def as_references(rows):
+    return "".join(f"<p>{row[2]}</p>\n" for row in rows).encode("ascii", "xmlcharrefreplace")
+
+
+def as_one_string(rows):
+    return json.dumps("".join(f"{first}\n" for _, first, _ in rows), ensure_ascii=False)[1:-1].encode()
+
+
+ENDS = {"one-value.json": b'"}'}
+UNCHECKED = """from mojiscope.cli import main
+from mojiscope.engine.output import read_back
+read_back.IS_ON = False
+main()"""
 KINDS = {
     "table.csv": (b"id,a,b\n", as_csv, "utf-8"),
     "two-stories.csv": (b"id,a,b\n", as_csv, "cp1251"),
     "escaped.jsonl": (b"", as_json_lines, "utf-8"),
+    "one-value.json": (b'{"text": "', as_one_string, "utf-8"),
+    "references.html": (b"<html><body>\n", as_references, "utf-8"),
     "with-blobs.sql": (DUMP, as_insert, "utf-8"),
     "table.csv.gz": (b"id,a,b\n", as_csv, "utf-8"),
     "book.xlsx": (b"", None, "utf-8"),
@@ -91,13 +106,16 @@ def write(path, size):
         file.write(start)
         while file.tell() < size:
             file.write(written(islice(rows, 1000)))
+        file.write(ENDS.get(path.name, b""))
 
 
 @click.command()
 @click.argument("kinds", nargs=-1, type=click.Choice(list(KINDS)))
 @click.option("--mebibytes", multiple=True, type=float, default=(10, 100))
 @click.option("--keep", type=Path, help="Copy the inputs into this folder.")
-def main(kinds, mebibytes, keep):
+@click.option("--unchecked", is_flag=True, help="Read no copy back, to see what that costs.")
+def main(kinds, mebibytes, keep, unchecked):
+    program = (sys.executable, "-c", UNCHECKED) if unchecked else MOJISCOPE
     sys.stdout.reconfigure(line_buffering=True)
     for name in kinds or KINDS:
         for size in mebibytes:
@@ -105,7 +123,7 @@ def main(kinds, mebibytes, keep):
                 source, target = Path(folder, name), Path(folder, f"copy-{name}")
                 write(source, size * MIB)
                 before = sum(os.times()[2:4])
-                seconds, peak = timed(*MOJISCOPE, "fix", source, "-o", target)
+                seconds, peak = timed(*program, "fix", source, "-o", target)
                 result = (
                     "repaired"
                     if target.exists() and target.stat().st_size != source.stat().st_size

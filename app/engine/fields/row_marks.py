@@ -36,7 +36,7 @@ def marker_for(syntax: Syntax | None, pages: Callable[[], Iterable[Page]]) -> Ca
         for page, piece in syntax.definitions(pages()):
             syntax.read_into(schema, Page(page.text[piece.start : piece.end], piece.state))
         return _DumpRows(syntax, schema.primary).marks
-    return _JsonPaths().marks if isinstance(syntax, Json) else lambda page: []
+    return _JsonPaths(syntax).marks if isinstance(syntax, Json) else lambda page: []
 
 
 @dataclass
@@ -82,13 +82,14 @@ class _DumpRows:
 
 @dataclass
 class _JsonPaths:
+    syntax: Json
     path: list[str | int] = field(default_factory=list)
     """A key for each open object, and an index for each open array."""
     documents: int = 0
 
     def marks(self, page: Page) -> list[Mark]:
-        marks, path = [], self.path
-        for token in _JSON_TOKEN.finditer(page.text):
+        marks, path = [self._mark(0)] if page.state else [], self.path
+        for token in _JSON_TOKEN.finditer(page.text, self.syntax.outside(page)):
             sign = token[0]
             if sign in ("{", "["):
                 self.documents += not path

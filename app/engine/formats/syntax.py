@@ -1,7 +1,7 @@
 """What a file format must tell the engine, so that text is repaired inside it: where its values are."""
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
@@ -69,7 +69,7 @@ class Field(NamedTuple):
 
 
 class Page(NamedTuple):
-    """Text that starts and ends outside any value."""
+    """Text that starts and ends outside any value, but for a very long string of JSON."""
 
     text: str
     state: Any = None
@@ -164,11 +164,22 @@ class Syntax:
 
     def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
         """Where pages end, each with the state there. More text may follow this."""
+        return self.cuts_from(text, 0)
+
+    def cuts_from(self, text: str, place: int) -> Iterator[tuple[int, Any]]:
+        """Those after a `unit`."""
         one, many = _unit_patterns(self.unit)
-        place = 0
         while found := many.match(text, place, place + PAGE) or one.match(text, place):
             place = found.end()
             yield place, None
+
+    def is_in_a_value(self, state: Any) -> bool:
+        """Whether a page with this state starts inside one, which is too long for a page."""
+        return False
+
+    def continued(self, page: Page) -> int:
+        """How much of it goes on with a value of the page before."""
+        return 0
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterable[Key]:
         """Those that have a value in one of `groups`."""
@@ -231,22 +242,23 @@ def cut_into_pages(texts: Iterable[str], syntax: Syntax) -> Iterator[Page]:
     for text in texts:
         waiting.append(text)
         if (size := size + len(text)) >= enough:  # or a very long value would be scanned again and again
-            *pages, (rest, state) = _pages(Page("".join(waiting), state), syntax)
+            rest, state = yield from _whole_pages(waiting, state, syntax)
             waiting, size, enough = [rest], len(rest), min(2 * len(rest), LONGEST_PAGE)
-            yield from pages
             if size >= LONGEST_PAGE:
                 raise NotParsedError(say.VALUE_TOO_LONG(mebibytes=LONGEST_PAGE >> 20))
-    waiting = ["".join(waiting)]
-    yield from (page for page in _pages(Page(waiting[0], state), syntax) if page.text)
+    last = yield from _whole_pages(waiting, state, syntax)
+    if last.text:
+        yield last
 
 
-def _pages(held: Page, syntax: Syntax) -> Iterator[Page]:
-    """The last is what remains."""
-    done, state = 0, held.state
-    for cut, following in syntax.cuts(*held):
-        yield Page(held.text[done:cut], state)
+def _whole_pages(waiting: list[str], state: Any, syntax: Syntax) -> Generator[Page, None, Page]:
+    """Returns what remains. It empties `waiting`, which would be a second copy of a very long value."""
+    text, done = "".join(waiting), 0
+    waiting.clear()
+    for cut, following in syntax.cuts(text, state):
+        yield Page(text[done:cut], state)
         done, state = cut, following
-    yield Page(held.text[done:], state)
+    return Page(text[done:], state)
 
 
 @lru_cache(maxsize=32)

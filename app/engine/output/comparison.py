@@ -47,12 +47,17 @@ class ReadBack:
         syntax, self._lines_above, self._groups = layout.syntax, 0, set[Group]()
         library = next((READERS[kind] for kind in type(syntax).__mro__ if kind in READERS), None)
         self._own, self._size_read = Reader(syntax), 0
+        self._is_last_counted = False
+        """Of the values so far. It may go on in the next piece."""
         self._libraries = (library(syntax), library(syntax)) if library else None
         self._dump = DumpCheck(syntax, layout, target, pages) if isinstance(syntax, Sql) else None
 
     def compare(self, piece: Piece, copy: str) -> None:
         """Raises `ReadBackError`."""
         before, after = piece.before, piece.before._replace(text=copy)
+        continued = self._layout.syntax.continued(before)
+        was_counted = self._is_last_counted and bool(continued)
+        self._is_last_counted = was_counted and continued == len(before.text)
         if self._dump:
             self._dump.note_definitions(before, after)
         if before.text == copy:
@@ -76,7 +81,8 @@ class ReadBack:
             if not self._keys and any(new.columns[index] == KEYS for index in changed):
                 self._check_keys(KeyCheck(self._layout.syntax), before, after)
             self._check_dump(reader, old, new, changed)
-            self._count(reader, new, changed)
+            self._count(reader, new, changed[1:] if was_counted and changed[:1] == [0] else changed)
+            self._is_last_counted |= changed[-1:] == [len(new.values) - 1]
         if self._keys:
             self._check_keys(self._keys, before, after)
         self._lines_above += line_at(before.text, len(before.text)) - 1

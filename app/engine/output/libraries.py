@@ -1,10 +1,12 @@
 """Readers that share no code with the writers, and so cannot repeat their mistakes."""
 
 import csv
+import html
 import io
 import json
 import re
 from collections.abc import Hashable
+from functools import cache
 from html.entities import html5
 from html.parser import HTMLParser
 from itertools import chain
@@ -24,6 +26,9 @@ from mojiscope.engine.output.dump_checks import DumpReader
 from mojiscope.engine.output.readers import Contents, MalformedError, PastLimitError, Reader, line_at
 
 _JSON_STRING = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"')
+_WHOLE_STRINGS = re.compile(rf'(?:[^"]++|{_JSON_STRING.pattern})*+')
+_AMPERSAND = "\ud800"
+"""In no text, since it stands for no byte."""
 _TAG, _ELEMENT = re.compile("(<[^<>]*+>)"), re.compile(r"<([^\s/!?>]++)[^>]*+(?<!/)>")
 _NO_JSON_SIGN = bytes(set(range(0x80)) - set(b'{}[]:,"'))
 
@@ -64,11 +69,13 @@ class JsonReader(Reader):
     name = "json"
 
     def read(self, page: Page) -> Contents:
-        parts = _JSON_STRING.split(page.text)
+        text = '"' * bool(page.state) + page.text
+        ends_in_a_string = text.endswith((" ", ",")) and not _WHOLE_STRINGS.fullmatch(text)
+        parts = _JSON_STRING.split(text + '"' * ends_in_a_string)
         between, strings = parts[::2], parts[1::2]
 
         def line_of(index: int) -> int:
-            return line_at(page.text, sum(map(len, parts[: 2 * index + 1])) + 2 * index)
+            return line_at(text, sum(map(len, parts[: 2 * index + 1])) + 2 * index)
 
         signs = '"'.join(between).encode("ascii", "ignore").translate(None, _NO_JSON_SIGN).split(b'"')
         if len(signs) > len(between):
@@ -84,7 +91,8 @@ class JsonReader(Reader):
             key if is_named else None for key, is_named in zip(["", *values], [False, *is_key], strict=True)
         )
         columns = [KEYS if is_own else key for is_own, key in zip(is_key, keys, strict=False)]
-        return Contents(values, signs, columns, line_of)
+        columns[0] = page.state or columns[0]
+        return Contents(values[:-1], signs, columns, line_of)
 
     def group(self, column: Any) -> Group:
         return Group(column) if isinstance(column, str) else column or LOOSE
@@ -174,21 +182,29 @@ class XmlReader(_MarkupReader):
 
 
 class _HtmlEvents(HTMLParser):
+    """It is fed with `_AMPERSAND`, so that the library works out each reference once, not at every use."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.events = _Events()
+        self.events, self._meaning = _Events(), cache(lambda rest: html.unescape(f"&{rest}"))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.events.add("start", self.getpos()[0], [tag, *(text or "" for pair in attrs for text in pair)])
+        texts = (self._unescaped(text or "") for pair in attrs for text in pair)
+        self.events.add("start", self.getpos()[0], [tag, *texts])
 
     def handle_endtag(self, tag: str) -> None:
         self.events.add("end", self.getpos()[0], [tag])
 
     def handle_comment(self, data: str) -> None:
-        self.events.add("comment", self.getpos()[0], [data])
+        self.events.add("comment", self.getpos()[0], [data.replace(_AMPERSAND, "&")])
 
     def handle_data(self, data: str) -> None:
-        self.events.texts.append(data)
+        is_literal = self.cdata_elem in self.CDATA_CONTENT_ELEMENTS
+        self.events.texts.append(data.replace(_AMPERSAND, "&") if is_literal else self._unescaped(data))
+
+    def _unescaped(self, text: str) -> str:
+        first, *others = text.split(_AMPERSAND)
+        return first + "".join(map(self._meaning, others))
 
 
 class HtmlReader(_MarkupReader):
@@ -197,7 +213,7 @@ class HtmlReader(_MarkupReader):
     def read(self, page: Page) -> Contents:
         parser = _HtmlEvents()
         try:
-            parser.feed(page.text)
+            parser.feed(page.text.replace("&", _AMPERSAND))
             parser.close()
         except (AssertionError, ValueError) as error:  # its ways to refuse `<![`, and a number of many digits
             raise PastLimitError from error

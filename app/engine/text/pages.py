@@ -137,9 +137,12 @@ class PagesOfValues(Pages):
         return self._checkpoints.starts[index], self._checkpoints.starts[index + 1]
 
     def chunks(self, place: int = 0) -> Iterator[list[int]]:
-        first = self._checkpoints.index_at(place)
+        """Two pieces of one value are in two chunks, since each is decided on and read back by itself."""
+        first, states = self._checkpoints.index_at(place), self._checkpoints.states
+        is_in_a_value = self._repairer.layout.syntax.is_in_a_value
         while (start := self._checkpoints.starts[first]) < self.end:
             last = self._checkpoints.index_at(start + CHUNK) + 1
+            last = next((at for at in range(first + 1, last) if is_in_a_value(states[at])), last)
             yield self._checkpoints.starts[first : last + 1].tolist()
             first = last
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 from mojiscope.engine.formats.escapes import BACKSLASHES
 from mojiscope.engine.formats.scopes import Scopes
@@ -20,11 +20,18 @@ STARTS_AS_JSON = re.compile(
 _ONE_STRING = re.compile(rf'\s*"{_INSIDE}"\s*')
 _STRING = re.compile(rf'"({_INSIDE})"?(\s*+:[\s\[]*+)?')
 _STRING_OR_BRACE = re.compile(rf"{_STRING.pattern}|[{{}}]")
+_GOING_ON = re.compile(_INSIDE)
+_LONGEST_WHOLE, _STRETCH = 1 << 20, 1 << 16
+_CUT = re.compile(r"[ ,](?=[A-Za-z]|[^\x00-\x7f]|\\u)")
+_IN_BRACKETS = re.compile(r'\s*+[\[{][\s\[{]*+"')
+_COUNTED = re.compile(r":\d+:(?:\\|&quot;)")
 _FOREIGN_KEY = re.compile(r'(?:[^\x00-\x7f]|\\u)[^"]{0,100}+"\s*:')
 
 
 @dataclass(frozen=True)
 class Json(Syntax):
+    """A very long string lies on several pages. The state of one that starts inside it is its group."""
+
     title = say.JSON
     is_unicode = True
     inner_key = b'\\":'
@@ -48,11 +55,30 @@ class Json(Syntax):
     def unit(self) -> str:
         return rf'(?:[^",\n]++|"{_INSIDE}(?:"|\\?(?=\n)))*+[,\n]'
 
+    def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
+        done = self.outside(Page(text, state))
+        for cut, _ in self.cuts_from(text, done):
+            yield from _cuts_in_strings(text, done, cut)
+            yield (done := cut), None
+        yield from _cuts_in_strings(text, done, len(text))
+
+    def is_in_a_value(self, state: Any) -> bool:
+        return state is not None
+
+    def continued(self, page: Page) -> int:
+        return found.end() if page.state and (found := _GOING_ON.match(page.text)) else 0
+
+    def outside(self, page: Page) -> int:
+        """The first place that is in no string of an earlier page."""
+        return self.continued(page) + bool(page.state)
+
     def fields(self, page: Page) -> Iterator[Field]:
         if self.skips(page.text):
             return
-        key, value_at, skips = "", -1, self.skipper(page)
-        for string in _STRING.finditer(page.text):
+        key, value_at, skips, start = "", -1, self.skipper(page), self.outside(page)
+        if start and not skips(page.text[: start - 1]):
+            yield Field(0, start - 1, page.state, (BACKSLASHES,))
+        for string in _STRING.finditer(page.text, start):
             raw, colon = string.groups()
             if not skips(raw):
                 group = KEYS if colon else _group(key) if string.start() == value_at else LOOSE
@@ -63,7 +89,7 @@ class Json(Syntax):
                 value_at = page.text.find('"', string.end())  # the next item of a list
 
     def scoped_keys(self, page: Page, scopes: Scopes) -> Iterator[ScopedKey]:
-        for token in _STRING_OR_BRACE.finditer(page.text):
+        for token in _STRING_OR_BRACE.finditer(page.text, self.outside(page)):
             if token[0] == "{":
                 scopes.open()
             elif token[0] == "}":
@@ -90,6 +116,22 @@ def keys_that_merge(before: str, repaired: Callable[[], str]) -> list[tuple[int,
         twins[scope, new][old] = start
     starts = sorted(start for keys in twins.values() if len(keys) > 1 for start in keys.values())
     return [key.span(1) for start in starts if (key := _STRING.match(before, start - 1))]
+
+
+def _cuts_in_strings(text: str, start: int, end: int) -> Iterator[tuple[int, Group]]:
+    """A string is cut only once it is seen whole, since JSON or PHP's lengths inside it must stay so."""
+    key = None
+    for string in _STRING.finditer(text, start, end) if end - start > _LONGEST_WHOLE else ():
+        place, last = string.span(1)
+        if last - place > _LONGEST_WHOLE and text.startswith('"', last) and not string[2]:
+            group = _group(key[1]) if key and key.end() == string.start() else LOOSE
+            head = BACKSLASHES.unescape(text[place : place + _STRETCH])
+            is_prose = not (
+                STARTS_AS_JSON.match(head) or _IN_BRACKETS.match(head) or _COUNTED.search(text, place, last)
+            )
+            while is_prose and (cut := _CUT.search(text, place + _STRETCH, last)):
+                yield (place := cut.end()), group
+        key = string if string[2] else None
 
 
 @lru_cache(maxsize=1 << 12)
