@@ -102,3 +102,15 @@ def test_a_long_value_is_repaired_in_stretches(monkeypatch):
     monkeypatch.setattr(views, "_TOO_LONG_FOR_WORDS", 50_000)
     text = f'{GERMAN}\n"{FRENCH}" ' * 800
     assert b"".join(export_of(json.dumps([misread(text)]), ".json").blocks()).decode() == json.dumps([text])
+
+
+@pytest.mark.parametrize("read_in_full", [1 << 18, -1])
+def test_references_in_html_must_spell_what_was_decided(fix, monkeypatch, read_in_full):
+    def page(text):
+        return f"<html><p>{text}</p><p>a &amp; b</p></html>".encode("ascii", "xmlcharrefreplace")
+
+    monkeypatch.setattr("mojiscope.engine.output.comparison._READ_IN_FULL", read_in_full)
+    assert fix("a.html", page(misread(GERMAN))) == page(GERMAN)
+    assert "1 value changed" in fix.said
+    monkeypatch.setattr(Export, "_finished", lambda self, text, _: text.replace("&#252;", "&#253;"))
+    assert fix("a.html", page(misread(GERMAN)), status=3) is None

@@ -68,7 +68,7 @@ class ReadBack:
             changed = self._changed(self._own, *pair)
             self._check_dump(self._own, *pair, changed)
             self._count(self._own, pair[1], changed)
-        elif self._may_skim(before.text, copy) and (found := self._by_library("skim", before, after)):
+        elif self._may_skim(piece, copy) and (found := self._by_library("skim", before, after)):
             reader, old, new = found
             self._count(reader, new, self._changed(reader, old, new))
         else:
@@ -92,10 +92,14 @@ class ReadBack:
             return None
         return self._dump.skim(before, copy)
 
-    def _may_skim(self, before: str, after: str) -> bool:
-        """With the same ASCII, it has the same tags and escapes."""
-        is_slow = self._libraries and self._libraries[0].can_skim and self._size_read > _READ_IN_FULL
-        return bool(is_slow) and signs_of(before) == signs_of(after)
+    def _may_skim(self, piece: Piece, copy: str) -> bool:
+        """With the same ASCII, it has the same tags and escapes. Otherwise its texts must be as decided."""
+        if not (self._libraries and self._libraries[0].can_skim and self._size_read > _READ_IN_FULL):
+            return False
+        if signs_of(piece.before.text) == signs_of(copy):
+            return True
+        texts = self._libraries[0].changed_texts(piece.before.text, copy)
+        return bool(texts and piece.decided and piece.decided.changes.issuperset(texts))
 
     def _by_library(
         self, way: Literal["read", "skim", "pass_over"], before: Page, after: Page

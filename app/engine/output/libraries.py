@@ -181,12 +181,23 @@ class XmlReader(_MarkupReader):
         return OPAQUE if entity in self.syntax.own_entities else html5.get(f"{entity};", OPAQUE)
 
 
+class _References:
+    """Has the library work out each reference once, and not at every use."""
+
+    def __init__(self) -> None:
+        self._meaning = cache(lambda rest: html.unescape(f"&{rest}"))
+
+    def unescaped(self, text: str, ampersand: str = _AMPERSAND) -> str:
+        first, *others = text.split(ampersand)
+        return first + "".join(map(self._meaning, others))
+
+
 class _HtmlEvents(HTMLParser):
-    """It is fed with `_AMPERSAND`, so that the library works out each reference once, not at every use."""
+    """It is fed with `_AMPERSAND`, so that it leaves the references to `_References`."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.events, self._meaning = _Events(), cache(lambda rest: html.unescape(f"&{rest}"))
+        self.events, self._unescaped = _Events(), _References().unescaped
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         texts = (self._unescaped(text or "") for pair in attrs for text in pair)
@@ -202,10 +213,6 @@ class _HtmlEvents(HTMLParser):
         is_literal = self.cdata_elem in self.CDATA_CONTENT_ELEMENTS
         self.events.texts.append(data.replace(_AMPERSAND, "&") if is_literal else self._unescaped(data))
 
-    def _unescaped(self, text: str) -> str:
-        first, *others = text.split(_AMPERSAND)
-        return first + "".join(map(self._meaning, others))
-
 
 class HtmlReader(_MarkupReader):
     name = "html.parser"
@@ -218,6 +225,15 @@ class HtmlReader(_MarkupReader):
         except (AssertionError, ValueError) as error:  # its ways to refuse `<![`, and a number of many digits
             raise PastLimitError from error
         return parser.events.contents(parser.getpos()[0])
+
+    def changed_texts(self, before: str, after: str) -> list[tuple[str, str]] | None:
+        olds, news, unescaped = _TAG.split(before), _TAG.split(after), _References().unescaped
+        if olds[1::2] != news[1::2]:
+            return None
+        pairs = [(old, new) for old, new in zip(olds, news, strict=True) if old != new]
+        if any("<" in old or "<" in new for old, new in pairs):
+            return None
+        return [(unescaped(old, "&"), unescaped(new, "&")) for old, new in pairs]
 
     def group(self, column: Any) -> Group:
         return LOOSE

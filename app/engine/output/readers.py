@@ -62,6 +62,10 @@ class Reader:
         """In place of a slow `read`, for a page with the same ASCII in the copy: enough to count values."""
         raise NotImplementedError
 
+    def changed_texts(self, before: str, after: str) -> list[tuple[str, str]] | None:
+        """In place of a slow `read`: each text that differs, as it is read. None if more may differ."""
+        return None
+
     def pass_over(self, page: Page) -> None:
         """In place of `read`, for a page that is the same in the copy."""
 
