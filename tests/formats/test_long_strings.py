@@ -60,3 +60,15 @@ def test_a_replacement_in_it_is_escaped(fix):
     Path("r.toml").write_text('recipe_format = 1\nreplacements = [{ old = "😀", new = "a\\"b" }]\n', "utf-8")
     copy = fix("a.json", json.dumps([TEXT]), "--recipe", "r.toml")
     assert json.loads(copy) == [TEXT.replace("😀", 'a"b')]
+
+
+@pytest.mark.parametrize("ensure_ascii", [True, False])
+def test_json_inside_it_is_cut_between_objects(fix, ensure_ascii):
+    def document(damage, key="name"):
+        rows = [{key: damage(f'{GERMAN} "x", {{'), "n": {"a": number}} for number in range(60)]
+        return json.dumps({"body": json.dumps(rows, ensure_ascii=ensure_ascii)}, ensure_ascii=ensure_ascii)
+
+    assert len(pages_of(document(misread))) > 10
+    assert not any(page.state for page in pages_of(document(misread, "Größe")))
+    assert fix("a.json", document(misread)).decode() == document(str)
+    assert "1 value changed" in fix.said

@@ -22,7 +22,9 @@ _STRING = re.compile(rf'"({_INSIDE})"?(\s*+:[\s\[]*+)?')
 _STRING_OR_BRACE = re.compile(rf"{_STRING.pattern}|[{{}}]")
 _GOING_ON = re.compile(_INSIDE)
 _LONGEST_WHOLE, _STRETCH = 1 << 20, 1 << 16
-_CUT = re.compile(r"[ ,](?=[A-Za-z]|[^\x00-\x7f]|\\u)")
+_BEFORE_AN_OBJECT = re.compile(r'[ ,](?=\{(?: |\\[nrt])*+\\"[\w-]++\\":)')
+"""In JSON inside a string, so that each piece starts as JSON too."""
+_BEFORE_A_WORD = re.compile(r"[ ,](?=[A-Za-z]|[^\x00-\x7f]|\\u)")
 _IN_BRACKETS = re.compile(r'\s*+[\[{][\s\[{]*+"')
 _COUNTED = re.compile(r":\d+:(?:\\|&quot;)")
 _FOREIGN_KEY = re.compile(r'(?:[^\x00-\x7f]|\\u)[^"]{0,100}+"\s*:')
@@ -119,19 +121,26 @@ def keys_that_merge(before: str, repaired: Callable[[], str]) -> list[tuple[int,
 
 
 def _cuts_in_strings(text: str, start: int, end: int) -> Iterator[tuple[int, Group]]:
-    """A string is cut only once it is seen whole, since JSON or PHP's lengths inside it must stay so."""
+    """A string is cut only once it is seen whole, since what it holds tells where it may be."""
     key = None
     for string in _STRING.finditer(text, start, end) if end - start > _LONGEST_WHOLE else ():
         place, last = string.span(1)
         if last - place > _LONGEST_WHOLE and text.startswith('"', last) and not string[2]:
             group = _group(key[1]) if key and key.end() == string.start() else LOOSE
-            head = BACKSLASHES.unescape(text[place : place + _STRETCH])
-            is_prose = not (
-                STARTS_AS_JSON.match(head) or _IN_BRACKETS.match(head) or _COUNTED.search(text, place, last)
-            )
-            while is_prose and (cut := _CUT.search(text, place + _STRETCH, last)):
+            pattern = _cut_for(text, place, last)
+            while pattern and (cut := pattern.search(text, place + _STRETCH, last)):
                 yield (place := cut.end()), group
         key = string if string[2] else None
+
+
+def _cut_for(text: str, start: int, end: int) -> re.Pattern[str] | None:
+    """None for a string with PHP's lengths, or with keys that a repair might merge."""
+    if _COUNTED.search(text, start, end):
+        return None
+    head = BACKSLASHES.unescape(text[start : start + _STRETCH])
+    if not (STARTS_AS_JSON.match(head) or _IN_BRACKETS.match(head)):
+        return _BEFORE_A_WORD
+    return None if _FOREIGN_KEY.search(text, start, end) else _BEFORE_AN_OBJECT
 
 
 @lru_cache(maxsize=1 << 12)
