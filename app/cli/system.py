@@ -1,6 +1,7 @@
 """Where the command line meets the system: arguments as they were typed, and the standard streams."""
 
 import errno
+import gc
 import glob
 import io
 import os
@@ -15,6 +16,8 @@ from mojiscope.engine.messages.visible import escaped
 
 FAILED, HELD = 1, 3
 _WINDOWS = os.name == "nt"
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""With the default, a tenth of a run goes to finding no garbage."""
 
 
 class Program(click.Command):
@@ -26,6 +29,7 @@ class Program(click.Command):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding=encoding, errors="backslashreplace")
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         more["windows_expand_args"] = False  # click would expand the values of options too
         try:
             return super().main(*args, **more)

@@ -270,10 +270,15 @@ def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list
                 probability=judged.probabilities[column],
                 loses_bytes=judged.evidence[column].loses_bytes,
                 is_spare=False,
+                is_throughout=len(kept) == 1 and _is_throughout(story, column.vocabulary),
                 rivals=judged.close_rivals * story.is_damage,
             )
         components.append(component)
     return with_shares(components, column.vocabulary.typical_words(_FOR_SHARES))
+
+
+def _is_throughout(story: Story, vocabulary: Vocabulary) -> bool:
+    return story.is_damage and not story.checks_itself and None not in story.undo_each(vocabulary.words)
 
 
 def _shifts(vocabulary: Vocabulary) -> list[Component]:

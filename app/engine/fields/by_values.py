@@ -7,6 +7,7 @@ from itertools import islice
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable, with_replacements
 from mojiscope.engine.detect.analysis import Analysis, analyse_columns
+from mojiscope.engine.detect.decision import NO_DECISION
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.detect.ranking import Ranking, rank_encodings
 from mojiscope.engine.fields.clashes import clashing_keys
@@ -41,7 +42,6 @@ class ByValues:
     given: Encoding | None
     plain: Analysis | None
     """Of the file as plain text, if it is that."""
-    has_escapes: bool
     progress: Progress
 
     def diagnosis(self, is_needed: bool) -> Diagnosis | Analysis:
@@ -55,10 +55,11 @@ class ByValues:
         analysis, repairers = analyse_columns([*own.values(), rest], self._ranking())
         if self.plain and self.layout.encoding is not UTF_8:
             analysis = analysis.no_surer_than(self.plain)
-        is_needed = is_needed or gathered.has_binary or syntax.needs_fields or self.layout.offers_decoding
-        has_work = any(repairer.has_work for repairer in repairers)
+        is_needed = is_needed or gathered.has_binary or syntax.needs_fields
+        has_work = self.layout.offers_decoding or any(repairer.has_work for repairer in repairers)
         if self.plain and not (is_needed or has_work or self._hides_junk(analysis)):
-            return analysis if self.plain.best.sections[0].repairer else self.plain
+            is_settled = self.plain.decision is not NO_DECISION and not self.plain.best.sections[0].repairer
+            return self.plain if is_settled else analysis
         layout = self._with_repairers(dict(zip(own, repairers, strict=False)), repairers[-1], is_needed)
         return self._concluded(layout, analysis)
 
@@ -76,7 +77,7 @@ class ByValues:
     def _ranking(self) -> Ranking:
         """With the layout's encoding as its base. In UTF-8, undecodable bytes may yet be any other's."""
         encoding, plain = self.layout.encoding, self.plain
-        if plain and (encoding is not UTF_8 or not (self.has_escapes or self._gathered.has_binary)):
+        if plain and (encoding is not UTF_8 or not (self.layout.has_escapes or self._gathered.has_binary)):
             if encoding in (plain.ranking.encoding, plain.ranking.base):
                 return replace(plain.ranking, forced_base=encoding)
             return rank_encodings(plain.ranking.sample, self.hints, encoding)
@@ -90,7 +91,7 @@ class ByValues:
 
     def _hides_junk(self, analysis: Analysis) -> bool:
         """Whether escapes may hide damage that no story undoes, which must then be counted."""
-        return self.has_escapes and (analysis.decision.has_odd_words or bool(lost_places(self._text)))
+        return self.layout.has_escapes and (analysis.decision.has_odd_words or bool(lost_places(self._text)))
 
     def _with_repairers(self, own: dict[Group, Repairer], rest: Repairer, is_needed: bool) -> Layout:
         source, hints, gathered, progress = self.source, self.hints, self._gathered, self.progress
@@ -105,7 +106,7 @@ class ByValues:
             own=tuple((group, shared[own.get(group, rest)]) for group in groups),
             guess=hints.guess,
             keeps_bytes=self.layout.keeps_bytes or gathered.has_binary,
-            is_in_plain_sight=not (is_needed or self.has_escapes or gathered.labels),
+            is_in_plain_sight=not (is_needed or gathered.labels),
         )
         if hints.columns:
             layout = replace(layout, only=named_groups(hints.columns, groups, layout))

@@ -14,6 +14,7 @@ from mojiscope.engine.formats.syntax import LOOSE, Group, Label, NotParsedError,
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.steps import WINDOWS_1252, Step
+from mojiscope.engine.text.by_columns import may_nest
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.source import BLOCK, Progress, Source
@@ -21,7 +22,6 @@ from mojiscope.engine.text.values import Value
 
 _MOST_GROUPS, _MOST_COLUMNS, _A_COLUMN, _MOST_EXAMPLES = 5000, 40, 3, 200
 _SOUND_ESCAPE = re.compile(r"[^\x00-\x7f]\\\\[^\x00-\x7f]")
-_MAY_NEST = re.compile(r'\\|&#?\w+;|%[cC]3|:"|=\?')
 _USUAL_STEP = Step("utf-8", WINDOWS_1252)
 
 
@@ -108,4 +108,4 @@ class Gathered:
 
 
 def _has_plain_cells(page: Page) -> bool:
-    return len(page.text) < csv.field_size_limit() and not _MAY_NEST.search(page.text)
+    return len(page.text) < csv.field_size_limit() and not may_nest(page.text)

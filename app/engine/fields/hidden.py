@@ -3,6 +3,7 @@
 import html
 import re
 from bisect import bisect_right
+from codecs import getincrementaldecoder
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,6 +11,7 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, Kind
 from mojiscope.engine.formats.escapes import has_escaped_halves
 from mojiscope.engine.formats.serialized import may_have_lengths
+from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.formats.syntax import Page, Syntax
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import Story
@@ -19,6 +21,7 @@ from mojiscope.engine.text.source import Progress, Source, blocks_of
 from mojiscope.engine.text.values import GARBLED_ADDRESS
 
 _OVERLAP, _CHUNKS_TRIED = 64, 16
+_CONTROLS = bytes([*range(9), *range(0x0E, 0x1C)])
 _UNICODE_ESCAPE = re.compile(rb"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 _ENTITY = re.compile(rb"&(?:amp;)?(#\w{2,8};?|\w{2,8};)")
 _ENTITY_IN_A_WORD = re.compile(rb"&(?<=[\x80-\xff]&)(?:amp;)?(?!amp|[lg]t|quot|apos|#0*3\d;)#?\w{2,8}\b(?!=)")
@@ -29,6 +32,20 @@ def blocks_with_ascii(source: Source, encoding: Encoding, progress: Progress) ->
     if encoding.ascii_compatible:
         return blocks_of(source, _OVERLAP, progress)
     return (text.encode(errors="replace") for text in decoded(source, encoding, progress))
+
+
+def is_utf8_text(source: Source, progress: Progress) -> bool:
+    """Whether all of it is valid and free of controls, and some of it is outside ASCII."""
+    decode, is_ascii = getincrementaldecoder("utf-8")().decode, True
+    try:
+        for block in blocks_of(source, 0, progress):
+            is_ascii &= decode(block).isascii()
+            if len(block.translate(None, _CONTROLS)) < len(block):
+                return False
+        decode(b"", True)
+    except UnicodeDecodeError:
+        return False
+    return not is_ascii and not file_kind(source.read(0, 4096))
 
 
 def has_escapes(source: Source, encoding: Encoding, syntax: Syntax | None, progress: Progress) -> bool:
@@ -63,10 +80,8 @@ def has_lengths(source: Source, encoding: Encoding, progress: Progress) -> bool:
 
 def hides_format(source: Source, reading: Reading, syntax: Syntax | None) -> bool:
     """Whether the damage befell the whole file, signs and all, so that only a repair restores its format."""
-    section = reading.sections[0]
-    stories = section.repairer.stories if section.repairer else []
-    keeps_ascii = all(story.keeps_ascii for story in stories)
-    if not syntax or (keeps_ascii and not any(map(_has_ascii_in_pairs, stories))):
+    keeps_ascii = all(story.keeps_ascii for story in _stories_of(reading))
+    if not syntax or not may_reach_signs(reading):
         return not keeps_ascii
     for chunk in islice(reading.chunks(source), _CHUNKS_TRIED):
         if not (repaired := chunk.repaired):
@@ -78,6 +93,16 @@ def hides_format(source: Source, reading: Reading, syntax: Syntax | None) -> boo
             edits = [edit for edit in repaired.edits if not edit.story.keeps_ascii]
             return not _are_in_values(edits, repaired.plain, syntax)
     return False
+
+
+def may_reach_signs(reading: Reading) -> bool:
+    """Whether the damage that it undoes may have changed or swallowed the signs of a format."""
+    return any(not story.keeps_ascii or _has_ascii_in_pairs(story) for story in _stories_of(reading))
+
+
+def _stories_of(reading: Reading) -> list[Story]:
+    repairer = reading.sections[0].repairer
+    return repairer.stories if repairer else []
 
 
 def _has_ascii_in_pairs(story: Story) -> bool:

@@ -2,6 +2,7 @@
 
 The file is first diagnosed as plain text, which finds its encoding and settles most. Where there is anything
 to repair, or an escaped letter that may hide it, a file with a syntax is parsed and repaired value by value.
+A table in UTF-8 is quick to parse, and skips the first step.
 """
 
 import os
@@ -13,7 +14,7 @@ from functools import cached_property
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.charsets.declarations import find_html_as_browsers_do, find_xml
 from mojiscope.engine.charsets.encoding import Encoding, Kind, with_replacements
-from mojiscope.engine.detect.analysis import Analysis
+from mojiscope.engine.detect.analysis import Analysis, framing_of
 from mojiscope.engine.detect.diagnosis import Diagnosis
 from mojiscope.engine.detect.pipeline import analyse_as_text, analyse_source, diagnose_source
 from mojiscope.engine.fields import hidden
@@ -85,13 +86,12 @@ class _Diagnoser:
         syntax = self._special
         if syntax and syntax.precedes_decoding(blocks_of(self.source, 64, self.progress)):
             try:
-                return self._finished(
-                    self._by_values(Layout(syntax, UTF_8, keeps_bytes=True), None, True, True)
-                )
+                layout = Layout(syntax, UTF_8, keeps_bytes=True, has_escapes=True)
+                return self._finished(self._by_values(layout, None, True))
             except NotParsedError as error:
                 return self._of_the_head().held(say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
-        if held := self._past_the_limit():
-            return held
+        if found := self._past_the_limit() or self._as_a_table():
+            return found
         plain = self._as_text()
         if not self.given and self._is_broken_utf8(plain) and (declared := self._declared()):
             self.given = declared
@@ -109,7 +109,7 @@ class _Diagnoser:
 
     def _past_the_limit(self) -> Diagnosis | None:
         """A damaged file with too long a value is held before it is all judged, which would take long."""
-        if self.source.size < LONGEST_PAGE or not (syntax := syntax_of(self._head, self._suffix)):
+        if self.source.size < LONGEST_PAGE or not (syntax := self._syntax_in_utf8):
             return None
         head = self._of_the_head()
         try:
@@ -121,49 +121,63 @@ class _Diagnoser:
             return head.held(say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
         return None
 
+    def _as_a_table(self) -> Diagnosis | None:
+        """The columns of one in UTF-8 tell all that its lines would, unless damage has reached its signs."""
+        hints, syntax = self._hints_with_label, self._syntax_in_utf8
+        is_fixed = hints.settings.override or hints.settings.known_encoding(self.path)
+        if is_fixed or not isinstance(syntax, Delimited) or not hidden.is_utf8_text(self.source, self.progress):
+            return None
+        framing = framing_of(self.source, hints, self.given)
+        if framing.ranking.encoding is not UTF_8 or not framing.ranking.case.is_firmly_utf8:
+            return None
+        layout, is_needed = self._layout(syntax, UTF_8, changes=True)
+        with suppress(NotParsedError, NoRightCopyError):
+            found = self._by_values(layout, framing, is_needed)
+            return None if hidden.may_reach_signs(found.best) else self._finished(found, syntax)
+        return None
+
     def _in_its_format(self, plain: Analysis) -> Diagnosis:
-        source, progress, section = self.source, self.progress, plain.best.sections[0]
+        source, section = self.source, plain.best.sections[0]
         encoding, has_edits = section.encoding, section.repairer is not None
-        syntax = syntax_of(head_of(source, encoding), self._suffix)
+        syntax = self._syntax_in_utf8 if encoding is UTF_8 else syntax_of(head_of(source, encoding), self._suffix)
         if hidden.hides_format(source, plain.best, syntax):
             return self._without_format(plain)
-        blocks = hidden.blocks_with_ascii(source, encoding, progress)
-        has_strays = self.hints.thorough and has_stray_escapes(blocks, self._head, self._suffix, syntax)
-        has_escapes = has_strays or hidden.has_escapes(source, encoding, syntax, progress)
-        changes = has_edits or encoding is not UTF_8
-        may_change = changes or has_escapes
-        has_lengths = (may_change or not syntax) and hidden.has_lengths(source, encoding, progress)
-        syntax = syntax or (Serialized() if has_lengths else None)
-        is_needed = bool(
-            (has_lengths and may_change) or self.hints.columns or (changes and syntax and syntax.declared)
-        )
-        if not (is_needed or has_escapes or (syntax and (has_edits or _has_doubts(plain, syntax)))):
+        layout, is_needed = self._layout(syntax, encoding, changes=has_edits or encoding is not UTF_8)
+        syntax = syntax or (layout.syntax if isinstance(layout.syntax, Serialized) else None)
+        if not (is_needed or layout.has_escapes or (syntax and (has_edits or _has_doubts(plain, syntax)))):
             return self._finished(plain, syntax)
-        layout = Layout(syntax or Plain(), encoding, offers_decoding=has_strays)
         try:
-            return self._finished(self._by_values(layout, plain, has_escapes, is_needed), syntax)
+            return self._finished(self._by_values(layout, plain, is_needed), syntax)
         except NoRightCopyError as error:
             return self._finished(plain).held(str(error))
         except NotParsedError as error:
-            if not is_needed and (error.is_text or not syntax or not (has_edits or has_escapes)):
+            if not is_needed and (error.is_text or not syntax or not (has_edits or layout.has_escapes)):
                 return self._finished(plain)
             # Counting all its damage would only delay the refusal.
             found = self._of_the_head() if source.size >= LONGEST_PAGE else self._finished(plain)
             return found.held(say.UNSAFE_AS_TEXT(format=layout.syntax.title(), cause=error))
+
+    def _layout(self, syntax: Syntax | None, encoding: Encoding, changes: bool) -> tuple[Layout, bool]:
+        """As yet with no repairers; and whether the file must be parsed even if no value is repaired."""
+        source, progress = self.source, self.progress
+        blocks = hidden.blocks_with_ascii(source, encoding, progress)
+        has_strays = self.hints.thorough and has_stray_escapes(blocks, self._head, self._suffix, syntax)
+        has_escapes = has_strays or hidden.has_escapes(source, encoding, syntax, progress)
+        may_change = changes or has_escapes
+        has_lengths = (may_change or not syntax) and hidden.has_lengths(source, encoding, progress)
+        is_needed = (has_lengths and may_change) or self.hints.columns or (changes and syntax and syntax.declared)
+        syntax = syntax or (Serialized() if has_lengths else Plain())
+        return Layout(syntax, encoding, has_escapes=has_escapes, offers_decoding=has_strays), bool(is_needed)
 
     def _without_format(self, plain: Analysis) -> Diagnosis:
         if self.hints.columns:
             raise NoSuchColumnError(say.NO_COLUMNS())
         return self._finished(plain)
 
-    def _by_values(
-        self, layout: Layout, plain: Analysis | None, has_escapes: bool, is_needed: bool
-    ) -> Diagnosis | Analysis:
+    def _by_values(self, layout: Layout, plain: Analysis | None, is_needed: bool) -> Diagnosis | Analysis:
         fixed = self.hints.settings.override or self.hints.settings.known_encoding(self.path)
         given = self.given or (for_reading(fixed) if fixed else None)
-        by_values = ByValues(
-            self.source, layout, self._hints_with_label, given, plain, has_escapes, self.progress
-        )
+        by_values = ByValues(self.source, layout, self._hints_with_label, given, plain, self.progress)
         return by_values.diagnosis(is_needed)
 
     def _finished(self, found: Diagnosis | Analysis, syntax: Syntax | None = None) -> Diagnosis:
@@ -224,6 +238,10 @@ class _Diagnoser:
     @cached_property
     def _head(self) -> str:
         return head_of(self.source, UTF_8)
+
+    @cached_property
+    def _syntax_in_utf8(self) -> Syntax | None:
+        return syntax_of(self._head, self._suffix)
 
     @cached_property
     def _special(self) -> Syntax | None:

@@ -91,6 +91,8 @@ SHARES = {1.0: 0.5, 0.5: 2.0, 0.03: 1.5}
 SPLIT_LINE, SPLIT_FIELD = 3.5, 4.0
 """A line, or a field, whose parts follow different stories."""
 RAREST_COMPONENT = 6.0
+UNKNOWN_NAME = 1.0
+"""The most that a name which the lexicon lacks counts against a code page that was misread throughout."""
 UNDECODABLE = 6.0
 """A word that is left with bytes that are no text."""
 STRAY_WORD = 0.5

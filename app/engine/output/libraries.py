@@ -17,7 +17,7 @@ from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.formats.code.gettext_files import Catalogue
 from mojiscope.engine.formats.data.json_files import Json
 from mojiscope.engine.formats.data.sql import Sql
-from mojiscope.engine.formats.data.tables import ROW_BOM, Delimited
+from mojiscope.engine.formats.data.tables import Delimited, without_row_boms
 from mojiscope.engine.formats.documents.markup import HtmlMarkup, Markup
 from mojiscope.engine.formats.escapes import OPAQUE, with_bytes_as_latin_1
 from mojiscope.engine.formats.syntax import KEYS, LOOSE, Group, Page, Syntax
@@ -53,7 +53,7 @@ class CsvReader(Reader):
         return self.syntax.group(column)
 
     def _rows(self, page: Page) -> Any:
-        lines = io.StringIO(ROW_BOM.sub("", page.text), newline="")
+        lines = io.StringIO(without_row_boms(page.text), newline="")
         return csv.reader(lines, delimiter=self.syntax.separator, skipinitialspace=True)
 
     def _line(self, page: Page, index: int) -> int:

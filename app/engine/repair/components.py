@@ -23,6 +23,8 @@ class Component:
     loses_bytes: bool = False
     is_spare: bool = False
     """No value has been seen to follow it. It is there for those that the sample lacks."""
+    is_throughout: bool = False
+    """It is a misread code page that can have given every word of the column."""
     rivals: tuple[Story, ...] = ()
     """Nearly as likely. A word that one of them reads differently is only offered."""
 

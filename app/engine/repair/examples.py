@@ -29,7 +29,7 @@ _OPEN_PATTERN = re.compile(
     | (?i:like) \ '% $
     """
 )
-_WORD_IN_PROSE = re.compile(rf"(?<![^ {_QUOTES}(])[^\W\d_]+")
+_WORD_IN_PROSE = re.compile(rf"(?<![^ {_QUOTES}(])[^\W\d_]++(?![^\0-@{_QUOTES}])")
 _ONE_LETTER = re.compile("[À-ÖØ-öø-ɏ‘’“”]?")
 """Or nothing, which is what a garbled BOM leaves."""
 _TOKEN = re.compile(r"Ġ(?<!\wĠ)[^\s\"']+")

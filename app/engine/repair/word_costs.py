@@ -9,9 +9,10 @@ import numpy as np
 
 from mojiscope.engine.charsets.encoding import foreign_count, has_undecodable
 from mojiscope.engine.model import priors
+from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs
-from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices
+from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices, lines_at
 from mojiscope.engine.repair.chance import look_alike_price
 from mojiscope.engine.repair.components import Component
 from mojiscope.engine.repair.misfits import are_real_words, surely_words
@@ -21,6 +22,7 @@ from mojiscope.engine.repair.story import AS_IS, Story
 
 IMPOSSIBLE = 1e4
 UNCHANGED, NO_TEXT = -1, -2
+_END_OF_LATIN = "\u0250"
 
 Outcomes = list[list[Outcome | None]]
 """By story, then by word. None where the story cannot have given the word."""
@@ -43,7 +45,12 @@ def contests(words: Sequence[str], mixture: Sequence[Component]) -> tuple[Costs,
     languages -= languages.min(axis=1, keepdims=True)
     costs = (costs_of(words, outcomes, exactly=False) + languages[:, None]).min(axis=2).T
     costs -= np.array([_proof(words, each.story, row) for each, row in zip(mixture, outcomes, strict=True)]).T
-    return costs - costs.min(axis=1, keepdims=True), text_numbers(words, outcomes).T, outcomes
+    costs -= costs.min(axis=1, keepdims=True)
+    for column, component in enumerate(mixture):
+        if component.is_throughout:
+            names = _unknown_names(words, outcomes[column])
+            costs[names, column] = np.minimum(costs[names, column], priors.UNKNOWN_NAME)
+    return costs, text_numbers(words, outcomes).T, outcomes
 
 
 def outcomes_by_story(
@@ -120,6 +127,21 @@ def _proof(words: Sequence[str], story: Story, outcomes: list[Outcome | None]) -
         else 0.0
         for word, outcome in zip(words, outcomes, strict=True)
     ]
+
+
+def _unknown_names(words: Sequence[str], outcomes: list[Outcome | None]) -> list[int]:
+    """`Connorà` reads better than `Connorą`, but the scorer's taste in names says little."""
+    terms = terms_in("\n".join(words))
+    listed = set(lines_at(terms.starts[terms.listed], words).tolist())
+    return [
+        at
+        for at, (word, outcome) in enumerate(zip(words, outcomes, strict=True))
+        if outcome and at not in listed and _is_a_latin_name(word) and _is_a_latin_name(outcome.text)
+    ]
+
+
+def _is_a_latin_name(word: str) -> bool:
+    return word.isalpha() and word.istitle() and max(word) < _END_OF_LATIN
 
 
 def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | None]:

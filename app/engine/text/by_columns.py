@@ -1,5 +1,6 @@
 """Repairs a page of a table one column at a time, which is much quicker than one cell at a time."""
 
+import re
 from collections.abc import Mapping
 from operator import itemgetter
 
@@ -10,6 +11,14 @@ from mojiscope.engine.model.tables import Indices, code_points, where
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
+
+_NESTING = {sign: re.compile(pattern) for sign, pattern in [("&", r"&[#\w]"), ("%", "%[cC]3")]}
+
+
+def may_nest(text: str) -> bool:
+    """Whether a cell may have escapes or lengths of its own, and so must be opened by itself."""
+    has_signs = "\\" in text or ':"' in text or "=?" in text
+    return has_signs or any(sign in text and pattern.search(text) for sign, pattern in _NESTING.items())
 
 
 def columns_in(text: str, table: Delimited) -> Indices | None:

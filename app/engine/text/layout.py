@@ -20,9 +20,9 @@ from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
-from mojiscope.engine.text.by_columns import columns_in, repaired_by_columns
+from mojiscope.engine.text.by_columns import columns_in, may_nest, repaired_by_columns
 from mojiscope.engine.text.counted import Counting
-from mojiscope.engine.text.lifting import as_one, made, shifted, with_edits
+from mojiscope.engine.text.lifting import as_one, made, with_edits
 from mojiscope.engine.text.values import Change, Depth, Value
 from mojiscope.engine.text.views import edits_of_values
 
@@ -54,7 +54,9 @@ class Layout:
     keeps_bytes: bool = False
     """Whether it stays in UTF-8, which keeps every byte, and only its values are decoded as anything else."""
     is_in_plain_sight: bool = False
-    """Whether no escape hides any damage, and no value has a length or a label to keep true."""
+    """Whether no value has a length or a label to keep true."""
+    has_escapes: bool = False
+    """Whether any may hide damage."""
     offers_decoding: bool = False
     """Whether entities and escapes that stand for letters are out of place in it."""
 
@@ -100,19 +102,22 @@ class Layout:
         """An edit that changes no ASCII needs no escape, so a page that has no other need not be parsed."""
         plain = "".join(page.text for page in pages)
         offsets = [0, *accumulate(len(page.text) for page in pages)]
-        repaired = self._unparsed(plain, pages)
+        nested = [self.has_escapes and may_nest(page.text) for page in pages]
+        repaired = None if all(nested) else self._unparsed(plain, pages)
         if repaired is None:
             return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
-        if signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best):
+        keeps_signs = signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best)
+        if keeps_signs and not any(nested):
             return repaired
         by_page = [list[Edit]() for _ in pages]
         for edit in repaired.edits:
             by_page[bisect_right(offsets, edit.start) - 1].append(edit)
         parsed, edits, texts = [], [], []
-        for page, offset, own in zip(pages, offsets, by_page, strict=False):
-            if all(signs_of(edit.before) == signs_of(edit.after) == signs_of(edit.at_best) for edit in own):
+        for page, offset, own, is_nested in zip(pages, offsets, by_page, nested, strict=False):
+            spans = [(edit.start - offset, edit.end - offset, edit.at_best) for edit in own]
+            if not is_nested and (keeps_signs or all(map(_keeps_signs, own))):
                 edits += own
-                texts.append(_at_best(page.text, shifted(own, -offset)))
+                texts.append(replaced(page.text, spans))
             else:
                 parsed.append((page, offset))
         return self._by_values(plain, parsed, edits, "".join(texts))
@@ -160,7 +165,7 @@ class Layout:
         if isinstance(self.syntax, Delimited) and (columns := columns_in(plain, self.syntax)) is not None:
             repairers = {group.column: self.repairer_of(group) for group, _ in self.own if group.column >= 0}
             return repaired_by_columns(plain, columns, repairers, self.repairer_of(LOOSE))
-        if any(repairer is not self.default for _, repairer in self.own):
+        if self.has_escapes or any(repairer is not self.default for _, repairer in self.own):
             return None
         repairer = self.repairer_of(LOOSE)
         return repairer.repair_apart([page.text for page in pages]) if repairer else Repaired(plain, [])
@@ -291,6 +296,10 @@ def _following(text: str, leader: str, edits: list[Edit]) -> list[Edit]:
     """For a value that is spelt in another character set than its leader."""
     after = with_edits(leader, made(edits))
     return [as_one(made(edits), 0, text, after, say.SPELT_ALIKE)] if after != text else []
+
+
+def _keeps_signs(edit: Edit) -> bool:
+    return signs_of(edit.before) == signs_of(edit.after) == signs_of(edit.at_best)
 
 
 def _at_best(text: str, edits: list[Edit]) -> str:

@@ -27,8 +27,9 @@ _NUMBER = re.compile(r"[-+]?[\d.,:/ -]+")
 _MISREAD_BOMS = [
     "\ufeff".encode().decode(page) for page in ("cp1250", "cp1251", "cp1252", "cp437", "cp850", "macroman")
 ]
-_BOM = "|".join(["\ufeff", *_MISREAD_BOMS, "ï»¿".encode().decode("cp1252")])
-ROW_BOM = re.compile(rf'(?<![^\r\n])(?:{_BOM})++(?=")')
+_BOMS = ["\ufeff", *_MISREAD_BOMS, "ï»¿".encode().decode("cp1252")]
+_BOM = "|".join(_BOMS)
+_ROW_BOM = re.compile(rf'(?<![^\r\n])(?:{_BOM})++(?=")')
 _DOUBLED = escapes.Table({'""': '"'})
 _BACKSLASHED = escapes.Table({'\\"': '"', '""': '"', "\\\\": "\\"})
 
@@ -50,6 +51,10 @@ class _Unquoted(escapes.Escaping):
         """A whole cell may come with its quotes."""
         value = self._in_quotes.unescape(typed[1:-1])
         return value if old == raw and typed == f'"{self._in_quotes.escape(value)}"' else typed
+
+
+def without_row_boms(text: str) -> str:
+    return _ROW_BOM.sub("", text) if any(bom in text for bom in _BOMS) else text
 
 
 def quoted(value: str) -> str:
@@ -182,7 +187,7 @@ class Delimited(Syntax):
     def _cell(self) -> re.Pattern[str]:
         separator = re.escape(self.separator)
         return re.compile(
-            rf'(?:(?:{ROW_BOM.pattern})? *+"({self._inside_quotes})"?)?([^{separator}\r\n]*+)'
+            rf'(?:(?:{_ROW_BOM.pattern})? *+"({self._inside_quotes})"?)?([^{separator}\r\n]*+)'
             rf"({separator}|\r\n|\n|\r|\Z)",
             re.DOTALL,
         )
@@ -190,7 +195,7 @@ class Delimited(Syntax):
     @cached_property
     def _quoted(self) -> re.Pattern[str]:
         return re.compile(
-            rf'(?<![^{re.escape(self.separator)}\r\n])(?:{ROW_BOM.pattern})? *+"{self._inside_quotes}"?',
+            rf'(?<![^{re.escape(self.separator)}\r\n])(?:{_ROW_BOM.pattern})? *+"{self._inside_quotes}"?',
             re.DOTALL,
         )
 
