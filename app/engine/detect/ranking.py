@@ -129,7 +129,7 @@ class Ranking:
         is_ebcdic = self.encoding.kind is Kind.SINGLE_BYTE and not self.encoding.ascii_compatible
         return is_ebcdic or (b"\n" not in self.sample.words and self.sample.words.count(b"\xc2\x85") > 1)
 
-    @property
+    @cached_property
     def other_encodings(self) -> list[Encoding]:
         """Those that other parts of the file may be in."""
         settings = self.case.hints.settings
@@ -372,11 +372,12 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def _differ_in_symbols_only(declared: str, rival: str) -> bool:
     """Where the rival has letters in place of signs or spaces, they must make a real word."""
-    pairs = {pair for pair in set(zip(declared, rival, strict=False)) if pair[0] != pair[1]}
-    if len(declared) != len(rival) or any(unicodedata.category(ours)[0] not in "PSZ" for ours, _ in pairs):
-        return False
+    pairs = list(zip(declared, rival, strict=True)) if len(declared) == len(rival) else None
+    if not pairs or any(ours != theirs and unicodedata.category(ours)[0] not in "PSZ" for ours, theirs in pairs):
+        return declared == rival
     terms = terms_in(rival)
-    return not any(theirs.isalpha() for _, theirs in pairs) or not (terms.listed & (terms.lengths > 1)).any()
+    gains_letters = any(ours != theirs and theirs.isalpha() for ours, theirs in pairs)
+    return not gains_letters or not (terms.listed & (terms.lengths > 1)).any()
 
 
 def _fits(encoding: Encoding, text: str) -> bool:

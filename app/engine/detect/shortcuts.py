@@ -12,7 +12,7 @@ from mojiscope.engine.model.tables import lines_at
 from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
 from mojiscope.engine.repair.examples import has_example
-from mojiscope.engine.repair.steps import LATIN_1, WINDOWS_1252, Step
+from mojiscope.engine.repair.steps import LATIN_1, WINDOWS_1252, Step, common_misreadings
 
 LONGEST = 1 << 14
 _MAY_HIDE_MORE = re.compile(
@@ -27,7 +27,7 @@ _BYTES_THAT_PROVE = 8
 
 
 def at_a_glance(texts: Sequence[str]) -> list[str | None]:
-    """Each text if it raises no doubt, or what the usual misreading plainly made it of; or else None."""
+    """Each text if it raises no doubt, or what a common misreading plainly made it of; or else None."""
     answers = [None if len(text) > LONGEST or _MAY_HIDE_MORE.search(text) else text for text in texts]
     doubtful = _doubtful({at: text for at, text in enumerate(answers) if text and not text.isascii()})
     undone = {at: after for at in doubtful if (after := _plainly_undone(texts[at]))}
@@ -48,16 +48,26 @@ def _doubtful(texts: dict[int, str]) -> set[int]:
 
 
 def _plainly_undone(text: str) -> str | None:
-    step, after = next(((step, after) for step in _USUAL_STEPS if (after := step.undo(text))), (None, None))
-    if not step or not after or "ï¿½" in text:
+    if "ï¿½" in text or not (found := _only_misreading(text)):
         return None
-    if len(text) - len(after) < _BYTES_THAT_PROVE and not THE_USUAL_DAMAGE.search(text):
+    step, after = found
+    is_usual = step in _USUAL_STEPS and THE_USUAL_DAMAGE.search(text)
+    if len(text) - len(after) < _BYTES_THAT_PROVE and not is_usual:
         return None
     if LOOK_ALIKE.search(text) or has_example(text, step):
         return None
     if not after.isascii() and step.undo(after):
         return _plainly_undone(after)
     return None if _is_out_of_place(after) else after
+
+
+def _only_misreading(text: str) -> tuple[Step, str] | None:
+    """The usual one if it fits; or else a common one, if all that fit agree. With the text that it gives."""
+    for step in _USUAL_STEPS:
+        if after := step.undo(text):
+            return step, after
+    found = {after: (step, after) for step in common_misreadings() if (after := step.undo(text))}
+    return found.popitem()[1] if len(found) == 1 else None
 
 
 def _is_out_of_place(text: str) -> bool:

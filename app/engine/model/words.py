@@ -47,15 +47,15 @@ def word_costs(words: Sequence[str]) -> Costs:
     return costs.reshape(len(words), len(COLUMNS))
 
 
-def letter_costs(letters: str, column: int) -> Costs:
-    """Of each by itself, in one language."""
+def letter_costs(letters: str) -> Costs:
+    """Of each by itself, in each language."""
     tables = model()
     codes = tables.folded.take(code_points(letters))
     keys = hashed(codes.astype(np.uint64))
     found = positions_in(tables.gram_keys, keys)
     known = where(tables.gram_keys.take(found) == keys)
-    saved = _savings(found.take(known), np.zeros(len(known), np.bool_), known, len(letters))[:, column]
-    costs: Costs = (tables.rarity.take(codes) - saved) / STEPS_PER_NAT + UNSEEN_LETTER
+    saved = _savings(found.take(known), np.zeros(len(known), np.bool_), known, len(letters))
+    costs: Costs = (tables.rarity.take(codes)[:, None] - saved) / STEPS_PER_NAT + UNSEEN_LETTER
     return costs
 
 

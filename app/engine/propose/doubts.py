@@ -1,15 +1,19 @@
 """Where Unicode text may be garbled: its misfits, less those that sound text is full of."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
+from mojiscope.engine.charsets.languages import LANGUAGES
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.tables import (
+    COLUMN_PRICES,
+    COLUMNS,
     Costs,
     Flags,
     Indices,
@@ -19,18 +23,20 @@ from mojiscope.engine.model.tables import (
     places_of,
     where,
 )
+from mojiscope.engine.model.words import letter_costs
 from mojiscope.engine.propose.misread_utf8 import STRIPPED_APOSTROPHE
 from mojiscope.engine.repair.misfits import unlisted
 from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings
 
 OUT_OF_PLACE = re.compile(
-    "[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)|[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2})"
+    "[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)|[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2}|\\Z)"
     f"|{STRIPPED_APOSTROPHE}"
 )
 """What pairs miss: Mac Roman's Ã© is a mark in UTF-8, UTF-8's é a letter in GBK, and `itâs` reads well."""
 A_WORD = 3
 """Some language has a word for each scrap that is shorter than that."""
-_A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL = 24, 5, 6
+_A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL, _MUCH = 24, 5, 6, 1 << 14
+_A_BETTER_ALPHABET = 5.0
 _LATIN_LETTER = re.compile("[\xaa\xba\xc0-\u024f]")
 _OTHER_LATIN_PAGES = (
     "windows-1250", "windows-1254", "windows-1257", "iso-8859-2", "iso-8859-15", "cp850", "cp852",
@@ -80,14 +86,14 @@ def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, stran
 
 
 def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indices) -> list[Indices]:
-    """In Latin script, if another page makes real words. In others, if a long field is faintly odd, and has
-    hardly a long real word."""
+    """In Latin script, if another page makes real words, or one language's letters. In others, if a long
+    field is faintly odd, and has hardly a long real word."""
     latin, others = strange & terms.latin, strange & ~terms.latin
-    found = (
-        [_gain_by_another_page(text, terms.starts[latin], terms.lengths[latin])]
-        if np.count_nonzero(latin)
-        else []
-    )
+    found = []
+    if np.count_nonzero(latin):
+        starts, lengths = terms.starts[latin], terms.lengths[latin]
+        is_one_alphabet = _make_an_alphabet_elsewhere("".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH])))))
+        found.append(starts if is_one_alphabet else _gain_by_another_page(text, starts, lengths))
     if len(faint) and np.count_nonzero(others):
         ends = places_of(LINE_ENDS + FIELD_ENDS, text)
         fields, is_odd = ends.searchsorted(terms.starts), np.zeros(len(ends) + 1, np.bool_)
@@ -97,6 +103,18 @@ def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indi
         is_odd &= (missing >= _A_PHRASE) & (missing > _MISSING_FOR_EACH_REAL * known)
         found.append(terms.starts[others & is_odd.take(fields)])
     return found
+
+
+@lru_cache(maxsize=1 << 12)
+def _make_an_alphabet_elsewhere(letters: str) -> bool:
+    """No language has both `ø` and `ý` and `ì`, but Czech has all that they are in Windows-1250."""
+    data = ENCODINGS[WINDOWS_1252].encode_what_fits(letters)
+    if len(letters) < 2 or b"?" in data:
+        return False
+    readings = "".join(ENCODINGS[label].decode_roughly(data) for label in _OTHER_LATIN_PAGES[:3])
+    costs = letter_costs(letters + readings).reshape(-1, len(letters), len(COLUMNS)).sum(axis=1)
+    own, *others = (costs + COLUMN_PRICES)[:, : len(LANGUAGES)].min(axis=1)
+    return bool(own - min(others) > _A_BETTER_ALPHABET)
 
 
 def _gain_by_another_page(text: str, starts: Indices, lengths: Indices) -> Indices:
