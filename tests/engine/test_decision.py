@@ -324,3 +324,44 @@ def test_letters_that_stand_alone_are_not_swapped_for_others():
 def test_garbled_marks_alone_are_no_reason_to_change_a_file():
     text = "From: ï¿½ï¿½ï¿½ï¿½ï¿½ ï¿½ï¿½ï¿½ï¿½\nSubject: ï¿½ï¿½ï¿½ ï¿½ï¿½ï¿½ï¿½ï¿½ï¿½\n"
     assert recover(text.encode()) == text
+
+
+def test_a_column_that_was_misread_throughout_keeps_no_unknown_name_as_it_is():
+    names = ["Šiauliai", "Kėdainiai", "Plungė", "Šilutė", "Ukmergė", "Tauragė", "Panevėžys", "Mažeikiai"]
+    names += ["Radviliškis", "Rokiškis", "Biržai", "Telšiai", "Varėna", "Molėtai", "Europą", "Connorą"]
+    garbled = [misread(name, "cp1257") for name in names]
+    assert fix_column(garbled) == names
+    assert fix_column([*garbled, "Šakių rajonas"])[-2] == "Connorà"
+
+
+def test_letters_that_no_one_language_has_suggest_another_code_page():
+    sentence = "Dvanáctiletý kovář přidrátoval ztrouchnivělé dvířko k pětačtyřicítce.\n"
+    assert recover(misread(sentence, "cp1250").encode()) == sentence
+
+
+def test_a_scrap_of_a_garbled_word_is_not_the_repair_of_its_neighbour():
+    sentence = "Конечно, я знаю, что поезд приходит позже."
+    garbled = sentence.encode().decode("koi8-r")
+    assert diagnose(garbled.encode()).best.decode(garbled.encode()) == sentence
+
+
+def test_a_word_that_ends_in_a_misread_pair_is_found_without_its_neighbours():
+    sentence = "El alcalde inauguró la feria con un discurso."
+    assert recover(sentence.encode().decode("cp949").encode()) == sentence
+
+
+def test_utf8_that_is_cut_inside_a_letter_is_not_taken_for_a_second_encoding():
+    data = "name;town\nMüller;Köln\nJosé;Zürich\nRené;Genè".encode()[:-1]
+    diagnosis = diagnose(data)
+    assert (diagnosis.best.encodings, diagnosis.survey.undecodable) == (("utf-8",), 1)
+
+
+def test_a_letter_that_is_cut_before_a_space_does_not_take_the_space_for_its_last_byte():
+    start = misread("योजना का लाभ अपने निकट") + misread("त")[:2]
+    assert recover(f"{start} | Portal".encode()) == "योजना का लाभ अपने निकट\ufffd | Portal"
+
+
+def test_only_the_rows_that_have_escapes_are_opened_and_all_agree():
+    rows = [f"{at},Müller,Köln\n" for at in range(900)]
+    garbled = misread("".join(rows)).replace("450,MÃ¼ller", "450,MÃ&frac14;ller")
+    assert recover(f"id,name,town\n{garbled}".encode()).splitlines(keepends=True)[1:] == rows

@@ -15,7 +15,7 @@ from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.scorer import junk_score
-from mojiscope.engine.propose.code_pages import real_letters
+from mojiscope.engine.propose.code_pages import is_only_cut_short, real_letters
 from mojiscope.engine.propose.evidence import WHOLE_FILE, Block, Sample
 from mojiscope.engine.propose.stretches import Joined, wide_and_narrow
 from mojiscope.engine.repair.components import Component, overall
@@ -80,7 +80,9 @@ def analyse_columns(columns: Sequence[Vocabulary], ranking: Ranking) -> tuple[An
     hints = ranking.case.hints
     ranking = _with_utf8_weighed(ranking, columns)
     is_declared = ranking.encoding is not ranking.base and ranking.is_declared(ranking.encoding)
-    decision = decide(columns, ranking.first_story, ranking.other_encodings, hints, is_declared)
+    is_only_cut = ranking.first_story == AS_IS and is_only_cut_short([column.text for column in columns])
+    others = () if is_only_cut else ranking.other_encodings
+    decision = decide(columns, ranking.first_story, others, hints, is_declared)
     repairers = repairers_for(columns, decision, hints, ranking.sample_text[:_A_HEADING], ranking.has_bom)
     ranked = readings_of(
         ranking, decision, replace(repairers[0], mixture=overall(each.mixture for each in repairers))

@@ -373,7 +373,9 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
 def _differ_in_symbols_only(declared: str, rival: str) -> bool:
     """Where the rival has letters in place of signs or spaces, they must make a real word."""
     pairs = list(zip(declared, rival, strict=True)) if len(declared) == len(rival) else None
-    if not pairs or any(ours != theirs and unicodedata.category(ours)[0] not in "PSZ" for ours, theirs in pairs):
+    if not pairs or any(
+        ours != theirs and unicodedata.category(ours)[0] not in "PSZ" for ours, theirs in pairs
+    ):
         return declared == rival
     terms = terms_in(rival)
     gains_letters = any(ours != theirs and theirs.isalpha() for ours, theirs in pairs)

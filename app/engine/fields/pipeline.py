@@ -125,7 +125,11 @@ class _Diagnoser:
         """The columns of one in UTF-8 tell all that its lines would, unless damage has reached its signs."""
         hints, syntax = self._hints_with_label, self._syntax_in_utf8
         is_fixed = hints.settings.override or hints.settings.known_encoding(self.path)
-        if is_fixed or not isinstance(syntax, Delimited) or not hidden.is_utf8_text(self.source, self.progress):
+        if (
+            is_fixed
+            or not isinstance(syntax, Delimited)
+            or not hidden.is_utf8_text(self.source, self.progress)
+        ):
             return None
         framing = framing_of(self.source, hints, self.given)
         if framing.ranking.encoding is not UTF_8 or not framing.ranking.case.is_firmly_utf8:
@@ -139,7 +143,9 @@ class _Diagnoser:
     def _in_its_format(self, plain: Analysis) -> Diagnosis:
         source, section = self.source, plain.best.sections[0]
         encoding, has_edits = section.encoding, section.repairer is not None
-        syntax = self._syntax_in_utf8 if encoding is UTF_8 else syntax_of(head_of(source, encoding), self._suffix)
+        syntax = (
+            self._syntax_in_utf8 if encoding is UTF_8 else syntax_of(head_of(source, encoding), self._suffix)
+        )
         if hidden.hides_format(source, plain.best, syntax):
             return self._without_format(plain)
         layout, is_needed = self._layout(syntax, encoding, changes=has_edits or encoding is not UTF_8)
@@ -165,7 +171,9 @@ class _Diagnoser:
         has_escapes = has_strays or hidden.has_escapes(source, encoding, syntax, progress)
         may_change = changes or has_escapes
         has_lengths = (may_change or not syntax) and hidden.has_lengths(source, encoding, progress)
-        is_needed = (has_lengths and may_change) or self.hints.columns or (changes and syntax and syntax.declared)
+        is_needed = (
+            (has_lengths and may_change) or self.hints.columns or (changes and syntax and syntax.declared)
+        )
         syntax = syntax or (Serialized() if has_lengths else Plain())
         return Layout(syntax, encoding, has_escapes=has_escapes, offers_decoding=has_strays), bool(is_needed)
 

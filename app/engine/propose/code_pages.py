@@ -1,5 +1,6 @@
 """Which legacy encodings some phrases may be in, or may have been in before they were misread."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, compress
@@ -21,6 +22,19 @@ from mojiscope.engine.repair.story import Story
 
 _MOST_LEGACY, _MOST_DECODINGS = 8, 14
 _FAINTEST_VOTE, _A_REAL_WORD = 0.03, 4
+_CUT_UTF8 = re.compile(
+    r"""(?x) (?: [\udcc2-\udcdf] | (?<=[^\0-\x7f]) [\udce0-\udcf4][\udc80-\udcbf]{0,2} )
+    (?= [\r\n\t,;"|] | \Z )"""
+)
+
+
+def is_only_cut_short(texts: Sequence[str]) -> bool:
+    """Whether every undecodable byte ends a field, and starts a character like the texts' other UTF-8."""
+    text = "\n".join(texts)
+    if not has_undecodable(text) or has_undecodable(_CUT_UTF8.sub("", text)):
+        return False
+    whole = text.encode(errors="ignore")
+    return all(ord(cut[0]) & 0xFF in whole for cut in set(_CUT_UTF8.findall(text)))
 
 
 def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]:

@@ -92,7 +92,9 @@ def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indi
     found = []
     if np.count_nonzero(latin):
         starts, lengths = terms.starts[latin], terms.lengths[latin]
-        is_one_alphabet = _make_an_alphabet_elsewhere("".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH])))))
+        is_one_alphabet = _make_an_alphabet_elsewhere(
+            "".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH]))))
+        )
         found.append(starts if is_one_alphabet else _gain_by_another_page(text, starts, lengths))
     if len(faint) and np.count_nonzero(others):
         ends = places_of(LINE_ENDS + FIELD_ENDS, text)

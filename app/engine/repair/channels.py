@@ -32,6 +32,7 @@ _SWALLOWED = {" ": 0.7, "\n": 2.0, "\r": 2.5, ",": 2.0, ".": 2.0, '"': 2.5} | di
     "\t!'()-/0123456789:;<?", 5.0
 )
 _VALID = rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
+_TWO_THIRDS_OF_A_LETTER = re.compile(rb"[\xe0\xe1\xea-\xed][\x80-\xbf]\Z")
 _ONLY_A0_WAS_A_SPACE = (np.arange(256)[:, None] == 0xA0) | (np.arange(256) != NOTHING)
 _TAILS_AND_MARKS = [bytes([each]) for each in (*_TAILS, ord("?"), _REPLACED)]
 _LONGEST_RUN = 600
@@ -173,6 +174,10 @@ class Channel:
         if values := self._stand_ins.get(byte):
             is_last = run[int(place) + 1 : int(place) + 2] not in _TAILS_AND_MARKS
             is_final_space = byte == ord(" ") and is_last and not self._spaces_are_holes
+            if is_final_space and _TWO_THIRDS_OF_A_LETTER.search(
+                run[: int(place)]
+            ):  # as in a title that was cut
+                yield _Byte(_TAILS, priors.CUT_BYTE, end=place)
             yield _Byte(
                 values,
                 priors.TIDIED_SPACE if is_final_space else priors.MARKED_BYTE,
