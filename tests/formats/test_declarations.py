@@ -315,6 +315,12 @@ def test_a_c_constant_that_would_be_several_bytes_holds_the_file(fix, command):
     assert fix("a.c", program, "--to", "cp850", command=command) == program.decode("cp1252").encode("cp850")
 
 
+def test_perl_that_encodes_its_output_is_told_of_its_new_encoding(fix):
+    start, rest = "#!/usr/bin/perl\n", f'binmode STDOUT, ":utf8";\nprint "{GERMAN}";\n'
+    assert fix("a.pl", (start + rest).encode("cp1252")) == f"{start}use utf8;\n{rest}".encode()
+    assert fix("a.pl", f'print "{GERMAN}";\n'.encode("cp1252")) == f'print "{GERMAN}";\n'.encode()
+
+
 @pytest.mark.parametrize("packages", ["isolatin1", "a4, umlaut"])
 def test_an_old_latex_package_that_stands_for_a_code_page_holds_the_file(fix, packages):
     document = f"\\documentclass{{article}}\n\\usepackage{{{packages}}}\n{GERMAN}\n"

@@ -111,8 +111,9 @@ def decide(
     while len(twins := [judged for judged in stories if judged.is_in_a_tie]) > 1:
         search.drop(min(twins, key=lambda judged: judged.margin).story)
         stories = _all_judged(search.findings(), search, first, hints)
+    spares, spares_examples = _spares(stories), _has_little_damage(stories)
     return Decision(
-        [_decided(column, stories, first) for column in search.columns],
+        [Decided(_mixture(column, stories, spares, first), spares_examples) for column in search.columns],
         stories,
         any(column.examined for column in search.columns),
     )
@@ -217,8 +218,7 @@ def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
     return is_mostly_examples or any(has_tokens(column.vocabulary.text) for column in search.columns)
 
 
-def _decided(column: Column, stories: list[Judged], first: Story) -> Decided:
-    spares = _spares(stories)
+def _mixture(column: Column, stories: list[Judged], spares: dict[Story, Component], first: Story) -> Mixture:
     kept = {
         judged.story: judged
         for judged in stories
@@ -228,11 +228,12 @@ def _decided(column: Column, stories: list[Judged], first: Story) -> Decided:
     mixture += [spare for story, spare in spares.items() if story not in kept]
     if all(component.story != AS_IS for component in mixture):
         mixture.append(replace(SPARE_AS_IS, language=mixture[0].language))
-    damage = [
-        evidence for judged in stories if judged.story.is_damage for evidence in judged.evidence.values()
-    ]
-    plain_damage = sum(len(evidence.texts) - evidence.examples for evidence in damage)
-    return Decided((*mixture, *_shifts(column.vocabulary)), plain_damage < _MUCH_DAMAGE)
+    return (*mixture, *_shifts(column.vocabulary))
+
+
+def _has_little_damage(stories: list[Judged]) -> bool:
+    damage = [own for judged in stories if judged.story.is_damage for own in judged.evidence.values()]
+    return sum(len(evidence.texts) - evidence.examples for evidence in damage) < _MUCH_DAMAGE
 
 
 def _spares(stories: list[Judged]) -> dict[Story, Component]:

@@ -29,7 +29,7 @@ from mojiscope.engine.model.tables import COLUMNS, language_of
 from mojiscope.engine.model.words import letter_costs
 from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
 from mojiscope.engine.repair.misfits import is_a_list_of_letters, share_in_order
-from mojiscope.engine.repair.steps import WINDOWS_1252, Recased, Step
+from mojiscope.engine.repair.steps import USUAL_STEP, Recased
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.tokens import foreign_words
 
@@ -112,7 +112,7 @@ def _of_the_kind(story: Story, language: int) -> Features:
     return {
         "only decodes": not story.is_damage,
         "checks itself": story.checks_itself and story.keeps_ascii,
-        "the usual story": story.steps[:1] == (Step("utf-8", WINDOWS_1252),),
+        "the usual story": story.steps[:1] == (USUAL_STEP,),
         "changes ASCII": not story.keeps_ascii,
         "in pairs": any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in story.steps),
         "recased": any(isinstance(step, Recased) for step in story.steps),

@@ -12,7 +12,7 @@ from mojiscope.engine.model.tables import lines_at
 from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
 from mojiscope.engine.repair.examples import has_example
-from mojiscope.engine.repair.steps import LATIN_1, WINDOWS_1252, Step, common_misreadings
+from mojiscope.engine.repair.steps import LATIN_1, USUAL_STEP, Step, common_misreadings
 
 LONGEST = 1 << 14
 _MAY_HIDE_MORE = re.compile(
@@ -22,7 +22,7 @@ _MAY_HIDE_MORE = re.compile(
     | \\ | &\#?\w+; | %[cC]3 | :" | =\? | =[C-F][0-9A-F]   # escapes, or lengths
     """
 )
-_USUAL_STEPS = (Step("utf-8", WINDOWS_1252), Step("utf-8", LATIN_1))
+_USUAL_STEPS = (USUAL_STEP, Step("utf-8", LATIN_1))
 _BYTES_THAT_PROVE = 8
 
 

@@ -13,7 +13,7 @@ from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.syntax import LOOSE, Group, Label, NotParsedError, Page, Role
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.examples import is_example
-from mojiscope.engine.repair.steps import WINDOWS_1252, Step
+from mojiscope.engine.repair.steps import USUAL_STEP
 from mojiscope.engine.text.by_columns import may_nest
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
@@ -22,7 +22,6 @@ from mojiscope.engine.text.values import Value
 
 _MOST_GROUPS, _MOST_COLUMNS, _A_COLUMN, _MOST_EXAMPLES = 5000, 40, 3, 200
 _SOUND_ESCAPE = re.compile(r"[^\x00-\x7f]\\\\[^\x00-\x7f]")
-_USUAL_STEP = Step("utf-8", WINDOWS_1252)
 
 
 @dataclass
@@ -94,7 +93,7 @@ class Gathered:
         if (
             not is_in_a_row
             and self._examples_tried < _MOST_EXAMPLES
-            and (meant := _USUAL_STEP.undo(value.text))
+            and (meant := USUAL_STEP.undo(value.text))
         ):
             self._examples_tried += 1
             if is_example(page.text, value.start, value.end, meant):

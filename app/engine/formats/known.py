@@ -7,7 +7,14 @@ from mojiscope.engine.formats.code.properties import Properties, PropertiesBytes
 from mojiscope.engine.formats.code.registry_files import RegistryFile
 from mojiscope.engine.formats.code.server_pages import ServerPage
 from mojiscope.engine.formats.code.settings_files import Ini, Toml, Yaml
-from mojiscope.engine.formats.code.source_code import CodingComment, EditorSettings, PowerShell, Python, Ruby
+from mojiscope.engine.formats.code.source_code import (
+    CodingComment,
+    EditorSettings,
+    Perl,
+    PowerShell,
+    Python,
+    Ruby,
+)
 from mojiscope.engine.formats.code.style_sheets import StyleSheet
 from mojiscope.engine.formats.data.cards import CardCharsets, Cards
 from mojiscope.engine.formats.data.gedcom import Gedcom, GedcomLines
@@ -43,6 +50,7 @@ FORMATS: list[Format] = [
     RegistryFile(),
     Python(),
     Ruby(),
+    Perl(),
     PowerShell(),
     CodingComment(),
     CatalogueHeader(),

@@ -18,6 +18,7 @@ from mojiscope.engine.repair.misfits import are_real_words
 from mojiscope.engine.repair.steps import (
     CESU_8,
     LATIN_1,
+    USUAL_STEP,
     WINDOWS_1252,
     ReadAsUtf16,
     Recased,
@@ -148,7 +149,7 @@ def _damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
         may_be_twice = depth > 1 and not results and step.misread not in PAIRED_PAGES
         stories += [Story((step,)), *[Story((step, step))] * may_be_twice]
         if depth == 1 and step.misread in (WINDOWS_1252, LATIN_1) and _TWICE_WITH_A_LOSS.search(text):
-            stories.append(Story((Step("utf-8", WINDOWS_1252), step)))
+            stories.append(Story((USUAL_STEP, step)))
         # In pairs, a few of any words are UTF-8 by chance, and then they are junk.
         is_chance = ENCODINGS[step.misread].kind is Kind.MULTI_BYTE and 4 * len(results) < len(words)
         if depth < _DEEPEST and not is_chance and len(suspects("\n".join(results))[0]):

@@ -267,6 +267,7 @@ class LostEscapes(Step):
 
 
 CESU_8 = "cesu-8"
+USUAL_STEP = Step("utf-8", WINDOWS_1252)
 SHIFTS = (Shifted("iso-2022-jp", "utf-8"), LostEscapes("iso-2022-jp", "us-ascii-strict"))
 
 

@@ -10,9 +10,9 @@ from mojiscope.engine.charsets.encoding import Encoding, Kind
 from mojiscope.engine.messages import stories as say
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.model import priors
-from mojiscope.engine.repair.steps import CESU_8, WINDOWS_1252, Step
+from mojiscope.engine.repair.steps import CESU_8, USUAL_STEP, Step
 
-SAVED_ON_A_MAC = (Step("utf-8", WINDOWS_1252), "macintosh")
+SAVED_ON_A_MAC = (USUAL_STEP, "macintosh")
 """Excel for Mac reads a UTF-8 table as Windows-1252, and saves it as Mac Roman."""
 
 

@@ -3,13 +3,13 @@
 import io
 import re
 import tokenize
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading, for_writing
 from mojiscope.engine.charsets.declarations import Declaration, find_coding
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.charsets.tables import OWN
-from mojiscope.engine.formats.format import Copy, Format, UnreadableError
+from mojiscope.engine.formats.format import Copy, Correction, Format, UnreadableError
 from mojiscope.engine.messages import exports
 
 _SHEBANG = re.compile(r"#![^\r\n]*(?:\r\n?|\n)")
@@ -126,6 +126,24 @@ class Ruby(_Script):
 
     def is_true(self, label: str, copy: Copy) -> bool:
         return label.lower() in _NO_ENCODING or super().is_true(label, copy)
+
+
+class Perl(Format):
+    """Without `use utf8` its strings are Latin-1, which matters once the script encodes what it writes."""
+
+    _ENCODES = re.compile(r""":(?:utf8\b|encoding\()|\bencode(?:_utf8)?\s*\(""")
+    _DECODES = re.compile(r"^\s*use\s+(?:utf8|encoding)\b|\bdecode(?:_utf8)?\s*\(", re.MULTILINE)
+
+    def recognises(self, head: str, suffix: str) -> bool:
+        is_perl = suffix in (".pl", ".pm", ".cgi", ".t") or re.match(r"#![^\r\n]*perl", head)
+        return bool(is_perl and self._ENCODES.search(head) and not self._DECODES.search(head))
+
+    def corrections(self, copy: Copy) -> Iterator[Correction]:
+        if copy.target is UTF_8 and copy.changes_encoding and not copy.is_ascii:
+            start = shebang.end() if (shebang := _SHEBANG.match(copy.head)) else 0
+            yield Correction(
+                start, start, f"use utf8;{copy.line_end}", exports.DECLARATION_ADDED(label="utf8")
+            )
 
 
 class PowerShell(Format):
