@@ -57,6 +57,11 @@ class Judged:
         return not self.story.is_damage and bool(self.is_main or _BYTES_OUTSIDE_UTF8.search(words))
 
     @property
+    def is_widespread(self) -> bool:
+        whole = Evidence.pooled(self.evidence.values())
+        return whole.typical_followers > whole.dissenters + whole.strangers + whole.alike
+
+    @property
     def is_in_a_tie(self) -> bool:
         """Whether it is doubtful, and another story would repair some of its words too."""
         return self.probability < priors.SURE and any(own.displaced for own in self.evidence.values())
@@ -89,7 +94,7 @@ class Decision:
             story, chance = judged.story, judged.probability
             if not story.is_damage and not (is_plain and story == first):
                 chances.append(chance if any(map(judged.is_kept_in, judged.probabilities)) else 1 - chance)
-            elif first.steps and story.decoding != first:
+            elif first.steps and (story.decoding != first or (chance > 0.5 and judged.is_widespread)):
                 chances.append(max(chance, 1 - chance))
         return prod(chances)
 

@@ -90,8 +90,6 @@ def decoding_features(text: str, encoding: Encoding) -> Features:
             uses.setdefault(letter, []).append(is_real)
     unattested = [len(words) for letter, words in uses.items() if not letter.isascii() and not any(words)]
     is_a_page = encoding.ascii_compatible and encoding.kind is Kind.SINGLE_BYTE
-    looks = _looks(text)
-    looks["suspect pairs"] = min(1.0, looks["suspect pairs"] + looks.pop("suspect East Asian pairs"))
     return {
         "rarity": min(ENCODINGS[encoding.narrow_of or encoding.label].rarity, _RAREST_FITTED) / 5 * is_a_page,
         "in pairs": encoding.kind is not Kind.SINGLE_BYTE,
@@ -103,7 +101,7 @@ def decoding_features(text: str, encoding: Encoding) -> Features:
         "letters in no real word": log1p(len(unattested)),
         "words of the worst letter": log1p(max(unattested, default=0)),
         "other words": log1p(np.count_nonzero(~real)),
-        **looks,
+        **_looks(text),
     }
 
 
@@ -214,9 +212,6 @@ def _looks(text: str) -> dict[str, float]:
     pairs = dict(
         zip((text[max(0, at - 1) : at + 1] for at in places.tolist()), strengths.tolist(), strict=True)
     )
-    # Names there are full of rare characters, so such pairs say less than others do.
-    are_east_asian = [max(pair) >= "\u3000" for pair, strength in pairs.items() if strength >= priors.SUSPECT]
-    room = 3 + _in_letters(text) / 6
     return {
         "real words": log1p(weights[real].sum()),
         "share of real words": (weights[real].sum() + 0.25) / (weights.sum() + 0.5),
@@ -225,7 +220,8 @@ def _looks(text: str) -> dict[str, float]:
         "junk": float(junk.mean()),
         "worst pair": max(pairs.values(), default=0) / 10,
         "glaring pairs": log1p(sum(each >= priors.GLARING for each in pairs.values())),
-        "suspect pairs": min(1.0, are_east_asian.count(False) / room),
-        "suspect East Asian pairs": min(1.0, are_east_asian.count(True) / room),
+        "suspect pairs": min(
+            1.0, sum(each >= priors.SUSPECT for each in pairs.values()) / (3 + _in_letters(text) / 6)
+        ),
         "controls": any("\x80" <= each <= "\x9f" for each in set(text)),
     }

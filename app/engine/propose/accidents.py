@@ -166,7 +166,8 @@ def _damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
         line for line in texts if not has_undecodable(line) and any(word in line for word in unexplained)
     ]
     legacy = [Story((step,)) for step in legacy_misreadings(lines, depth)] if lines else []
-    stories += legacy if legacy and reads_better(legacy, lines, lines) else []
+    apart_and_together = [*lines, " ".join(lines)]
+    stories += legacy if legacy and reads_better(legacy, apart_and_together, apart_and_together) else []
     stories += lost_holes(text, legacy) if depth == 1 else []
     return [*stories, *(Story((step,)) for step in _read_as_utf16(text))]
 
