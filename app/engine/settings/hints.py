@@ -19,6 +19,8 @@ class Hints:
     languages: tuple[str, ...] = ()
     known_word: str = ""
     """A word that the user knows to be in the text."""
+    font: str = ""
+    """The name of the font that the text is set in."""
     guess: bool = False
     """Whether to take the likeliest letter wherever one was lost."""
     format: str | None = None
