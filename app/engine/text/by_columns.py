@@ -16,8 +16,8 @@ _NESTING = {sign: re.compile(pattern) for sign, pattern in [("&", r"&[#\w]"), ("
 
 
 def may_nest(text: str) -> bool:
-    """Whether a cell may have escapes or lengths of its own, and so must be opened by itself."""
-    has_signs = "\\" in text or ':"' in text or "=?" in text
+    """Whether a cell may have escapes, lengths or keys of its own, and so must be opened by itself."""
+    has_signs = "\\" in text or ':"' in text or '":' in text or "=?" in text
     return has_signs or any(sign in text and pattern.search(text) for sign, pattern in _NESTING.items())
 
 
