@@ -28,6 +28,8 @@ class Kind(Enum):
     LABELLED = auto()
     """It may stay in any encoding, so long as its label is true."""
     UNICODE = auto()
+    TABLE = auto()
+    """A `tables.sheet.Sheet`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,8 @@ from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labell
 from mojiscope.engine.containers.nested import Nested
 from mojiscope.engine.containers.office.agreement import Sheet, in_agreement
 from mojiscope.engine.containers.spool import Spool, is_same
+from mojiscope.engine.containers.tables import sheet as tables
+from mojiscope.engine.containers.tables.judging import diagnose_sheet
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import NoSuchColumnError
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
@@ -51,6 +53,8 @@ def diagnose_part(
 ) -> Diagnosis:
     """`source` is what `part.open()` gave. `like` is the diagnosis of `part.like`, if that is at hand."""
     hints = replace(hints, format=None)
+    if isinstance(source, tables.Sheet):
+        return diagnose_sheet(source, hints, encoding, progress)
     if part.kind is Kind.LABELLED:
         if part.like and not hints.columns:
             like = like or diagnose_part(part.like, part.like.open(), hints)
@@ -235,7 +239,7 @@ class ContainerExport:
         options = self.options if part.kind is Kind.FILE else _in_utf8(self.options)
         export = Export(source, reading, options, choices)
         copy = spool.add(export.blocks(progress))
-        if part.kind in (Kind.FILE, Kind.UNICODE) and is_same(source, copy):
+        if part.kind in (Kind.FILE, Kind.UNICODE, Kind.TABLE) and is_same(source, copy):
             return Treated(part, source, diagnosis, None, tuple(export.corrections_in_words))
         self._count(part, export.checked)
         return Treated(part, source, diagnosis, copy, tuple(export.corrections_in_words))

@@ -10,6 +10,7 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Kind
 from mojiscope.engine.containers.export import ContainerExport, Treated
+from mojiscope.engine.containers.tables.sheet import Sheet
 from mojiscope.engine.fields.locations import Location, Locator, Value
 from mojiscope.engine.fields.places import is_a_sheet, syntax_in
 from mojiscope.engine.messages import review as say
@@ -54,6 +55,7 @@ def _changes_in(
 ) -> Iterator[Change]:
     """For each value, one for the repairs that are made, and one for those that are only offered."""
     locator, has_lines, title_of = None, not is_a_sheet(source), cache(attrgetter("title"))
+    in_table = source.placer() if isinstance(source, Sheet) else None
 
     def value_of(edit: Edit) -> tuple[Location, Value]:
         nonlocal locator
@@ -67,6 +69,7 @@ def _changes_in(
     for _, run in groupby(located, key=lambda found: found[1].start):
         (location, value, first), *others = run
         location = location if has_lines else location._replace(line=None)
+        location = in_table(location) if in_table else location
         yield from _of_value(location, value, [first, *(edit for *_, edit in others)], title_of)
     source.check_unchanged()
 

@@ -1,0 +1,1 @@
+"""Tables that a library holds. `container.py` tells how to add a kind."""

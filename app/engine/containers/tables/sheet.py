@@ -1,0 +1,111 @@
+"""A table, handed over as a CSV file whose first row names the columns."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from mojiscope.engine.containers.container import ContainerError
+from mojiscope.engine.containers.spool import Spool, as_file
+from mojiscope.engine.containers.tables.table import Row, Table
+from mojiscope.engine.fields.locations import Location
+from mojiscope.engine.formats.data.tables import SHEET
+from mojiscope.engine.messages import containers as say
+from mojiscope.engine.text.source import BLOCK, Progress, Source
+
+_LONGEST_CELL = 2**31 - 1
+# One such value would make the whole sheet look binary. PHP's serialized objects have NULs too, but apart.
+_BINARY = re.compile("\0[\0-\x08\x0e-\x19]|[\x01-\x08\x0e-\x19]\0")
+
+
+class Sheet:
+    """A `Source`. The table is read once, when this is made."""
+
+    suffix = SHEET
+
+    def __init__(self, table: Table, spool: Spool, progress: Progress) -> None:
+        self.table = table
+        self.has_bytes = self.has_unicode = False
+        """Whether any value outside ASCII came as `bytes`, and any as `str`."""
+        self._csv = spool.add(self._blocks(progress))
+        self.size = self._csv.size
+
+    def read(self, start: int, end: int) -> bytes:
+        return self._csv.read(start, end)
+
+    def check_unchanged(self) -> None:
+        pass
+
+    def placer(self) -> Callable[[Location], Location]:
+        """Turns places in the sheet, asked for in order, into places in the table."""
+        table, rows, reached, cells = self.table, cells_in(self, self.table), 0, list[str]()
+
+        def placed(location: Location) -> Location:
+            nonlocal reached, cells
+            row = location.row or 0
+            if table.key and row > reached:
+                cells, reached = next(islice(rows, row - reached - 1, None)), row
+            key = ", ".join(f"{shown(table.columns[at])}={cells[at]}" for at in table.key if row > 1)
+            return location._replace(table=table.name, row=row - 1 if row > 1 else None, key=key)
+
+        return placed
+
+    def _blocks(self, progress: Progress) -> Iterator[bytes]:
+        table, width = self.table, len(self.table.columns)
+        writer = csv.writer(text := io.StringIO())
+        writer.writerow(map(self._cell, table.columns))
+        for done, row in enumerate(table.rows()):
+            writer.writerow(map(self._cell, row[:width]))
+            if text.tell() > BLOCK:
+                progress(done, max(done, table.count))
+                yield text.getvalue().encode(errors="surrogateescape")
+                text.seek(0)
+                text.truncate()
+        yield text.getvalue().encode(errors="surrogateescape")
+
+    def _cell(self, value: object) -> str:
+        text = shown(value)
+        if not text.isascii():
+            if isinstance(value, bytes):
+                self.has_bytes = True
+            else:
+                self.has_unicode = True
+        return text
+
+
+def shown(value: object) -> str:
+    """As its cell has it. A byte that is not UTF-8 is a lone surrogate."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="surrogateescape")
+    if isinstance(value, str):
+        return "" if "\0" in value and _BINARY.search(value) else value
+    if value is None or isinstance(value, memoryview):
+        return ""
+    return text if (text := str(value)).isascii() else ""
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str | bytes) and bool(shown(value) or not value)
+
+
+def cells_in(sheet: Source, table: Table) -> Iterator[list[str]]:
+    """Row by row, from the names of the columns on."""
+    csv.field_size_limit(_LONGEST_CELL)
+    try:
+        yield from csv.reader(io.TextIOWrapper(as_file(sheet), "utf-8", "surrogateescape", newline=""))
+    except csv.Error as error:
+        raise ContainerError(say.LINES_CHANGED(name=table.name)) from error
+
+
+def comparable(row: Row) -> tuple[object, ...]:
+    """Text is the same whether it comes as `str` or in UTF-8, and NaN is the same as itself."""
+    return tuple(map(_comparable, row))
+
+
+def _comparable(value: object) -> object:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    return value.tobytes() if isinstance(value, memoryview) else (repr(value),)

@@ -1,0 +1,32 @@
+"""What a format says of one of its tables."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+Row = Sequence[object]
+"""A `str` is text, and `bytes` are text in an encoding that must be found. Only those two ever change.
+
+None is NULL, and a `memoryview` is binary data: both look empty. Anything else, such as a number, is shown as
+`str` gives it. Values past the last column, such as a row's address, are not shown.
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: Sequence[str | bytes]
+    rows: Callable[[], Iterable[Row]]
+    """The same rows in the same order each time that it is called, which may be on any thread."""
+    count: int = 0
+    """About how many rows there are, for progress."""
+    key: tuple[int, ...] = ()
+    """The columns that tell a row from the others, for reports."""
+    label: str | None = None
+    """The encoding that readers take its `bytes` to be in. If they read rightly so, the table is sound."""
+    can_rename: bool = False
+    """Whether the names of its columns may be repaired."""
+    keeps_order: bool = True
+    """False where repairing a key moves its row."""
+
+
+Column = tuple[Table, int]
