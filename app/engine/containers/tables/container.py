@@ -49,7 +49,7 @@ class Tables(Container):
         super().__init__(source)
         self.tables: dict[Part, Table] = {}
         self.links: list[Sequence[Column]] = []
-        """Columns whose equal values must stay equal: one that is referred to, then those that refer to it."""
+        """Columns whose equal values must stay equal: a key, and then those that refer to it."""
         self._sheets: dict[Table, Sheet] = {}
         self._spool = Spool()
 
