@@ -37,7 +37,7 @@ def convert_directly(export: ExportOptions, arguments: Mapping[str, Any]) -> boo
             )
             encoding, progress = for_reading(label, source.read(0, 4)), stack.enter_context(progress_bar("B"))
             blocks = direct_blocks(source, encoding, export.target, has_bom, progress)
-            blocks = packing_for(source, Path(output)).packed(blocks)
+            blocks = packing_for(source, Path(output), export.target).packed(blocks, progress)
             if output == "-":
                 pipes.write_out(blocks)
             else:

@@ -81,7 +81,7 @@ def test_a_copy_is_packed_as_its_suffix_says(command, line, suffix, module):
 @pytest.mark.parametrize(
     ("original", "copy", "fitting"),
     [
-        *[("a.csv", f"b.{end}", ".csv") for end in ("zip", "xlsx", "xls", "xlsx.gz", "tgz", "zst", "json")],
+        *[("a.csv", f"b.{end}", ".csv") for end in ("zip", "xls", "xlsx.gz", "tgz", "zst", "json")],
         *[("a.xlsx", f"b.{end}", ".xlsx") for end in ("csv", "csv.gz", "ods", "xlsm", "docx", "xls")],
         ("a.zip", "b.xlsx", ".zip"),
         ("a.zip", "b.txt", ".zip"),

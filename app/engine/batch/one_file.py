@@ -31,6 +31,7 @@ from mojiscope.engine.messages import containers
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.diffs import unified_diff
 from mojiscope.engine.output.export import Export
+from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.permissions import make_folders
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import (
@@ -98,7 +99,8 @@ class _Treatment:
 
     @cached_property
     def _packing(self) -> Packing:
-        return packing_for(self.source, self.job.target)
+        options = self.plan.options or ExportOptions()
+        return packing_for(self.source, self.job.target, options.target, self.plan.hints.format)
 
     def _of_text(self, head: bytes, encoding: Encoding | None) -> tuple[Outcome, Export | None]:
         source, job, plan, progress = self.source, self.job, self.plan, self.progress
@@ -155,7 +157,7 @@ class _Treatment:
 
     def _written(self, outcome: Outcome, export: Export | ContainerExport) -> Outcome:
         source, plan, notes = self.source, self.plan, list[str]()
-        blocks = _Compared(source, self._packing.packed(export.blocks(self.progress)))
+        blocks = _Compared(source, self._packing.packed(export.blocks(self.progress), self.progress))
         if plan.dry_run or plan.in_place:
             for _ in blocks:
                 if blocks.differs and not plan.dry_run:
@@ -190,6 +192,8 @@ class _Treatment:
     def _set_aside(self, outcome: Outcome) -> Outcome:
         plan, entry, notes = self.plan, self.job.entry, list[str]()
         if plan.complete and (target := self.job.target) and not plan.dry_run:
+            if self._packing.workbook:
+                raise self._packing.workbook.refusal
             if self._packing.unpack:
                 raise SuffixError(say.WRONG_SUFFIX(path=target, suffix=target.suffix, fitting=".gz"))
             notes = [say.COPIED_AS_IT_IS(), *self._save(self._packing.packed(raw_blocks(self.source)))]

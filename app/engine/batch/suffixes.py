@@ -1,4 +1,4 @@
-"""A copy is what its suffix says: it is packed or unpacked to fit, or else refused."""
+"""A copy is what its suffix says: it is packed, unpacked or made a workbook to fit, or else refused."""
 
 import bz2
 import gzip
@@ -14,11 +14,15 @@ from io import BufferedIOBase
 from pathlib import PurePath
 from typing import Protocol
 
+from mojiscope.engine.batch.as_workbook import AsWorkbook
+from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.gzip_files import SIGNATURE as GZIP_SIGNATURE
 from mojiscope.engine.containers.spool import as_file
+from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.saving import SaveError
-from mojiscope.engine.text.source import FileSource, Source
+from mojiscope.engine.text.source import FileSource, Progress, Source, no_progress
 
 
 class _Packer(Protocol):
@@ -72,8 +76,11 @@ class Packing:
     unpack: bool = False
     """Whether the original's own gzip layer is taken off."""
     packer: Callable[[], _Packer] | None = None
+    workbook: AsWorkbook | None = None
 
-    def packed(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    def packed(self, blocks: Iterable[bytes], progress: Progress = no_progress) -> Iterator[bytes]:
+        if self.workbook:
+            blocks = self.workbook.blocks(blocks, progress)
         if not self.packer:
             yield from blocks
             return
@@ -82,8 +89,13 @@ class Packing:
         yield packer.flush()
 
 
-def packing_for(source: Source, target: PurePath | None) -> Packing:
-    """Raises `SuffixError` where the target's name promises another kind of file than the copy is."""
+def packing_for(
+    source: Source, target: PurePath | None, encoding: Encoding = UTF_8, format_name: str | None = None
+) -> Packing:
+    """Raises `SuffixError` where the target's name promises another kind of file than the copy is.
+
+    `encoding` is the copy's, and `format_name` is as in `Hints`.
+    """
     original = source.path if isinstance(source, FileSource) else PurePath()
     if not target or not target.suffix or target.name == original.name:
         return Packing()
@@ -93,7 +105,11 @@ def packing_for(source: Source, target: PurePath | None) -> Packing:
         with gzip.GzipFile(fileobj=as_file(source)) if is_gzip else as_file(source) as content:
             fitting = _instead_of(wanted, own, content)
         if fitting:
-            raise SuffixError(say.WRONG_SUFFIX(path=target, suffix=wanted, fitting=fitting))
+            refusal = SuffixError(say.WRONG_SUFFIX(path=target, suffix=wanted, fitting=fitting))
+            if outer != ".xlsx" or (not is_gzip and file_kind(source.read(0, 4096))):
+                raise refusal
+            suffix = f".{format_name}" if format_name else own
+            return Packing(is_gzip, workbook=AsWorkbook(target, encoding, suffix, refusal))
     if is_gzip and (outer in _GZIP or outer == original.suffix.lower()):
         return Packing()
     return Packing(is_gzip, _PACKERS.get(outer))

@@ -20,7 +20,7 @@ SHEET = ".sheet"
 _SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 _SEPARATORS = "\t;|,\x1f\x01"
 _ROWS_TRIED, _FEWEST_ROWS, _REGULAR = 40, 3, 0.8
-_NAMED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[\r\n]')
+NAMED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[\r\n]')
 _ESCAPED_QUOTE = re.compile(r'(?<!\\)\\"[^\t;|,\r\n"]')
 _NUMBER = re.compile(r"[-+]?[\d.,:/ -]+")
 # Files that were joined, or misread whole, have a BOM before a row's first quote.
@@ -74,7 +74,7 @@ class Delimited(Syntax):
 
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Self | None:
-        named = _NAMED_SEPARATOR.match(head) if suffix != SHEET else None
+        named = NAMED_SEPARATOR.match(head) if suffix != SHEET else None
         if suffix == SHEET or named:
             return cls(named[1] if named else ",")._with_heading(head)
         is_said = suffix in _SUFFIXES
@@ -221,7 +221,7 @@ class Delimited(Syntax):
     def _with_heading(self, head: str) -> Self:
         """It is the first row that is about as full as any, unless that has numbers in it."""
         rows = [[value for *_, value in row] for row in islice(self.rows(head), _ROWS_TRIED)]
-        if _NAMED_SEPARATOR.match(head):
+        if NAMED_SEPARATOR.match(head):
             rows[0] = []
         filled = [sum(map(bool, row)) for row in rows]
         most, width = max(filled, default=0), max(map(len, rows), default=0)
