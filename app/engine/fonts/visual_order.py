@@ -1,0 +1,55 @@
+"""Hebrew and Arabic that were stored as they are drawn, from left to right."""
+
+import re
+import unicodedata
+
+from mojiscope.engine.fonts.table import KnownTable
+from mojiscope.engine.messages import fonts as say
+
+_RTL = "\u0591-\u05f4\u0600-\u065f\u066e-\u06ef\u06fa-\u06ff\u0750-\u077f\ufb1d-\ufdff\ufe70-\ufefc"
+_LTR = "A-Za-zÀ-ÖØ-öø-\u052f"
+RIGHT_TO_LEFT = re.compile(f"[{_RTL}]")
+_LEFT_TO_RIGHT = re.compile(f"[{_LTR}]")
+_STRETCH = re.compile(f"[{_RTL}](?:[^{_LTR}]*[{_RTL}])?")
+# What is read from left to right even inside such a line: Latin words with all between them, and numbers.
+_UNIT = re.compile(
+    rf"\d*[{_LTR}](?:[^{_RTL}]*[{_LTR}\d])?|[$€£₪#]?\d+(?:[.,:/\u066b\u066c-]\d+)*%?|.", re.DOTALL
+)
+_MIRRORED = dict(zip("()[]{}<>«»", ")(][}{><»«", strict=True))
+_SHAPED = re.compile("[\ufb1d-\ufdf1\ufe70-\ufefc]+")
+
+_FINAL_FORMS = "".join(
+    form for form in map(chr, range(0xFE70, 0xFEFD)) if unicodedata.name(form, "").endswith("FINAL FORM")
+)
+# A word that starts with what can only end one.
+_BACKWARDS = re.compile(f"[ךםןףץةى{_FINAL_FORMS}](?<![{_RTL}\u200d'\"].)[{_RTL}]{{2}}")
+
+
+def in_reading_order(line: str) -> str:
+    right_to_left = len(RIGHT_TO_LEFT.findall(line))
+    if not right_to_left:
+        return line
+    if right_to_left < len(_LEFT_TO_RIGHT.findall(line)):
+        return _STRETCH.sub(lambda stretch: _turned(stretch[0]), line)
+    return line.replace(line.strip(), _turned(line.strip()), 1)
+
+
+def _turned(text: str) -> str:
+    units = _UNIT.findall(text)[::-1]
+    # Some programs store a bracket by its shape, and some by its meaning.
+    if next((unit for unit in units if unit in _MIRRORED), "(") in ")]}>»":
+        units = [_MIRRORED.get(unit, unit) for unit in units]
+    return "".join(units)
+
+
+def unshaped(text: str) -> str:
+    """With letters in the place of their presentation forms."""
+    return _SHAPED.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+
+
+VISUAL_ORDER = KnownTable(
+    "visual-order",
+    say.VISUAL_ORDER,
+    lambda line: unshaped(in_reading_order(line)),
+    lambda sample: not sample.isascii() and bool(_BACKWARDS.search(sample)),
+)
