@@ -82,6 +82,9 @@ class Tables(Container):
         by_table = {self.tables[part]: copy for part, copy in copies.items() if part in self.tables}
         return Changes(self._sheets, by_table, self.links, progress)
 
+    def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
+        return self.write(self.changes(copies, progress), told, progress)
+
     def written(self, copies: Copies, told: list[str], progress: Progress) -> Source:
         changes = self.changes(copies, progress)
         copy = Spool().add(self.write(changes, told, progress), suffix_of(self.source))
