@@ -61,7 +61,6 @@ with tempfile.TemporaryDirectory() as folder:
     tab.views.show_table(False)
     shoot(window, "diagnosis")
     tab.views.show_table(True)
-    tab.repair()
     tab.show_panel(tab.changes)
     shoot(window, "table")
 

@@ -65,7 +65,6 @@ def measure(window, path, label):
     scrolling = run_until(lambda: len(frames) >= 200, scroll)
     scanning = run_until(lambda: not tab.document.work.busy)
     checked = time.perf_counter() - started
-    tab.document.repair()
     QFileDialog.getSaveFileName = lambda *_, **__: (f"{path}.out", "")
     window.save()
     saving = run_until(lambda: tab.document.saved_to)

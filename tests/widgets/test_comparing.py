@@ -68,7 +68,6 @@ def test_bytes_select_their_characters_and_the_reverse(user):
 def test_selection_goes_through_repairs_emoji_and_right_to_left_text(user):
     data = misread(f"😀é {ARABIC}", as_if="latin-1").encode()
     user.open(data)
-    user.press("Ctrl+Return")
     pane = user.tab.comparison.lead
     user.click_byte(pane, 8)
     assert (user.tab.sheet.selection, "U+00E9" in user.tab.details.text.text()) == ((8, 12), True)
@@ -110,7 +109,6 @@ def test_a_story_can_be_composed_by_hand(user):
     user.pick_encoding(dialog.written[0], "855")
     user.pick_encoding(dialog.misread[0], "1252")
     user.click(dialog.use_button)
-    user.click(user.tab.banner.main_button)
     assert user.text() == "Ж"
 
 
@@ -219,7 +217,6 @@ def test_tab_reaches_every_part_and_a_screen_reader_gets_the_text(user):
 
 def test_the_window_fits_a_small_screen(user):
     user.open(table(misread(FRENCH), rows=9))
-    user.take("Repair")
     for keys in ("Ctrl+2", "Ctrl+Shift+H", "Ctrl+Shift+T"):
         user.press(keys)
         least = user.window.minimumSizeHint()

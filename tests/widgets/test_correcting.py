@@ -199,7 +199,6 @@ def test_a_chain_of_unlike_steps_says_where_it_does_not_fit(user):
         user.pick_encoding(button, name)
     assert texts_in(dialog.model, 1) == [RUSSIAN]
     user.click(dialog.use_button)
-    user.take("Repair")
     assert user.saved() == RUSSIAN
 
 

@@ -11,8 +11,6 @@ def test_open_repair_save(user):
     original = user.open(GARBLED)
     assert "misread as Windows-1252" in user.verdict
     assert ("CafÃ©" in user.text(0), "Café" in user.text(1), len(user.tab.sheet.views)) == (True, True, 2)
-    assert user.tab.banner.main_button.text() == "Repair"
-    user.click(user.tab.banner.main_button)
     assert "Repaired 3 places" in user.verdict
     assert ("CafÃ©" in user.text(0), "Café" in user.text(1)) == (True, True)
     copy = user.picks("copy.csv")
@@ -38,23 +36,13 @@ def test_a_legacy_file_is_saved_as_utf8(user, text, codec, name):
     assert copy.read_bytes() == text.encode()
 
 
-@pytest.mark.parametrize(
-    ("answer", "saved"), [("Repair First", REPAIRED), ("Keep It Garbled", GARBLED), ("Cancel", None)]
-)
-def test_saving_offers_an_unapplied_repair(user, answer, saved):
-    user.open(GARBLED)
-    user.answers, copy = [answer], user.picks("copy.csv")
-    user.press("Ctrl+S")
-    assert (copy.read_bytes().decode() if copy.exists() else None) == saved
-
-
 def test_undo_and_redo(user):
     user.open(GARBLED)
-    user.press("Ctrl+Return")
+    user.press("Ctrl+T")
     user.press("Ctrl+Z")
-    assert user.steps[0] == "Repair"
+    assert "Café" in user.text()
     user.press("Ctrl+Shift+Z")
-    assert "Repaired 3 places" in user.verdict
+    assert "CafÃ©" in user.text()
 
 
 def test_rejected_changes_are_neither_shown_nor_saved(user):
@@ -161,7 +149,7 @@ def test_ambiguous_bytes_follow_a_language_a_word_or_a_click(user):
         (b"", "empty", ""),
         (b"\x89PNG\r\n\x1a\n\x00", "not a text file", ""),
         (b"a,???? ???\n", "gone for good", "Show Where"),
-        (f"{GERMAN}\n".encode() + GERMAN.encode("cp1252"), "mixes encodings", "Repair"),
+        (f"{GERMAN}\n".encode() + GERMAN.encode("cp1252"), "several encodings", "Save UTF-8 Copy…"),
     ],
     ids=range(5),
 )

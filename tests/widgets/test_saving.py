@@ -19,7 +19,6 @@ def names(user):
 
 def test_a_copy_is_packed_or_unpacked_as_its_name_says(user):
     user.open(TABLE)
-    user.take("Repair")
     packed = user.picks("b.csv.gz")
     user.press("Ctrl+S")
     assert gzip.decompress(packed.read_bytes()).decode() == REPAIRED
@@ -30,7 +29,6 @@ def test_a_copy_is_packed_or_unpacked_as_its_name_says(user):
 
 def test_a_false_suffix_is_refused(user):
     user.open(TABLE)
-    user.take("Repair")
     user.picks("b.xlsx")
     user.answers = ["OK"]
     user.press("Ctrl+S")
@@ -48,7 +46,6 @@ def test_a_known_structure_is_not_converted(user):
 def test_writing_over_a_file_with_two_names_is_announced(user):
     (user.folder / "twin").hardlink_to(user.open(TABLE))
     user.press("F5")
-    user.take("Repair")
     user.picks("a.csv")
     user.answers = ["Cancel"]
     user.press("Ctrl+S")
@@ -66,7 +63,6 @@ def test_writing_over_a_file_with_two_names_is_announced(user):
 def test_a_copy_that_does_not_read_back_is_not_saved(user, faulty_writer, original, target, answers):
     data = gzip.compress(TABLE.encode()) if original.endswith(".gz") else TABLE.encode()
     path = user.open(data, original)
-    user.take("Repair")
     user.picks(target)
     user.answers = [*answers, "OK"]
     user.press("Ctrl+S")
@@ -108,7 +104,6 @@ def test_a_member_that_does_not_read_back_is_told_of(user, faulty_writer):
         archive.writestr("a.txt", "Le cafÃ© est trÃ¨s bon, et la crÃ¨me aussi.")
         archive.writestr("b.csv", TABLE)
     user.open((user.folder / "made.zip").read_bytes(), "a.zip")
-    user.take("Repair")
     copy = user.picks("b.zip")
     user.answers = ["OK"]
     user.press("Ctrl+S")

@@ -73,7 +73,6 @@ def test_a_column_s_switch_leaves_it_as_it_is(user):
     user.open(people(misread, misread))
     header = user.tab.views.table.grid.header
     user.click(header.viewport(), header.switch_of(2).center())
-    user.take("Repair")
     assert "unticked columns left as they are" in user.verdict and "no repair fits" not in user.verdict
     assert user.saved() == people(city=misread)
     user.click(header.viewport(), header.switch_of(2).center())
@@ -82,7 +81,6 @@ def test_a_column_s_switch_leaves_it_as_it_is(user):
 
 def test_the_copy_for_excel_stays_on_the_banner_after_saving(user):
     user.open(people(misread).replace("Tom Hall", "Herr M?ller"))
-    user.take("Repair")
     user.saved()
     assert {"Open Folder", "Fill In Lost Letters", "Save for Excel…"} <= set(user.steps)
 
@@ -223,11 +221,7 @@ def test_finding_and_the_end_key_move_through_a_long_table(user):
 def test_a_workbook_is_repaired_whole_with_a_correction_in_one_sheet(user):
     (user.folder / "true.xlsx").write_bytes(workbook())
     user.open(workbook(misread), "a.xlsx")
-    assert (
-        user.tab.title == "sheet People"
-        and "In the whole Excel workbook, Repair changes 8 places" in user.verdict
-    )
-    user.take("Repair")
+    assert user.tab.title == "sheet People" and "In the whole Excel workbook, 8 places" in user.verdict
     user.click_cell(1, 0)
     user.type("Anna <Jones>")
     user.press("Return")
@@ -253,7 +247,7 @@ def test_a_sheet_refuses_at_once_what_could_not_be_saved(user):
         user.type("9")
         user.press("Return")
     assert ["cell C2" in user.questions[0], "cell A3" in user.questions[1]] == [True, True]
-    copy, user.answers = user.picks("copy.xlsx"), ["Return"]
+    copy = user.picks("copy.xlsx")
     user.press("Ctrl+S")
     assert values(copy)["Sheet"][1:] == [("Zoë Müller", "9", 3.5), (None, "04109", 7)]
 
@@ -266,7 +260,6 @@ def test_a_workbook_is_not_green_while_another_sheet_has_lost_letters(user):
     user.open(data.getvalue(), "a.xlsx")
     parts = user.window.tab.table
     user.click_row(parts, 1)
-    user.take("Repair")
     assert "1 other part has damage that Repair leaves" in user.verdict
     user.click_row(parts, 0)
     user.take("Fill In Lost Letters")
@@ -277,7 +270,7 @@ def test_a_workbook_is_not_green_while_another_sheet_has_lost_letters(user):
 def test_a_workbook_is_replaced_with_a_backup_and_read_again(user):
     original = user.open(garbled := workbook(misread), "a.xlsx")
     user.picks("a.xlsx")
-    user.answers = ["Repair First", "Replace and Keep a Backup"]
+    user.answers = ["Replace and Keep a Backup"]
     user.press("Ctrl+S")
     assert (values(original)["More"][1][1], (user.folder / "a.xlsx.bak").read_bytes()) == ("München", garbled)
     assert "nothing to repair" in user.verdict and user.window.tabs.count() == 1
@@ -305,7 +298,6 @@ def test_an_archive_s_unclear_member_waits_for_a_choice(user):
 
 def test_gzip_is_seen_through(user):
     user.open(gzip.compress(misread(FRENCH).encode()), "a.txt.gz")
-    user.take("Repair")
     copy = user.picks("copy.txt.gz")
     user.press("Ctrl+S")
     assert (user.text(), gzip.decompress(copy.read_bytes())) == (FRENCH, FRENCH.encode())

@@ -98,20 +98,14 @@ class Saver(QObject):
             self._whole.apply(chosen[1], tell, tell_misfit(self._window))
 
     def save_report(self) -> None:
-        """Of the repairs, whether or not they have been applied yet."""
         document, package, name = self._document, self._package, self._whole.name
 
         def save() -> None:
             options = self._whole.options
             changes = (
-                partial(changes_of_parts, replace(package.export(options), repair=True))
+                partial(changes_of_parts, package.export(options))
                 if package
-                else partial(
-                    changes_of,
-                    replace(
-                        document.export(options), reading=document.reading, choices=document.recipe.choices
-                    ),
-                )
+                else partial(changes_of, document.export(options))
             )
             self._save_beside(
                 say.SAVE_REPORT,
@@ -123,11 +117,7 @@ class Saver(QObject):
         self._whole.when_checked(save)
 
     def copy_repaired(self) -> None:
-        def copy() -> None:
-            self._document.repair()
-            self._copy(self._sheet.lead, 0, self._sheet.size)
-
-        self._document.when_checked(copy)
+        self._document.when_checked(lambda: self._copy(self._sheet.lead, 0, self._sheet.size))
 
     def copy_selection(self) -> None:
         self._copy(self._sheet.active_pane, *self._sheet.selection)
@@ -184,18 +174,6 @@ class Saver(QObject):
             )
             if warning and not ask(self._window, warning, say.CONVERT_ANYWAY, detail=say.PROBABLY_USELESS()):
                 return
-            if whole.can_repair:
-                answer = ask(
-                    self._window,
-                    say.NOT_YET_REPAIRED(),
-                    say.REPAIR_FIRST,
-                    say.KEEP_GARBLED,
-                    safe=say.REPAIR_FIRST,
-                )
-                if answer is None:
-                    return
-                if answer is say.REPAIR_FIRST:
-                    whole.repair()
             then()
 
         whole.when_checked(confirm)

@@ -69,12 +69,6 @@ class Menus:
     def _edit(self) -> None:
         on_text = self._on_text
         on_text(
-            say.REPAIR,
-            lambda tab: tab.repair(),
-            "Ctrl+Return",
-            applies=lambda tab: tab.can_repair,
-        )
-        on_text(
             say.GUESS,
             lambda tab: tab.document.guess(),
             "Ctrl+Shift+Return",

@@ -196,13 +196,7 @@ class Comparison(QWidget):
             or (findings.changes if findings.survey else reading is not reading.as_it_stands)
         ):
             before = say.BEFORE(), View(Role.BEFORE, reading.as_it_stands)
-            role = (
-                say.AFTER()
-                if recipe.repaired
-                else say.AFTER_REPAIR()
-                if document.can_repair
-                else say.OFFERED()
-            )
+            role = say.AFTER()
         elif verdict is Verdict.NOT_TEXT:
             role = say.NOT_TEXT()
         else:

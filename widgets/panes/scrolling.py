@@ -85,7 +85,7 @@ class DamageMap(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         document, look = self._sheet.document, colours()
         cells = document.findings.survey.damaged_cells if document.findings.survey and document.ready else ()
-        ink = QColor(look.good if document.recipe.repaired else look.bad)
+        ink = QColor(look.good if document.has_repairs else look.bad)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(look.stripe))
             for y in {cell * (self.height() - 3) // MAP_CELLS for cell in cells}:

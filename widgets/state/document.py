@@ -123,19 +123,13 @@ class Document(QObject):
         return self.recipe.reading or self.best
 
     @property
-    def shown(self) -> Reading:
-        """With the choices, this is what is saved."""
-        return self.reading if self.recipe.repaired else self.reading.as_it_stands
-
-    @property
     def repairs(self) -> int | None:
-        """How many places Repair changes. None until they are counted."""
+        """How many places a copy changes. None until they are counted."""
         return self.findings.outcome.repairs if self.findings.outcome else None
 
     @property
-    def can_repair(self) -> bool:
-        has_repairs = self.reading is not self.reading.as_it_stands and self.repairs != 0
-        return self.ready and has_repairs and not self.recipe.repaired
+    def has_repairs(self) -> bool:
+        return self.reading is not self.reading.as_it_stands if self.repairs is None else self.repairs > 0
 
     @property
     def can_guess(self) -> bool:
@@ -157,8 +151,7 @@ class Document(QObject):
 
     @property
     def is_decided(self) -> bool:
-        """Whether the user has done more than click Repair."""
-        return replace(self.recipe, repaired=False) != Recipe()
+        return self.recipe != Recipe()
 
     @property
     def is_untouched(self) -> bool:
@@ -200,11 +193,7 @@ class Document(QObject):
         return next(iter(self.reading.page_at(self.source, span[0]).between(*span).changes), None)
 
     def export(self, options: ExportOptions) -> Export:
-        return Export(self.source, self.shown, options, self.recipe.choices, self.hints.format)
-
-    def repair(self) -> None:
-        if self.can_repair:
-            self.decide(replace(self.recipe, repaired=True))
+        return Export(self.source, self.reading, options, self.recipe.choices, self.hints.format)
 
     def guess(self) -> None:
         self.decide(self.recipe.guessing(True))
@@ -382,7 +371,7 @@ class Document(QObject):
         self.diagnosis, self.syntax = diagnosis, syntax
         self.work.give_way(_FIRST_FRAMES if self.source.size > _LARGE else 1)
         if follow and not self.recipe.choices.places:
-            self.decide(replace(self.recipe, reading=None, repaired=bool(self.recipe.choices), guess=False))
+            self.decide(replace(self.recipe, reading=None, guess=False))
         self._step(0)
         self.diagnosed.emit()  # first, since it settles how the rows are laid out
         self.focused.emit(place)

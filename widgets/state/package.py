@@ -1,7 +1,6 @@
 """A file that is made of parts, such as a workbook: what each part is, and those that the user has opened."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -41,10 +40,6 @@ class Found(NamedTuple):
         )
 
     @property
-    def is_repairable(self) -> bool:
-        return self.verdict in (Verdict.DAMAGED, Verdict.MIXED, Verdict.LEGACY)
-
-    @property
     def needs_work(self) -> bool:
         return self.verdict not in (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT)
 
@@ -63,12 +58,7 @@ class Package(QObject):
         self.recipe_options = ExportOptions()
         self.found: dict[Part, Found] = {}
         self.documents: dict[Part, Document] = {}
-        self.is_repaired = False
         self._start_examining()
-
-    @property
-    def can_repair(self) -> bool:
-        return not self.is_repaired and self.repairs > 0
 
     @property
     def repairs(self) -> int:
@@ -87,7 +77,7 @@ class Package(QObject):
         return any(each.has_unsaved_choices for each in self.documents.values())
 
     def left_damaged(self, besides: Document) -> int:
-        """How many of the other parts have damage that Repair leaves."""
+        """How many of the other parts have damage that no repair undoes."""
         left = {part: each.needs_work and not each.is_whole for part, each in self.found.items()}
         for part, each in self.documents.items():
             if each is besides or (
@@ -112,15 +102,8 @@ class Package(QObject):
             made = self.documents[part] = Document(self, part.name, part, self.hints)
             made.check_writable = partial(check_writable, self.container, part)
             made.changed.connect(self.changed)
-            made.diagnosed.connect(partial(self._catch_up, made))
             self.opened.emit(part)
         return self.documents[part]
-
-    def repair(self) -> None:
-        self.is_repaired = True
-        for each in self.documents.values():
-            self._catch_up(each)
-        self.changed.emit()
 
     def when_checked(self, then: Callable[[], object]) -> None:
         if self.container.parts and not self.found and not self.work.is_running("examine"):
@@ -138,15 +121,12 @@ class Package(QObject):
             then()
 
     def export(self, options: ExportOptions) -> ContainerExport:
-        """A part whose repair was undone stays as it is."""
-        repair = not self.can_repair
         decided = {
-            part: (each.shown if self.is_repaired or not repair else each.reading, each.recipe.choices)
-            for part, each in self.documents.items()
-            if each.ready
-            and (each.is_decided or (self.is_repaired and each.can_repair and not each.is_unclear))
+            part: (document.reading, document.recipe.choices)
+            for part, document in self.documents.items()
+            if document.ready and document.is_decided
         }
-        return ContainerExport(self.container, self.hints, options, decided, repair)
+        return ContainerExport(self.container, self.hints, options, decided, True)
 
     def decisions(self) -> Decisions | dict[str, Decisions]:
         decided = {
@@ -169,7 +149,7 @@ class Package(QObject):
                     document.diagnosed.connect(
                         partial(document.decide, recipe), Qt.ConnectionType.SingleShotConnection
                     )
-            self.repair()
+            self.changed.emit()
             then(found[1])
 
         self.work.start(
@@ -179,10 +159,6 @@ class Package(QObject):
             say.APPLYING(),
             otherwise,
         )
-
-    def _catch_up(self, document: Document) -> None:
-        if self.is_repaired and document.can_repair and not document.is_unclear and not document.can_redo:
-            document.decide(replace(document.recipe, repaired=True))
 
     def _start_examining(self) -> None:
         self.work.start("examine", self._examine, self._keep, say.CHECKING())

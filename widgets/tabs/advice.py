@@ -37,7 +37,8 @@ class Advice:
             return self._notice("accent", say.READING_STOPPED(name=document.name), [], say.RELOAD)
         if not diagnosis:
             return Notice("accent", say.READING(name=document.name))
-        notice = self._after_repair(diagnosis) if document.recipe.repaired else self._before_repair(diagnosis)
+        is_repaired = (document.has_repairs or document.recipe.choices) and not document.is_unclear
+        notice = self._after_repair(diagnosis) if is_repaired else self._before_repair(diagnosis)
         if self._package:
             notice = self._as_a_part(notice, self._package)
         notes, others = [*notice.notes, *document.findings.corrections], list(notice.other_steps)
@@ -47,11 +48,7 @@ class Advice:
             tone = "good" if notice.tone == "accent" else notice.tone
             notice = replace(notice, tone=tone, next_step=(say.OPEN_FOLDER, self._steps[say.OPEN_FOLDER]))
         if diagnosis.provisional:
-            if (
-                diagnosis.verdict is Verdict.SOUND
-                and not document.recipe.repaired
-                and not document.recipe.reading
-            ):
+            if diagnosis.verdict is Verdict.SOUND and not is_repaired and not document.recipe.reading:
                 notice, notes = Notice("accent", say.FINE_SO_FAR()), []
             else:
                 notes.insert(0, say.PROVISIONAL())
@@ -84,11 +81,6 @@ class Advice:
                 notes.append(
                     say.EXCEL_NEEDS_A_MARK() if document.needs_mark_for_excel else say.TELL_IT_UTF8()
                 )
-        if document.can_repair:
-            counted = say.WILL_CHANGE_PASTED if document.is_text else say.WILL_CHANGE
-            if not self._package:
-                notes.insert(0, counted(document.repairs) if document.repairs else say.WILL_CHANGE_MARKED())
-            steps = [say.REPAIR]
         return self._notice(tone, sentence, notes, *steps[:1], say.WHY, *steps[1:])
 
     def _after_repair(self, diagnosis: Diagnosis) -> Notice:
@@ -105,7 +97,7 @@ class Advice:
             notes += [say.GUESSES_MARKED()] * bool(outcome.restored)
             notes += [say.LEFT_OUT(outcome.offers - outcome.blanks)] * (outcome.offers > outcome.blanks)
         main, *others = self._ways_out
-        steps = [main, say.UNDO, *[say.GUESS] * document.can_guess, *others]
+        steps = [main, say.WHY, *[say.GUESS] * document.can_guess, *others]
         is_left = outcome and not is_whole(outcome)
         tone: Tone = "warning" if is_left else "accent" if document.recipe.guess else "good"
         return self._notice(tone, sentence, notes, *steps)
@@ -123,10 +115,7 @@ class Advice:
             each[0] if each else None for each in (notice.next_step, *notice.other_steps)
         ]
         whole = None
-        if package.can_repair:
-            whole, tone = say.REPAIR, "warning" if tone == "good" else tone
-            notes.insert(0, say.IN_ALL_PARTS(package.repairs, format=title))
-        elif any(each.needs_work for each in package.found.values()):
+        if any(each.needs_work for each in package.found.values()):
             whole = say.SAVE_PACKAGE
             if package.repairs and package.container.parts[1:]:
                 notes.insert(0, say.REPAIRED_IN_ALL_PARTS(package.repairs, format=title))
@@ -138,7 +127,7 @@ class Advice:
             tone = "accent"
         if whole and steps[0] in (None, say.SAVE_PACKAGE):
             steps[0] = whole
-        elif whole and whole not in steps and steps[0] is not say.REPAIR:
+        elif whole and whole not in steps:
             steps.append(whole)
         return self._notice(tone, notice.sentence, [*notes, *package.container.remarks], *steps)
 

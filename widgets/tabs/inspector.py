@@ -85,7 +85,6 @@ class Inspector(QWidget):
             document,
             package,
             {
-                say.REPAIR: self.repair,
                 say.GUESS: document.guess,
                 say.UNDO: document.undo,
                 say.WHY: partial(self.show_panel, self.why),
@@ -123,15 +122,6 @@ class Inspector(QWidget):
     @property
     def inspector(self) -> "Inspector":
         return self
-
-    @property
-    def can_repair(self) -> bool:
-        return self.document.can_repair or bool(self._package and self._package.can_repair)
-
-    def repair(self) -> None:
-        if self._package:
-            self._package.repair()
-        self.document.repair()
 
     def follow_for(self, batch: Batch, row: BatchRow) -> None:
         self.followed_for = batch, row

@@ -35,7 +35,7 @@ class PackageView(QWidget):
         self.table = table(say.PARTS(), self.model)
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        verdicts = (each() for each in (*VERDICTS.values(), folders.YOUR_CHOICE, folders.REPAIRED))
+        verdicts = (each() for each in (*VERDICTS.values(), folders.YOUR_CHOICE))
         widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
         self.table.setColumnWidth(1, min(widest, width_of(19, self)))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -122,11 +122,4 @@ class PackageView(QWidget):
         document, found = self.package.documents.get(part), self.package.found.get(part)
         if document and document.is_decided:
             return folders.YOUR_CHOICE()
-        if (
-            self.package.is_repaired
-            and found
-            and found.is_repairable
-            and not (document and document.can_repair)
-        ):
-            return folders.REPAIRED()
         return VERDICTS[found.verdict]() if found else ""

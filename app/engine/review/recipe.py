@@ -21,7 +21,6 @@ from mojiscope.engine.text.source import Source, Span
 class Recipe:
     reading: Reading | None = None
     """None follows the ranking."""
-    repaired: bool = False
     guess: bool = False
     """Whether to take the likeliest letter wherever one was lost."""
     choices: Choices = NO_CHOICES
@@ -41,16 +40,15 @@ class Recipe:
         """Reviews belong to the reading that they were made in. What was typed holds in any."""
         kept = Choices(hand_edits=self.choices.hand_edits, replacements=self.choices.replacements)
         left = {column: story for column, story in self.columns.items() if story == AS_IS}
-        return Recipe(reading, bool(kept), False, kept, self.table if left else None, left)
+        return Recipe(reading, False, kept, self.table if left else None, left)
 
     def with_column(self, table: Delimited, column: int, story: Story | None) -> "Recipe":
         """None repairs it as the reading does."""
         columns = {at: each for at, each in {**self.columns, column: story}.items() if each}
-        repaired = self.repaired or story not in (None, AS_IS)
-        return replace(self, repaired=repaired, table=table if columns else None, columns=columns)
+        return replace(self, table=table if columns else None, columns=columns)
 
     def guessing(self, guess: bool) -> "Recipe":
-        return replace(self, repaired=True, guess=guess)
+        return replace(self, guess=guess)
 
     def reviewed(self, changes: Iterable[Edit], wanted: bool) -> "Recipe":
         """`changes` are as the reading makes them, before any choice. Only departures are kept."""
@@ -100,4 +98,4 @@ class Recipe:
         )
 
     def choosing(self, **choices: Any) -> "Recipe":
-        return replace(self, repaired=True, choices=replace(self.choices, **choices))
+        return replace(self, choices=replace(self.choices, **choices))

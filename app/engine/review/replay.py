@@ -88,7 +88,7 @@ def replayed(decisions: Decisions, source: Source, diagnosis: Diagnosis, hints: 
     )
     if unmatched := len(decisions.places) - len(typed) - len(choices.places):
         notes.append(say.PLACES_LEFT_OUT(unmatched))
-    return Replayed(Recipe(reading, True, decisions.guess, choices, table, columns), notes)
+    return Replayed(Recipe(reading, decisions.guess, choices, table, columns), notes)
 
 
 def replayed_on_parts(

@@ -18,7 +18,6 @@ CLOSE = Message("&Close")
 QUIT = Message("&Quit")
 
 EDIT = Message("&Edit")
-REPAIR = Message("&Repair")
 GUESS = Message("Fill In &Lost Letters")
 UNDO = Message("&Undo")
 REDO = Message("Re&do")

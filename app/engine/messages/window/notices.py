@@ -18,12 +18,6 @@ YOU_CHOSE = Message("You chose this reading. {story}.")
 HOW_TO_CHOOSE = Message("Pick the reading that makes sense, name the language, or type a word from the text.")
 EXCEL_NEEDS_A_MARK = Message("Excel may still garble it: Save for Excel writes a copy that it opens rightly.")
 TELL_IT_UTF8 = Message("If a program garbles it, tell that program to use UTF-8.")
-WILL_CHANGE = Message(
-    "Repair changes {count:,} place; your file is left as it is.",
-    "Repair changes {count:,} places; your file is left as it is.",
-)
-WILL_CHANGE_PASTED = Message("Repair changes {count:,} place.", "Repair changes {count:,} places.")
-WILL_CHANGE_MARKED = Message("Repair changes the marked places; your file is left as it is.")
 REPAIRED = Message("Repaired {count:,} place.", "Repaired {count:,} places.")
 REPAIRED_UNCOUNTED = Message("Repaired.")
 NOTHING_REPAIRED = Message("With your choices, nothing is changed.")
@@ -46,10 +40,6 @@ CHINESE = Message("Chinese")
 PARTS = Message("Parts of the file")
 PART = Message("Part")
 NO_PARTS = Message("This {format} has no text to repair.")
-IN_ALL_PARTS = Message(
-    "In the whole {format}, Repair changes {count:,} place; your file is left as it is.",
-    "In the whole {format}, Repair changes {count:,} places; your file is left as it is.",
-)
 REPAIRED_IN_ALL_PARTS = Message(
     "In the whole {format}, {count:,} place is repaired.",
     "In the whole {format}, {count:,} places are repaired.",
@@ -63,7 +53,6 @@ PARTS_DAMAGED = Message(
     "{count:,} other parts have damage that Repair leaves: open them from the list.",
 )
 
-REPAIR = Message("Repair")
 GUESS = Message("Fill In Lost Letters")
 UNDO = Message("Undo")
 WHY = Message("Why?")

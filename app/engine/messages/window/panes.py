@@ -18,8 +18,6 @@ NO_DAMAGED_LINES = Message("No line is damaged.")
 
 BEFORE = Message("Before")
 AFTER = Message("After")
-AFTER_REPAIR = Message("After, if you click Repair")
-OFFERED = Message("With doubtful repairs marked")
 NOT_TEXT = Message("Not text")
 YOUR_CHOICE = Message("Your choice")
 BEST = Message("Best reading · {sure}")
