@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mojiscope.columns import fix_column
+    from mojiscope.detection import detect
     from mojiscope.engine.batch.outcomes import HeldError
     from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
     from mojiscope.engine.detect.pipeline import StrictDecodingError
@@ -11,13 +13,12 @@ if TYPE_CHECKING:
     from mojiscope.engine.settings.settings import Settings, SettingsError
     from mojiscope.engine.text.reading import Reading
     from mojiscope.files import fix_file
+    from mojiscope.files import open as open
     from mojiscope.functions import (
         charset_version,
         detect_confidence,
         detect_encoding,
         diagnose,
-        fix_column,
-        fix_mojibake,
         is_valid_utf8,
         recover,
         supported_encodings,
@@ -25,10 +26,12 @@ if TYPE_CHECKING:
         to_utf8_from,
         transcode,
     )
+    from mojiscope.mojibake import fix_mojibake
 
+# `open` is left out, or `import *` would hide Python's own.
 __all__ = [
     "Diagnosis", "HeldError", "Reading", "Settings", "SettingsError", "StrictDecodingError", "Verdict",
-    "charset_version", "detect_confidence", "detect_encoding", "diagnose", "fix_column", "fix_file",
+    "charset_version", "detect", "detect_confidence", "detect_encoding", "diagnose", "fix_column", "fix_file",
     "fix_mojibake", "is_valid_utf8", "junk_score", "recover", "supported_encodings", "to_utf8",
     "to_utf8_from", "transcode",
 ]  # fmt: skip
@@ -41,14 +44,18 @@ _HOMES = {
     "Settings": "engine.settings.settings",
     "SettingsError": "engine.settings.settings",
     "StrictDecodingError": "engine.detect.pipeline",
+    "detect": "detection",
+    "fix_column": "columns",
     "fix_file": "files",
+    "fix_mojibake": "mojibake",
     "junk_score": "engine.model.scorer",
+    "open": "files",
 }
 
 
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that the window can appear before numpy does."""
-    if name not in __all__:
+    if name not in __all__ and name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'functions')}"), name)
     return value

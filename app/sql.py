@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection, list_type
 from duckdb.func import FunctionNullHandling, PythonUDFType
 from duckdb.sqltypes import BLOB, BOOLEAN, DOUBLE, VARCHAR, DuckDBPyType
 
-from mojiscope import functions
+from mojiscope import columns, functions, mojibake
 
 _COLUMN_REPAIRS = """
 CREATE OR REPLACE TEMP MACRO column_repairs(source, name) AS TABLE
@@ -19,7 +19,7 @@ FROM pairs WHERE before != after
 
 
 def fix_column(values: list[str | None] | None) -> list[str | None] | None:
-    return values and functions.fix_column(values)
+    return values and columns.fix_column(values)
 
 
 _FUNCTIONS: list[tuple[Callable[..., Any], list[Any], DuckDBPyType]] = [
@@ -63,4 +63,4 @@ def register(connection: DuckDBPyConnection) -> None:
 
 def _fix_rows(rows: Any) -> Any:
     """DuckDB hands over up to 2,048 rows at a time. No answer depends on the others."""
-    return pyarrow.array(functions.fix_each(rows.to_pylist()), pyarrow.string())
+    return pyarrow.array(mojibake.fix_each(rows.to_pylist()), pyarrow.string())

@@ -8,6 +8,7 @@ import click
 
 from mojiscope.cli.system import Program
 from mojiscope.cli.window import OTHER_COMMANDS, window
+from mojiscope.version import VERSION
 
 _INTERRUPTED = 130
 _AS_FOR_ICONV = re.compile("-[ftlc]|--(?:from|to|list)")
@@ -53,6 +54,6 @@ class _Commands(Program, click.Group):
 
 
 @click.group(cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="mojiscope")
+@click.version_option(VERSION)
 def main() -> None:
     """See what happened to garbled text, and get it back."""

@@ -9,8 +9,9 @@ from typing import Any
 
 import click
 
-from mojiscope.cli import report
+from mojiscope.cli import project, report
 from mojiscope.cli.system import FAILED, HELD
+from mojiscope.engine.batch.folders import Entry
 from mojiscope.engine.batch.names import Renaming, new_path
 from mojiscope.engine.batch.outcomes import Outcome, Plan, Status, tally
 from mojiscope.engine.detect.diagnosis import Verdict
@@ -18,6 +19,7 @@ from mojiscope.engine.fields.findings import Finding, Problem
 from mojiscope.engine.messages import commands as say
 from mojiscope.engine.messages import files
 from mojiscope.engine.messages.visible import escaped
+from mojiscope.engine.settings.project import Projects
 
 
 class Reporter:
@@ -32,6 +34,9 @@ class Reporter:
         self.show_names(renamings, repaired)
         for problem in problems:
             click.echo(escaped(problem), err=True)
+
+    def wanted(self, entries: list[Entry]) -> list[Entry]:
+        return entries
 
     def add(self, name: str, outcome: Outcome) -> None:
         self.statuses[outcome.status] += 1
@@ -82,11 +87,15 @@ class Check(Reporter):
     def __init__(self, as_json: bool, strict: bool) -> None:
         super().__init__(as_json)
         self._strict, self._counted, self._passed_over = strict, 0, 0
-        self._unchecked = 0
+        self._unchecked, self._projects = 0, Projects()
+
+    def wanted(self, entries: list[Entry]) -> list[Entry]:
+        return project.not_excluded(entries, self._projects)
 
     def show(self, name: str, outcome: Outcome) -> None:
         self._show_unchecked(name, outcome)
-        for finding in outcome.findings:
+        allowed = self._projects.of(Path(name)).encodings_allowed(Path(name))
+        for finding in project.without_allowed(outcome, allowed).findings:
             self._show_finding(name, finding)
         for inner, failed in [(name, outcome), *((f"{name}:{part}", each) for part, each in outcome.parts)]:
             if failed.error and self.as_json:

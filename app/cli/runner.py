@@ -58,6 +58,7 @@ def run(
         outputs = [path for path in (target, plan.quarantine) if path]
         obey_git = plan.in_place or plan.detail == "findings"
         entries, report = list_files(paths, inputs.include, outputs, inputs.exclude, obey_git), None
+        entries = reporter.wanted(entries)
         if report_path:
             used = [*consulted, *paths, *_files_used(entries, target, to_folder, plan)]
             report = stack.enter_context(_report_file(report_path, used, plan.replace))

@@ -3,6 +3,7 @@
 import difflib
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -31,6 +32,8 @@ def window(context: click.Context, paths: list[Path], settings: Path | None) -> 
             raise click.UsageError(
                 say.UNKNOWN_COMMAND(given=given, commands=", ".join(OTHER_COMMANDS)), context.parent
             )
+    if not find_spec("mojiscope.widgets"):
+        raise click.ClickException(say.NO_WINDOW())
     if sys.platform == "linux" and not any(
         map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])
     ):

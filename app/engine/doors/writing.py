@@ -7,8 +7,8 @@ from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
 from mojiscope.engine.batch.suffixes import Packing, packing_for
 from mojiscope.engine.batch.treatment import treat_all
 from mojiscope.engine.containers.export import ContainerExport
-from mojiscope.engine.output.export import Export, with_stand_ins
-from mojiscope.engine.output.losses import Loss, LossError
+from mojiscope.engine.output.export import Export
+from mojiscope.engine.output.losses import Loss, LossError, with_stand_ins
 from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import ReadBackError

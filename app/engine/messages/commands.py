@@ -75,6 +75,12 @@ NOTHING_TO_EVALUATE = Message("found no files in folders named after their encod
 SCORE = Message("{tool:10} {right:,} of {count:,} right ({share:.1%}), {milliseconds:.1f} ms a file")
 CONFUSION = Message("  {count:,} × {truth} taken for {answer}")
 
+NOT_ONE_TEXT = Message("{path} ({format}) is not one text; fix_file writes a repaired copy of it")
+
+NO_WINDOW = Message(
+    "mojiscope-headless has no window. `mojiscope --help` lists its commands; "
+    "for the window, uninstall it and install mojiscope."
+)
 NO_DISPLAY = Message("There is no display: run this from a desktop, or connect with `ssh -X`.")
 QT_WILL_NOT_LOAD = Message("The window cannot start ({cause}).")
 QT_WILL_NOT_START = Message("Error: The window cannot start. Check that the display is there.")

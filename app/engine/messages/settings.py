@@ -9,7 +9,8 @@ NOT_A_SIZE = Message("html_scan_bytes: expected a whole number above 0, not {val
 NOT_A_SHARE = Message("threshold: expected a number from 0 to 1, not {value!r}")
 NOT_A_TABLE = Message('known: expected a table of lines such as "*.csv" = "windows-1252"')
 SETTING_IN_TABLE = Message("known: {setting} is a setting of its own; move it above [known]")
-UNQUOTED_PATTERN = Message("known: put the pattern that starts with {pattern!r} in quotes")
+EXPECTED_A_TABLE = Message("{setting}: expected a table, not {value!r}")
+PATTERN_NEEDS_QUOTES = Message("{setting}: put the pattern that starts with {pattern!r} in quotes")
 
 RUN_AND_EXCLUDED = Message("detectors contradicts exclude: list the ones to run, or the ones to leave out")
 AGAINST_OVERRIDE = Message("override contradicts {setting}: a fixed encoding turns detection off")

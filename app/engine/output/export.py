@@ -12,7 +12,6 @@ from mojiscope.engine.charsets.encoding import (
     UNDECODABLE_PATTERN,
     Encoding,
     has_undecodable,
-    with_replacements,
 )
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.fields.columns import for_own_text
@@ -34,9 +33,10 @@ from mojiscope.engine.output.losses import (
     lacking_in,
     roomier_encodings,
     round_trip,
+    with_stand_ins,
 )
 from mojiscope.engine.output.nearest import substitute
-from mojiscope.engine.output.options import ExportOptions, OnLoss
+from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.rewriting import layout_to_respect, rewritten
 from mojiscope.engine.output.stretches import Piece, pieces_of_chunk
@@ -351,13 +351,6 @@ class Export:
                     break
             places |= dict.fromkeys(wanted, span[0])  # made by NFC, so not in the text as it is shown
         return places
-
-
-def with_stand_ins(text: str, target: Encoding, on_loss: OnLoss) -> str:
-    references, mark = on_loss == "references", "" if on_loss == "omit" else "?"
-    text = with_replacements(text, "\ufffd" if references else mark)
-    stand_ins = {ord(each): f"&#{ord(each)};" if references else mark for each in lacking_in(target, text)}
-    return text.translate(stand_ins) if stand_ins else text
 
 
 def _with_corrections(

@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
-from mojiscope.engine.charsets.encoding import UNDECODABLE_PATTERN, Encoding, Kind, has_undecodable
+from mojiscope.engine.charsets.encoding import (
+    UNDECODABLE_PATTERN,
+    Encoding,
+    Kind,
+    has_undecodable,
+    with_replacements,
+)
 from mojiscope.engine.messages import exports
+from mojiscope.engine.output.options import OnLoss
 
 
 @dataclass(frozen=True)
@@ -85,3 +92,10 @@ def roomier_encodings(characters: set[str]) -> list[Encoding]:
         key=lambda each: each.rarity,
     )
     return [UTF_8, *[each for each in usual if all(holds(each, character) for character in characters)][:3]]
+
+
+def with_stand_ins(text: str, target: Encoding, on_loss: OnLoss) -> str:
+    references, mark = on_loss == "references", "" if on_loss == "omit" else "?"
+    text = with_replacements(text, "\ufffd" if references else mark)
+    stand_ins = {ord(each): f"&#{ord(each)};" if references else mark for each in lacking_in(target, text)}
+    return text.translate(stand_ins) if stand_ins else text

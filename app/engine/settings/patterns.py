@@ -10,10 +10,15 @@ def path_matches(path: str | os.PathLike[str], pattern: str) -> bool:
     `*` stays inside one name and `**` stands for any number of folders. Letter case is ignored,
     because the programs that write legacy encodings also write `EXPORT.CSV`.
     """
+    return matches(PurePath(os.path.abspath(path)), pattern)  # noqa: PTH100 - a link keeps the user's name
+
+
+def matches(path: PurePath, pattern: str) -> bool:
+    """The same, for a path that is taken as it is."""
     from wcmatch import glob  # slow to import, and most runs have no patterns
 
     return glob.globmatch(
-        PurePath(os.path.abspath(path)).as_posix(),  # noqa: PTH100 - a link keeps the name that the user gave
+        path.as_posix(),
         PurePath("**", pattern).as_posix().replace("\\", "\\\\"),
         flags=glob.GLOBSTAR | glob.DOTGLOB | glob.IGNORECASE | glob.FORCEUNIX,
     )

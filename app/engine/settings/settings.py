@@ -54,7 +54,7 @@ class Settings:
             # Notepad and PowerShell put a BOM in front, which TOML itself refuses.
             table = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
             for key in table:
-                _one_of(key, [setting.name for setting in fields(cls)], say.UNKNOWN_SETTING)
+                one_of(key, [setting.name for setting in fields(cls)], say.UNKNOWN_SETTING)
             return cls(**table)
         except OSError as error:
             raise SettingsError(f"{path}: {error.strerror}") from error
@@ -95,8 +95,8 @@ class Settings:
         object.__setattr__(self, "known", _known_table(self.known))
 
     def _check_values(self) -> None:
-        _name("strategy", self.strategy, lambda name: _one_of(name, get_args(Strategy), say.UNKNOWN_STRATEGY))
-        _name("html_scan", self.html_scan, lambda name: _one_of(name, get_args(HtmlScan), say.UNKNOWN_SCAN))
+        _name("strategy", self.strategy, lambda name: one_of(name, get_args(Strategy), say.UNKNOWN_STRATEGY))
+        _name("html_scan", self.html_scan, lambda name: one_of(name, get_args(HtmlScan), say.UNKNOWN_SCAN))
         if type(self.html_scan_bytes) is not int or self.html_scan_bytes < 1:
             raise SettingsError(say.NOT_A_SIZE(value=self.html_scan_bytes))
         number = isinstance(self.threshold, int | float) and not isinstance(self.threshold, bool)
@@ -142,11 +142,11 @@ def _known_table(table: object) -> dict[str, str]:
         if hasattr(Settings, pattern):
             raise SettingsError(say.SETTING_IN_TABLE(setting=pattern))
         if isinstance(label, Mapping):
-            raise SettingsError(say.UNQUOTED_PATTERN(pattern=pattern))
+            raise SettingsError(say.PATTERN_NEEDS_QUOTES(setting="known", pattern=pattern))
     return {pattern: _name(f"known.{pattern!r}", label, _label) for pattern, label in table.items()}
 
 
-def _one_of(name: str, choices: Collection[str], unknown: Message) -> str:
+def one_of(name: str, choices: Collection[str], unknown: Message) -> str:
     if name in choices:
         return name
     nearest = difflib.get_close_matches(name.lower(), choices, n=1)
@@ -154,9 +154,13 @@ def _one_of(name: str, choices: Collection[str], unknown: Message) -> str:
     raise LookupError(unknown(name=name, advice=advice))
 
 
+def encoding_labels(setting: str, names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(_name(setting, name, _label) for name in names)
+
+
 def _label(name: str) -> str:
     return for_reading(name).label
 
 
 def _detector(name: str) -> str:
-    return _one_of(name, [*BUILT_IN_DETECTORS, *SECOND_OPINIONS], say.UNKNOWN_DETECTOR)
+    return one_of(name, [*BUILT_IN_DETECTORS, *SECOND_OPINIONS], say.UNKNOWN_DETECTOR)
