@@ -16,6 +16,8 @@ installed = {path.as_posix() for path in files("mojiscope") if path.parts[0] != 
 assert {name.split("/")[0] for name in installed if ".dist-info/" not in name} == {"mojiscope"}
 assert {
     "mojiscope/py.typed",
+    "mojiscope/manual/window.md",
+    "mojiscope/manual/images/table.png",
     "mojiscope/resources/model.npz",
     "mojiscope/resources/translations/de.po",
     "mojiscope/resources/mojiscope.desktop",

@@ -16,6 +16,7 @@ analysis = Analysis(
     hiddenimports=collect_submodules("mojiscope", contents.is_run),
     datas=[
         *collect_data_files("mojiscope.resources"),
+        *collect_data_files("mojiscope.manual"),
         *collect_data_files("anyascii"),
         *copy_metadata("mojiscope"),
     ],

@@ -40,6 +40,7 @@ def _tour(paths: tuple[Path, ...]) -> list[str]:
         cancel = QCoreApplication.translate("QPlatformTheme", "Cancel")
         assert (cancel == "Cancel") == (code == ENGLISH.code), f"Qt's own dialogs are not in {code}"
         said.append(f"{code}: {window.welcome.open_button.text()}")
+    window.show_manual()  # raises if a page or a picture is missing
     try:
         for name in SAMPLES:
             window.open_bytes(name, sample(name))

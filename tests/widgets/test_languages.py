@@ -75,10 +75,9 @@ def test_the_systems_language(variables, code, monkeypatch):
 
 
 def test_a_new_window_follows_the_system_and_keeps_the_preferences_of_0_1_0(user, monkeypatch):
-    store = user.window.preferences.store
+    stored = user.window.preferences.path
     user.leave()
-    store.sync()
-    Path(store.fileName()).write_text("[General]\nformat=1\nappearance=Light\nzoom=2\nshow_hex=false\n")
+    stored.write_text("[General]\nformat=1\nappearance=Light\nzoom=2\nshow_hex=false\n")
     monkeypatch.setenv("LANGUAGE", "ja")
     user.start()
     found = user.window.preferences

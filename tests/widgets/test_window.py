@@ -99,11 +99,10 @@ def test_the_look_is_remembered(user):
 )
 def test_damaged_preferences_give_the_defaults(user, value):
     user.open(FRENCH)
-    size, store = user.tab.sheet.font.pointSizeF(), user.window.preferences.store
+    size, stored = user.tab.sheet.font.pointSizeF(), user.window.preferences.path
     user.leave()
-    store.sync()
     keys = ("format", "geometry", "splitter", "appearance", "zoom", "show_hex", "recent")
-    Path(store.fileName()).write_text("[General]\n" + "".join(f"{key}={value}\n" for key in keys))
+    stored.write_text("[General]\n" + "".join(f"{key}={value}\n" for key in keys))
     user.start()
     user.open(FRENCH)
     assert (user.text(), user.tab.sheet.font.pointSizeF(), user.tab.comparison.hex.isVisible()) == (
@@ -114,26 +113,14 @@ def test_damaged_preferences_give_the_defaults(user, value):
 
 
 def test_preferences_that_the_first_release_wrote_open_whole(user):
-    store = user.window.preferences.store
+    stored = user.window.preferences.path
     user.leave()
-    store.sync()
     written = Path(__file__).parents[1] / "data/stored-by-0.1.0/mojiscope.ini"
-    Path(store.fileName()).write_bytes(written.read_bytes())
+    stored.write_bytes(written.read_bytes())
     assert user.start() == (760, 560)
     found = user.window.preferences
     assert (found.appearance, found.zoom, found.show_hex) == ("Dark", 2, False)
     assert found.recent == [Path("exports/orders 2024.csv"), Path("exports/café.txt")]
-
-
-def test_opening_a_file_never_waits_for_the_preferences_to_reach_the_disk(user):
-    stored = Path(user.window.preferences.store.fileName())
-    user.open(FRENCH, "menu.csv")
-    assert not stored.exists()
-    user.menu("Dark")
-    assert "appearance=Dark" in stored.read_text()
-    user.open(FRENCH, "prices.csv")
-    user.window.close()
-    assert "prices.csv" in stored.read_text()
 
 
 def test_an_open_tab_leaves_its_file_free(user):

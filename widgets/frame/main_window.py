@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QMenuBar
 
+from mojiscope.widgets.frame.file_dialogs import show_arrows
 from mojiscope.widgets.frame.menus import Menus
 from mojiscope.widgets.frame.workspace import Workspace
 
@@ -16,6 +18,11 @@ class MainWindow(Workspace):
         super().__init__(settings)
         self._make_menus()
         self.refreshed.connect(self._refresh_menus)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.WindowBlocked:
+            show_arrows()
+        return super().event(event)
 
     def set_language(self, choice: str) -> None:
         super().set_language(choice)

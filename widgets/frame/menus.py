@@ -162,6 +162,7 @@ class Menus:
             action.setChecked(choice == self._window.preferences.language)
 
     def _help(self) -> None:
+        self._add(say.MANUAL, self._window.show_manual, "F1", Key.HelpContents)
         self._add(say.ABOUT, self._window.about)
 
     def _add(
@@ -202,6 +203,4 @@ class Menus:
         for path in window.preferences.recent:
             menu.addAction(caption(path), partial(window.open_path, path))
         menu.addSeparator()
-        menu.addAction(say.CLEAR_RECENT(), lambda: setattr(window.preferences, "recent", [])).setEnabled(
-            bool(window.preferences.recent)
-        )
+        menu.addAction(say.CLEAR_RECENT(), window.clear_recent).setEnabled(bool(window.preferences.recent))

@@ -3,15 +3,17 @@
 import json
 import os
 from collections.abc import Container
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings
+from PySide6.QtCore import QByteArray, QSettings
 
 from mojiscope.widgets.common.theme import APPEARANCES
 from mojiscope.widgets.frame.language import CHOICES, SYSTEM
+from mojiscope.widgets.frame.preferences_file import as_stored, store
 
 Value = TypeVar("Value")
 ZOOMS = range(-4, 17)
@@ -25,10 +27,10 @@ class _Key(Generic[Value]):
         self._default, self._allowed = default, allowed
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name.lstrip("_")
+        self._name = name
 
     def __get__(self, preferences: "Preferences", owner: type) -> Value:
-        value, kind = preferences.store.value(self._name), type(self._default)
+        value, kind = preferences.values.get(self._name), type(self._default)
         if isinstance(value, str) and issubclass(kind, int):  # an INI file keeps numbers and truths as text
             with suppress(ValueError):
                 value = json.loads(value)
@@ -36,13 +38,25 @@ class _Key(Generic[Value]):
         return cast(Value, value) if fits else self._default
 
     def __set__(self, preferences: "Preferences", value: Value) -> None:
-        preferences.store.setValue(self._name, value)
+        preferences.change(self._name, value)
 
 
-class _Store(QSettings):
-    def event(self, event: QEvent) -> bool:
-        """Qt would write after each change, and the window would wait for a busy disk to confirm it."""
-        return event.type() is QEvent.Type.UpdateRequest or super().event(event)
+class _Paths:
+    """The newest first. Stored percent-encoded, since Qt would mangle a name that is not Unicode."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, preferences: "Preferences", owner: type) -> list[Path]:
+        stored = preferences.values.get(self._name)
+        names = stored.split() if isinstance(stored, str) else []
+        with suppress(UnicodeError):
+            return [Path(os.fsdecode(unquote_to_bytes(name))) for name in names]
+        return []
+
+    def __set__(self, preferences: "Preferences", paths: list[Path]) -> None:
+        kept = list(dict.fromkeys(paths))[:_MOST_RECENT]
+        preferences.change(self._name, " ".join(quote_from_bytes(os.fsencode(path)) for path in kept))
 
 
 class Preferences:
@@ -53,24 +67,21 @@ class Preferences:
     language = _Key(SYSTEM, CHOICES)
     zoom = _Key(0, ZOOMS)
     show_hex = _Key(True)
-    _recent = _Key("")
+    recent = _Paths()
+    recent_recipes = _Paths()
 
     def __init__(self) -> None:
-        self.store = _Store(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mojiscope", "mojiscope")
-        self.format = self.format  # written out, so that a later release can tell what it reads
+        stored = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mojiscope", "mojiscope")
+        self.path = Path(stored.fileName())
+        self.values = {name: stored.value(name) for name in stored.allKeys()}
+        self._disk = ThreadPoolExecutor(1)
 
-    def write(self) -> None:
-        self.store.sync()
+    def change(self, name: str, value: object) -> None:
+        """It is written at once, so that it outlives a crash, but the window does not wait for the disk."""
+        if self.values.get(name) != value:
+            self.values[name] = value
+            # With the format, so that a later release can tell what it reads.
+            self._disk.submit(store, self.path, {"format": as_stored(self.format), name: as_stored(value)})
 
-    @property
-    def recent(self) -> list[Path]:
-        """Stored percent-encoded, since Qt would mangle a name that is not Unicode."""
-        with suppress(UnicodeError):
-            return [Path(os.fsdecode(unquote_to_bytes(each))) for each in self._recent.split()]
-        return []
-
-    @recent.setter
-    def recent(self, paths: list[Path]) -> None:
-        self._recent = " ".join(
-            quote_from_bytes(os.fsencode(each)) for each in list(dict.fromkeys(paths))[:_MOST_RECENT]
-        )
+    def wait_until_written(self) -> None:
+        self._disk.submit(bool).result()

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMoveEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QTabWidget
 
 import mojiscope
@@ -22,10 +22,12 @@ from mojiscope.widgets.common.inputs import bytes_from_hex, paths_in
 from mojiscope.widgets.common.parts import ask, caption, tooltip
 from mojiscope.widgets.common.theme import apply_appearance
 from mojiscope.widgets.common.work import Work
+from mojiscope.widgets.frame.file_kinds import filters
 from mojiscope.widgets.frame.language import apply_language, language_for
+from mojiscope.widgets.frame.manual import Manual
 from mojiscope.widgets.frame.preferences import ZOOMS, Preferences
 from mojiscope.widgets.frame.tuning import making_lasting_objects, rehearse_painting, tune_for_threads
-from mojiscope.widgets.frame.welcome import Welcome, icon, sample
+from mojiscope.widgets.frame.welcome import Welcome, icon
 
 if TYPE_CHECKING:
     from mojiscope.engine.doors.viewing import Container, Hints, Settings
@@ -52,6 +54,8 @@ class Workspace(QMainWindow):
         self._openers: dict[Tab, Callable[[], object]] = {}
         apply_appearance(self.preferences.appearance)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._settling = QTimer(self, singleShot=True, interval=1000)
+        self._settling.timeout.connect(self._remember_layout)
         self.setWindowIcon(icon())
         self.setAcceptDrops(True)
         self.tabs = QTabWidget(documentMode=True, tabsClosable=True, movable=True)
@@ -102,12 +106,19 @@ class Workspace(QMainWindow):
     def choose_files(self) -> None:
         folder = str(self.preferences.recent[0].parent) if self.preferences.recent else ""
         self.open_paths(
-            [Path(name) for name in QFileDialog.getOpenFileNames(self, say.CHOOSE_FILES(), folder)[0]]
+            [
+                Path(name)
+                for name in QFileDialog.getOpenFileNames(self, say.CHOOSE_FILES(), folder, filters())[0]
+            ]
         )
 
     def choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, say.CHOOSE_FOLDER()):
             self.open_path(name)
+
+    def clear_recent(self) -> None:
+        self.preferences.recent = []
+        self._refresh()
 
     def paste(self) -> None:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
@@ -141,7 +152,6 @@ class Workspace(QMainWindow):
 
     def set_appearance(self, appearance: str) -> None:
         self.preferences.appearance = appearance
-        self.preferences.write()
         apply_appearance(appearance)
 
     def set_language(self, choice: str) -> None:
@@ -150,7 +160,6 @@ class Workspace(QMainWindow):
         if is_new and not all(tab.may_close() for tab in tabs):
             return
         self.preferences.language = choice
-        self.preferences.write()
         if is_new:
             apply_language(choice)
             self._remember_layout()
@@ -162,6 +171,12 @@ class Workspace(QMainWindow):
                 self._remove(tab)
             self.tabs.setCurrentIndex(at)
             self._refresh()
+
+    def show_manual(self) -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.showNormal()
+        manual.raise_()
+        manual.activateWindow()
 
     def about(self) -> None:
         QMessageBox.about(
@@ -182,13 +197,19 @@ class Workspace(QMainWindow):
         if not all(tab.may_close() for tab in self._all_tabs):
             event.ignore()
             return
-        self.preferences.geometry = self.saveGeometry()
         self._remember_layout()
         self.stop_work()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._settling.start()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self._settling.start()
+
     def stop_work(self) -> None:
         """Each job that is writing clears its unfinished file away."""
-        self.preferences.write()
+        self.preferences.wait_until_written()
+        self._settling.stop()
         self._work.cancel()
         for tab in self._all_tabs:
             tab.shut()
@@ -205,7 +226,7 @@ class Workspace(QMainWindow):
 
     def _make_texts(self) -> None:
         self.tabs.setAccessibleName(say.OPEN_FILES())
-        self.welcome = Welcome(self.choose_files, lambda name: self.open_bytes(name, sample(name)))
+        self.welcome = Welcome(self)
         self._pages.addWidget(self.welcome)
 
     def _load_engine(self) -> None:
@@ -275,6 +296,7 @@ class Workspace(QMainWindow):
         inspector.document.diagnosed.connect(self.diagnosed)
         inspector.document.has_parts.connect(partial(self._show_parts, inspector, origin))
         inspector.splitter.restoreState(self.preferences.splitter)
+        inspector.splitter.splitterMoved.connect(lambda: self._settling.start())
         self._openers[inspector] = partial(self._inspect, name, origin, is_text)
         self._add(inspector, in_place_of)
         return inspector
@@ -319,6 +341,7 @@ class Workspace(QMainWindow):
         apply_appearance(self.preferences.appearance)
 
     def _remember_layout(self) -> None:
+        self.preferences.geometry = self.saveGeometry()
         if self.inspector and self.inspector.splitter.isVisible():
             self.preferences.splitter = self.inspector.splitter.saveState()
 
@@ -326,6 +349,8 @@ class Workspace(QMainWindow):
         self.statusBar().showMessage(escaped(remark), 15_000)
 
     def _refresh(self) -> None:
+        if not self.tab:
+            self.welcome.show_recent(self.preferences.recent)
         self._pages.setCurrentWidget(self.tabs if self.tab else self.welcome)
         # Qt would take [*] in a name for the place of its "modified" mark.
         self.setWindowTitle(

@@ -3,13 +3,24 @@
 from mojiscope.engine.messages.message import Message
 
 INVITATION = Message("Drop a garbled file or a folder here")
-OR_PASTE = Message("Or paste garbled text or hex bytes with {keys}. Your files are never changed unasked.")
+PROMISE = Message("mojiscope shows what went wrong and saves a repaired copy. Your own file stays as it is.")
 OPEN_A_FILE = Message("Open a File…")
-OR_SAMPLE = Message("Or try a sample")
+OPEN_A_FOLDER = Message("Open a Folder…")
+PASTE = Message("Paste Text")
+RECENT = Message("Recent")
+NOTHING_RECENT = Message("The files that you open are listed here.")
+OR_SAMPLE = Message("Try a sample")
 SAMPLE_TABLE = Message("A table that reads CafÃ©")
 SAMPLE_SUBTITLES = Message("Russian subtitles")
 SAMPLE_STOCK = Message("A Japanese stock list")
 SAMPLE_LOG = Message("A log in two encodings")
+WHAT_IT_OPENS = Message("What it can open")
+READ_MANUAL = Message("Read the manual ({keys})")
+
+MANUAL_TITLE = Message("The mojiscope Manual")
+SEARCH_MANUAL = Message("Search the manual")
+PAGES = Message("Pages")
+BACK = Message("Back")
 
 TITLE = Message("{name} – mojiscope")
 OPEN_FILES = Message("Open files")

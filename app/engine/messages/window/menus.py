@@ -74,4 +74,5 @@ LANGUAGE = Message("Lan&guage")
 SYSTEM_LANGUAGE = Message("Same as the System")
 
 HELP = Message("&Help")
+MANUAL = Message("&Manual")
 ABOUT = Message("&About mojiscope")

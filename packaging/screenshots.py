@@ -1,4 +1,4 @@
-"""Remakes the manual's screenshots: xvfb-run -a uv run python docs/screenshots.py"""
+"""Remakes the manual's screenshots: xvfb-run -a uv run python packaging/screenshots.py"""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from mojiscope.widgets import MainWindow
 from mojiscope.widgets.common.work import Work
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 LETTER = """Sehr geehrter Herr Müller,
 
 vielen Dank für Ihre Bestellung vom 3. März.

@@ -1,0 +1,17 @@
+"""The kinds of file that can be opened."""
+
+from mojiscope.engine.messages.message import Message
+
+ALL_FILES = Message("All files")
+TABLES = Message("Tables")
+TABLE_EXAMPLES = Message("CSV, Excel, OpenDocument")
+DOCUMENTS = Message("Documents")
+DOCUMENT_EXAMPLES = Message("Word, PowerPoint, RTF")
+TEXTS = Message("Text")
+TEXT_EXAMPLES = Message("Any text, subtitles, web pages, JSON, XML")
+MAIL = Message("Mail")
+MAIL_EXAMPLES = Message("Messages, mailboxes, contacts, calendars")
+DATABASES = Message("Databases")
+DATABASE_EXAMPLES = Message("SQL dumps")
+ARCHIVES = Message("Archives")
+ARCHIVE_EXAMPLES = Message("zip, gz")

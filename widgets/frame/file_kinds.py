@@ -1,0 +1,28 @@
+"""What can be opened, for the start page and the Open dialog. A file is told by its bytes, not by these."""
+
+from typing import NamedTuple
+
+from mojiscope.engine.messages.message import Message
+from mojiscope.engine.messages.window import kinds as say
+
+
+class FileKind(NamedTuple):
+    title: Message
+    examples: Message
+    suffixes: str
+
+
+KINDS = [
+    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm ods"),
+    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf"),
+    FileKind(say.TEXTS, say.TEXT_EXAMPLES, "txt log srt vtt html htm json xml md"),
+    FileKind(say.MAIL, say.MAIL_EXAMPLES, "eml mbox vcf ics"),
+    FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql"),
+    FileKind(say.ARCHIVES, say.ARCHIVE_EXAMPLES, "zip gz"),
+]
+
+
+def filters() -> str:
+    """All files come first, since text can have any suffix."""
+    named = (f"{kind.title()} (*.{' *.'.join(kind.suffixes.split())})" for kind in KINDS)
+    return ";;".join([f"{say.ALL_FILES()} (*)", *named])
