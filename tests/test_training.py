@@ -1,13 +1,13 @@
 """Training runs from end to end on a tiny corpus, and learns from it."""
 
 import random
-from dataclasses import fields
 
 import numpy as np
 import pytest
 from texts import FRENCH, GERMAN, HEBREW, JAPANESE, RUSSIAN
 
 from mojiscope.engine.charsets.languages import LANGUAGES
+from mojiscope.engine.model import storage
 from mojiscope.engine.model.fitted import Network, network
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.tables import Model
@@ -20,9 +20,12 @@ CORPUS = {"fr": FRENCH, "de": GERMAN, "ru": RUSSIAN, "he": HEBREW, "ja": JAPANES
 def test_the_tables_learn_the_words_of_their_corpus(tmp_path):
     strings = {code: [CORPUS.get(code, FRENCH)] * 5 for code in LANGUAGES}
     names = {code: ["Zoë"] for code in LANGUAGES}
-    tables.save(tables.build(strings, lambda code: {}, names, ["Zoë"], ["a → b ± 1"]), tmp_path / "m.npz")
-    with np.load(tmp_path / "m.npz") as stored:
-        model = Model(**{each.name: stored[each.name] for each in fields(Model)})
+    built = tables.build(strings, lambda code: {}, names, ["Zoë"], ["a → b ± 1"])
+    storage.save(built, tmp_path / "m.npz")
+    model = Model(**storage.mapped(tmp_path / "m.npz"))
+    assert all(
+        np.array_equal(table, built[name]) and table.flags.aligned for name, table in vars(model).items()
+    )
     assert np.isin(terms_in("Brücke книгах Bürcke").keys, model.term_keys).tolist() == [True, True, False]
     seen, unseen = (model.pair_cost[model.glyph[ord(a)], model.glyph[ord(b)]] for a, b in ("fé", "fк"))
     assert seen < unseen

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from mojiscope.engine.model import storage
 from mojiscope.engine.model.fitted import FITTED_FILE
 from mojiscope.engine.model.tables import MODEL_FILE
 from mojiscope.training import fitting, sources, tables
@@ -29,7 +30,7 @@ def main(part: str, packages: Path) -> None:
         built = tables.build(
             strings, sources.word_list, local_names, all_names, (text for _, text in for_tables)
         )
-        tables.save(built, Path("resources", MODEL_FILE))
+        storage.save(built, Path("resources", MODEL_FILE))
     else:
         towns = [name for locale, name in names if not locale and not name.isascii()]
         examples = Examples(sources.foreign_lines(for_fitting), local_names | {"": towns}, seed=0)

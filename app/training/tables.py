@@ -2,10 +2,8 @@
 
 import random
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -72,17 +70,6 @@ def build(
         **ngrams.pack(columns),
         **lexicon.train(to_list, all_names),
     }
-
-
-def save(tables: Mapping[str, NDArray[Any]], output: Path) -> None:
-    """The n-grams and the lexicon are stored as they are: unpacking them would slow every start."""
-    with zipfile.ZipFile(output, "w") as archive:
-        for name, table in tables.items():
-            entry = zipfile.ZipInfo(f"{name}.npy")
-            if not name.startswith(("gram_keys", "entry_", "term_")):
-                entry.compress_type = zipfile.ZIP_DEFLATED
-            with archive.open(entry, "w") as file:
-                np.save(file, table)
 
 
 def _budget(column: str) -> int:

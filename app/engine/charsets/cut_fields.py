@@ -6,7 +6,6 @@ and a `|` make a valid character, so only the shape of the table shows what happ
 
 from collections.abc import Callable
 from itertools import accumulate, combinations, pairwise
-from statistics import median
 
 Decode = Callable[[bytes], str]
 
@@ -28,6 +27,8 @@ def swallowed_separators(data: bytes, text: str, decode: Decode) -> list[int]:
     short = [at for at in short if rows[at].strip()]
     if not short or any(not wanted <= rows[at].count(b"|") <= counts[at] + _MOST_CANDIDATES for at in short):
         return []
+    from statistics import median  # slow to import, and few files come this far
+
     whole = [row for row, count in zip(rows, counts, strict=True) if count == wanted][:50]
     widths = [_widths(row, _separators(row, decode)[0]) for row in whole]
     usual = [median(column) for column in zip(*widths, strict=True)]

@@ -1,15 +1,17 @@
 """The scorer's trained tables, and how they are stored. `mojiscope.training` builds them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mojiscope.engine.charsets.languages import LANGUAGES
+from mojiscope.engine.model.storage import mapped
 
 Bytes = NDArray[np.uint8]
 Codes = NDArray[np.uint32]
@@ -105,8 +107,7 @@ class Model(Characters):
 
 @cache
 def model() -> Model:
-    with files("mojiscope.resources").joinpath(MODEL_FILE).open("rb") as file, np.load(file) as stored:
-        return Model(**{table.name: stored[table.name] for table in fields(Model)})
+    return Model(**mapped(Path(str(files("mojiscope.resources") / MODEL_FILE))))
 
 
 def language_of(column: str) -> str | None:

@@ -35,8 +35,11 @@ _CODE_OR_MARKUP = re.compile(
 )
 _NOT_PROSE = re.compile(r"\A#!|```|<\?php|<!--|^\s*(?:#include|import \w|def \w+\()", re.MULTILINE)
 _IN_A_WORD = re.compile(r"[^\W\d_]['’]?[^\W\d_]")
-_PAGES = [UTF_8, *(page for page in ENCODINGS.values() if page.ascii_compatible and page.languages)]
-_COMMON_PAGES = sorted((page for page in _PAGES if page.rarity <= 1), key=lambda page: page.rarity)
+# Rarity is tested first, since the other test loads a codec.
+_PAGES = [
+    page for page in ENCODINGS.values() if page.rarity <= 1 and page.languages and page.ascii_compatible
+]
+_COMMON_PAGES = sorted([UTF_8, *_PAGES], key=lambda page: page.rarity)
 _LINES_TRIED, _LONGEST_LINE, _TELLING_LETTERS = 2000, 4096, 3
 
 
