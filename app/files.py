@@ -35,6 +35,7 @@ def fix_file(
     format: str | None = None,
     columns: Sequence[str] = (),
     languages: Sequence[str] | None = None,
+    names_only: bool = False,
     guess: bool = False,
     accept_doubtful: bool = False,
     misread: str | None = None,
@@ -48,7 +49,9 @@ def fix_file(
     job = Job(Entry(original, Path(original.name)), Path(target))
     with ReportFile(Path(report), [original, Path(target)], replace) if report else nullcontext() as changes:
         folder = changes.folder if changes else None
-        plan = dataclasses.replace(plan, options=options, replace=replace, report_folder=folder)
+        plan = dataclasses.replace(
+            plan, options=options, names_only=names_only, replace=replace, report_folder=folder
+        )
         outcome = written_or_raised(treat_file(job, plan))
         if changes:
             changes.add(str(original), outcome)

@@ -1,10 +1,15 @@
 """A garbled file in each format, with what its copy must be."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
+import tarfile
 import zipfile
 from collections.abc import Callable
+
+from mojiscope.engine.containers.compression import ZSTANDARD, compression_of
 
 TEXT = "Die Straße führt über die Brücke zum größten Gebäude der Stadt."
 GARBLED = TEXT.encode().decode("cp1252")
@@ -75,6 +80,10 @@ _MADE: dict[str, Callable[[str], bytes]] = {
     "records.txt": lambda text: "".join(f"{row:<4}{text:<80}end\n" for row in range(12)).encode(),
     "keys.reg": lambda text: f'Windows Registry Editor Version 5.00\r\n"a"="{text}"\r\n'.encode("utf-16"),
     "note.txt.gz": lambda text: gzip.compress(text.encode()),
+    "note.txt.bz2": lambda text: bz2.compress(text.encode()),
+    "note.txt.xz": lambda text: lzma.compress(text.encode()),
+    "note.txt.zst": lambda text: _zstandard(text.encode()),
+    "archive.tar": lambda text: _tarred(text.encode()),
 }
 
 
@@ -102,7 +111,23 @@ def unpacked(data: bytes) -> object:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
-    return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    if compression := compression_of(data):
+        with compression.open(io.BytesIO(data)) as file:
+            return file.read()
+    return data
+
+
+def _zstandard(data: bytes) -> bytes:
+    packer = ZSTANDARD.packer(b"")
+    return packer.compress(data) + packer.flush()
+
+
+def _tarred(data: bytes) -> bytes:
+    with tarfile.open(fileobj=(out := io.BytesIO()), mode="w") as archive:
+        member = tarfile.TarInfo("note.txt")
+        member.size = len(data)
+        archive.addfile(member, io.BytesIO(data))
+    return out.getvalue()
 
 
 def _zipped(members: dict[str, str], text: str) -> bytes:

@@ -23,5 +23,5 @@ def kinds_of(name, data):
 def test_every_format_has_a_sample():
     found = [each for name, (data, _) in SAMPLES.items() for each in kinds_of(name, data)]
     wanted = [*map(type, FORMATS), *SYNTAXES, *containers._PACKAGES]
-    wanted += [containers.Mail, containers.ZipArchive, containers.gzip_files.Gzip]
+    wanted += [containers.Mail, containers.ZipArchive, containers.TarArchive, containers.Compressed]
     assert [kind.__name__ for kind in wanted if not any(isinstance(each, kind) for each in found)] == []

@@ -88,6 +88,9 @@ def convert(**arguments: Any) -> None:
 @options.outputs
 @options.columns
 @click.option("--names", is_flag=True, help="Repair the names of files and folders too; try --dry-run first.")
+@click.option(
+    "--names-only", is_flag=True, help="Repair names, those in archives too, and leave all contents alone."
+)
 @click.option("--diff", is_flag=True, help="Print a unified diff, and write nothing.")
 @click.option("--guess", is_flag=True, help="Put the likeliest letter wherever one was lost, as in M?ller.")
 @click.option("--accept-doubtful", is_flag=True, help="Make the repairs that are only offered, too.")

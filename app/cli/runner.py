@@ -53,6 +53,7 @@ def run(
     target = Path(output) if output and output != "-" else None
     if repair_names and writes and not (plan.in_place or (target and to_folder)):
         raise click.UsageError(say.NAMES_NEED_A_FOLDER())
+    repair_names |= plan.names_only and bool(plan.in_place or to_folder or not writes)
     with ExitStack() as stack:
         stack.callback(on_stop(sys.exit))
         outputs = [path for path in (target, plan.quarantine) if path]

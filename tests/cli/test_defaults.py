@@ -81,7 +81,7 @@ def test_a_copy_is_packed_as_its_suffix_says(command, line, suffix, module):
 @pytest.mark.parametrize(
     ("original", "copy", "fitting"),
     [
-        *[("a.csv", f"b.{end}", ".csv") for end in ("zip", "xls", "xlsx.gz", "tgz", "zst", "json")],
+        *[("a.csv", f"b.{end}", ".csv") for end in ("zip", "xls", "xlsx.gz", "tgz", "tar", "json")],
         *[("a.xlsx", f"b.{end}", ".xlsx") for end in ("csv", "csv.gz", "ods", "xlsm", "docx", "xls")],
         ("a.zip", "b.xlsx", ".zip"),
         ("a.zip", "b.txt", ".zip"),
@@ -120,9 +120,9 @@ DBASE = struct.pack("<4BIHH20x11sc4xBB14x", 3, 124, 5, 17, 1, 65, 6, b"NAME", b"
         (DBASE, "Save it as CSV"),
         (b"ID3\x03\0\0\0\0\0\x0fTIT2\0\0\0\x05\0\0\0Caf\xe9", "tag editor"),
         (b"\xff\xfb\x90\x64" + bytes(413) + b"TAGCaf\xe9", "tag editor"),
-        (lzma.compress(GARBLED), "Unpack it"),
+        (b"7z\xbc\xaf\x27\x1c" + GARBLED, "Unpack it"),
     ],
-    ids=["dbf", "mp3", "bare mp3", "xz"],
+    ids=["dbf", "mp3", "bare mp3", "7z"],
 )
 def test_a_known_structure_is_never_converted_and_the_advice_spares_it(command, data, advice):
     Path("a").write_bytes(data)

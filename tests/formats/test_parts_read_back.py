@@ -11,7 +11,7 @@ import pytest
 from packages import package, repaired, saved
 from texts import FRENCH, GERMAN, misread
 
-from mojiscope.engine.containers.gzip_files import Gzip
+from mojiscope.engine.containers.compressed import Compressed
 from mojiscope.engine.containers.mail.messages import Mail
 from mojiscope.engine.containers.office.documents import WordDocument
 from mojiscope.engine.containers.office.ods import Spreadsheet
@@ -108,7 +108,7 @@ def test_a_lost_member_or_a_wrong_name(spoil):
 
 
 def test_a_wrong_gzip_file(spoil):
-    spoil(Gzip, lambda copy: copy[:-8] + bytes(8))
+    spoil(Compressed, lambda copy: copy[:-8] + bytes(8))
     with pytest.raises(ReadBackError, match="cannot be read"):
         repaired(gzip.compress(misread(GERMAN).encode()))
 

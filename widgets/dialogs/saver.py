@@ -19,6 +19,7 @@ from mojiscope.engine.doors.writing import (
     changes_of,
     changes_of_parts,
     checked_in_words,
+    compression_named,
     not_text,
     packing_for,
     report_writer,
@@ -218,7 +219,7 @@ class Saver(QObject):
         original, form = self._original, options.target.label.removesuffix("-strict")
         form = "repaired" if self._package else "utf8" if options.target is UTF_8 else form
         form = "excel" if options == ExportOptions(bom=True) and self._document.is_for_excel else form
-        suffix = "".join(original.suffixes[-2 if original.suffix == ".gz" else -1 :])
+        suffix = "".join(original.suffixes[-2 if compression_named(original) else -1 :])
         return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{suffix}")
 
     def _tell_saved(self, export: Export | ContainerExport, path: Path, backup: Path | None) -> None:

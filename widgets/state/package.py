@@ -17,11 +17,13 @@ from mojiscope.engine.doors.deciding import (
 )
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import Container, Diagnosis, Hints, Part, Verdict, is_whole
-from mojiscope.engine.doors.writing import ContainerExport, ExportOptions
+from mojiscope.engine.doors.writing import ContainerExport, ExportOptions, names_alone
 from mojiscope.engine.messages.message import in_english
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.work import Work
 from mojiscope.widgets.state.document import Document
+
+_CHANGING = (Verdict.DAMAGED, Verdict.MIXED, Verdict.LEGACY)
 
 
 class Found(NamedTuple):
@@ -50,6 +52,8 @@ class Package(QObject):
     opened = Signal(object)
     """With the part, once it has a document."""
     overwritten = Signal()
+    narrowed = Signal()
+    """The container has other parts now."""
 
     def __init__(self, name: str, path: Path | None, container: Container, hints: Hints) -> None:
         super().__init__()
@@ -58,6 +62,7 @@ class Package(QObject):
         self.recipe_options = ExportOptions()
         self.found: dict[Part, Found] = {}
         self.documents: dict[Part, Document] = {}
+        self._whole, self._all_found = container, dict[Part, Found]()
         self._start_examining()
 
     @property
@@ -71,6 +76,15 @@ class Package(QObject):
         return sum(
             found.verdict is Verdict.AMBIGUOUS and part not in chosen for part, found in self.found.items()
         )
+
+    @property
+    def members_to_change(self) -> int:
+        """How many of an archive's files would differ in a repaired copy."""
+        decided = {part for part, document in self.documents.items() if document.is_decided}
+        changing = (
+            part for part, found in self.found.items() if found.verdict in _CHANGING or part in decided
+        )
+        return len({part.member for part in changing} - {None})
 
     @property
     def has_unsaved_choices(self) -> bool:
@@ -104,6 +118,14 @@ class Package(QObject):
             made.changed.connect(self.changed)
             self.opened.emit(part)
         return self.documents[part]
+
+    def set_names_only(self, names_only: bool) -> None:
+        self.container = names_alone(self._whole, self._whole.source) if names_only else self._whole
+        self.found = {part: self._all_found[part] for part in self.container.parts if part in self._all_found}
+        self.narrowed.emit()
+        if len(self.found) < len(self.container.parts):
+            self._start_examining()
+        self.changed.emit()
 
     def when_checked(self, then: Callable[[], object]) -> None:
         if self.container.parts and not self.found and not self.work.is_running("examine"):
@@ -170,6 +192,7 @@ class Package(QObject):
         }
 
     def _keep(self, found: dict[Part, Found]) -> None:
-        self.found = found
+        self._all_found |= found
+        self.found = {part: found[part] for part in self.container.parts if part in found}
         self.examined.emit()
         self.changed.emit()

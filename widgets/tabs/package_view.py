@@ -11,6 +11,7 @@ from mojiscope.widgets.common.parts import ask, column, holding, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.state.batch import Batch, BatchRow
 from mojiscope.widgets.state.package import Package
+from mojiscope.widgets.tabs.archive_bar import ArchiveBar
 from mojiscope.widgets.tabs.inspector import Inspector
 from mojiscope.widgets.tabs.verdicts import VERDICTS
 
@@ -46,7 +47,11 @@ class PackageView(QWidget):
         splitter.addWidget(self._pages)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([260, 1000])
-        self.setLayout(column(splitter))
+        self.archive_bar = ArchiveBar(package) if package.container.holds_files else None
+        self.setLayout(column(splitter, *filter(None, [self.archive_bar]), spacing=0, grow=splitter))
+        if self.archive_bar:
+            self.archive_bar.said.connect(self.said)
+            package.narrowed.connect(self._list_again)
         self.table.setVisible(len(package.container.parts) > 1)
 
         self.banner.say(
@@ -87,6 +92,10 @@ class PackageView(QWidget):
         self._look = zoom, show_hex
         for each in self._inspectors.values():
             each.set_look(zoom, show_hex)
+
+    def _list_again(self) -> None:
+        self.model.show(self.package.container.parts)
+        self.table.selectRow(0)
 
     def _add(self, part: Part) -> None:
         made = self._inspectors[part] = Inspector(self.package.documents[part], self.package)

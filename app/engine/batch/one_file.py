@@ -21,6 +21,7 @@ from mojiscope.engine.batch.report_file import spool_changes
 from mojiscope.engine.batch.suffixes import Packing, SuffixError, packing_for
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.containers.archive import names_alone
 from mojiscope.engine.containers.container import Container
 from mojiscope.engine.containers.export import ContainerExport, Treated
 from mojiscope.engine.containers.known import container_of, is_archive
@@ -84,6 +85,7 @@ class _Treatment:
             if job.reading
             else container_of(source, plan.hints.format, self.progress, job.entry.is_named)
         )
+        container = names_alone(container, source) if plan.names_only else container
         try:
             outcome, export = (
                 self._of_parts(container, encoding) if container else self._of_text(head, encoding)
@@ -195,7 +197,9 @@ class _Treatment:
             if self._packing.workbook:
                 raise self._packing.workbook.refusal
             if self._packing.unpack:
-                raise SuffixError(say.WRONG_SUFFIX(path=target, suffix=target.suffix, fitting=".gz"))
+                raise SuffixError(
+                    say.WRONG_SUFFIX(path=target, suffix=target.suffix, fitting=self.source.path.suffix)
+                )
             notes = [say.COPIED_AS_IT_IS(), *self._save(self._packing.packed(raw_blocks(self.source)))]
         if outcome.status is Status.HELD and plan.quarantine and not plan.dry_run:
             _quarantine(self.source, plan.quarantine / entry.name, entry.depth, plan.replace)

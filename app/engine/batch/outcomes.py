@@ -42,6 +42,8 @@ class Plan:
     options: ExportOptions | None = None
     """None only examines."""
     repair: bool = True
+    names_only: bool = False
+    """Whether all contents stay as they are, and only the names of an archive's members are repaired."""
     replace: bool = False
     """Copies that exist; or in place, links and files with several names."""
     in_place: bool = False

@@ -1,43 +1,33 @@
 """A copy is what its suffix says: it is packed, unpacked or made a workbook to fit, or else refused."""
 
-import bz2
-import gzip
-import lzma
 import zipfile
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from io import BufferedIOBase
 from pathlib import PurePath
-from typing import Protocol
 
 from mojiscope.engine.batch.as_workbook import AsWorkbook
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.containers.gzip_files import SIGNATURE as GZIP_SIGNATURE
+from mojiscope.engine.containers.compression import (
+    COMPRESSIONS,
+    Compression,
+    compression_named,
+    compression_of,
+    is_tar,
+    suffix_inside,
+)
 from mojiscope.engine.containers.spool import as_file
 from mojiscope.engine.formats.signatures import file_kind
+from mojiscope.engine.messages import containers
 from mojiscope.engine.messages import files as say
+from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import SaveError
-from mojiscope.engine.text.source import FileSource, Progress, Source, no_progress
+from mojiscope.engine.text.source import BLOCK, FileSource, Progress, Source, no_progress
 
-
-class _Packer(Protocol):
-    def compress(self, data: bytes, /) -> bytes: ...
-
-    def flush(self) -> bytes: ...
-
-
-_GZIP = (".gz", ".gzip", ".tgz", ".svgz")
-_PACKERS: dict[str, Callable[[], _Packer]] = {
-    **dict.fromkeys(_GZIP, partial(zlib.compressobj, wbits=16 + zlib.MAX_WBITS)),
-    ".bz2": bz2.BZ2Compressor,
-    ".xz": lzma.LZMACompressor,
-}
-_PACKED_AS_ONE = {".tgz": ".tar", ".svgz": ".svg"}
 # Each kind of zip, by the folder or the media type that marks it.
 _PACKAGES = {
     "xl/": (".xlsx", ".xlsm"),
@@ -48,8 +38,9 @@ _PACKAGES = {
     "application/vnd.oasis.opendocument.presentation": (".odp",),
 }
 _NOT_TEXT = {
-    *_PACKERS, *(suffix for suffixes in _PACKAGES.values() for suffix in suffixes),
-    ".zip", ".jar", ".epub", ".7z", ".rar", ".tar", ".txz", ".tbz2", ".zst", ".lz4", ".lzma", ".br", ".z",
+    *(suffix for compression in COMPRESSIONS for suffix in compression.suffixes),
+    *(suffix for suffixes in _PACKAGES.values() for suffix in suffixes),
+    ".zip", ".jar", ".epub", ".7z", ".rar", ".tar", ".lz4", ".lzma", ".br", ".z",
     ".xls", ".xlsb", ".doc", ".ppt", ".numbers", ".pages", ".pdf", ".msg", ".pst", ".mo",
     ".dbf", ".db", ".sqlite", ".sqlite3", ".mdb", ".accdb", ".duckdb", ".parquet", ".feather", ".sav", ".dta",
     ".png", ".jpg", ".jpeg", ".gif", ".mp3", ".mp4",
@@ -64,7 +55,8 @@ _TEXT_FORMATS: dict[tuple[str, ...], tuple[bytes, ...]] = {
     (".rtf",): (b"{\\rtf",),
 }
 _TEXT = {".txt", *(suffix for suffixes in _TEXT_FORMATS for suffix in suffixes)}
-_UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
+_Errors = tuple[type[Exception], ...]
+_UNREADABLE: _Errors = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 
 
 class SuffixError(SaveError):
@@ -74,19 +66,34 @@ class SuffixError(SaveError):
 @dataclass(frozen=True)
 class Packing:
     unpack: bool = False
-    """Whether the original's own gzip layer is taken off."""
-    packer: Callable[[], _Packer] | None = None
+    """Whether the original's own compression is taken off."""
+    compression: Compression | None = None
     workbook: AsWorkbook | None = None
 
     def packed(self, blocks: Iterable[bytes], progress: Progress = no_progress) -> Iterator[bytes]:
         if self.workbook:
             blocks = self.workbook.blocks(blocks, progress)
-        if not self.packer:
-            yield from blocks
-            return
-        packer = self.packer()
-        yield from map(packer.compress, blocks)
-        yield packer.flush()
+        yield from _packed(blocks, self.compression) if self.compression else blocks
+
+
+def _packed(blocks: Iterable[bytes], compression: Compression) -> Iterator[bytes]:
+    """What it gives is unpacked again on the way, and must have the checksum of what it got."""
+    packer, unpacker = compression.packer(b""), compression.unpacker()
+    given = read = 0
+
+    def checked(packed: bytes) -> bytes:
+        nonlocal read
+        read = zlib.crc32(unpacker.decompress(packed, BLOCK), read)
+        while not unpacker.needs_input and not unpacker.eof:
+            read = zlib.crc32(unpacker.decompress(b"", BLOCK), read)
+        return packed
+
+    for block in blocks:
+        given = zlib.crc32(block, given)
+        yield checked(packer.compress(block))
+    yield checked(packer.flush())
+    if given != read or not unpacker.eof:
+        raise ReadBackError(containers.CONTENT(), containers.NOT_AS_DECIDED())
 
 
 def packing_for(
@@ -99,40 +106,39 @@ def packing_for(
     original = source.path if isinstance(source, FileSource) else PurePath()
     if not target or not target.suffix or target.name == original.name:
         return Packing()
-    is_gzip, outer = source.read(0, 3) == GZIP_SIGNATURE, target.suffix.lower()
+    old, new = compression_of(source.read(0, 16)), compression_named(target)
     own, wanted = _inner_suffix(original), _inner_suffix(target)
     if wanted != own:
-        with gzip.GzipFile(fileobj=as_file(source)) if is_gzip else as_file(source) as content:
-            fitting = _instead_of(wanted, own, content)
+        with old.open(as_file(source)) if old else as_file(source) as content:
+            fitting = _instead_of(wanted, own, content, _UNREADABLE + (old.errors() if old else ()))
         if fitting:
             refusal = SuffixError(say.WRONG_SUFFIX(path=target, suffix=wanted, fitting=fitting))
-            if outer != ".xlsx" or (not is_gzip and file_kind(source.read(0, 4096))):
+            if target.suffix.lower() != ".xlsx" or (not old and file_kind(source.read(0, 4096))):
                 raise refusal
             suffix = f".{format_name}" if format_name else own
-            return Packing(is_gzip, workbook=AsWorkbook(target, encoding, suffix, refusal))
-    if is_gzip and (outer in _GZIP or outer == original.suffix.lower()):
+            return Packing(bool(old), workbook=AsWorkbook(target, encoding, suffix, refusal))
+    if old and (new is old or target.suffix.lower() == original.suffix.lower()):
         return Packing()
-    return Packing(is_gzip, _PACKERS.get(outer))
+    return Packing(bool(old), new)
 
 
 def _inner_suffix(path: PurePath) -> str:
     """That of what it holds, if it is packed."""
-    suffix = path.suffix.lower()
-    return _PACKED_AS_ONE.get(suffix) or (
-        PurePath(path.stem).suffix.lower() if suffix in _PACKERS else suffix
-    )
+    return suffix_inside(path) if compression_named(path) else path.suffix.lower()
 
 
-def _instead_of(wanted: str, own: str, content: BufferedIOBase) -> str | None:
+def _instead_of(wanted: str, own: str, content: BufferedIOBase, errors: _Errors) -> str | None:
     """A suffix that is true of the copy, if `wanted` is false of it. One that is unknown promises nothing."""
     head = b""
-    with suppress(*_UNREADABLE):  # opening it for its text tells what is wrong
-        head = content.read(256)
+    with suppress(*errors):  # opening it for its text tells what is wrong
+        head = content.read(512)
     if head.startswith(b"PK\x03\x04"):
-        kinds = _package_suffixes(content)
+        kinds = _package_suffixes(content, errors)
         # Office refuses a workbook whose suffix is wrong about its macros.
         fitting = (own, ".zip") if own in kinds else (*kinds, ".zip")
         return fitting[0] if wanted not in fitting and wanted in _NOT_TEXT | _TEXT else None
+    if is_tar(head):
+        return ".tar" if wanted != ".tar" and wanted in _NOT_TEXT | _TEXT else None
     if wanted in _NOT_TEXT:
         return own if own and own not in _NOT_TEXT else ".txt"
     for suffixes, starts in _TEXT_FORMATS.items():
@@ -142,9 +148,9 @@ def _instead_of(wanted: str, own: str, content: BufferedIOBase) -> str | None:
     return None
 
 
-def _package_suffixes(content: BufferedIOBase) -> tuple[str, ...]:
+def _package_suffixes(content: BufferedIOBase, errors: _Errors) -> tuple[str, ...]:
     marks = []
-    with suppress(*_UNREADABLE), zipfile.ZipFile(content) as archive:
+    with suppress(*errors), zipfile.ZipFile(content) as archive:
         names = [name.lower() for name in archive.namelist()]
         if "[content_types].xml" in names:
             marks = names

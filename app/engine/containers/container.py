@@ -43,6 +43,12 @@ class Part:
     """A longer one that probably has the same history."""
     book: "Container | None" = None
     """Of a sheet, which may look up the texts of the others."""
+    member: str | None = None
+    """The file in an archive that it is, or is in."""
+    is_names: bool = False
+    """Whether it lists the names of an archive's members."""
+    origins: tuple[str, ...] = ()
+    """The encodings that it is likeliest to be in, if it is `NAMES`."""
 
 
 Copies = Mapping[Part, Source]
@@ -57,6 +63,8 @@ class Container:
     """The library that `read_back` uses."""
     is_transparent: ClassVar[bool] = False
     """Whether it is spoken of as its only part is."""
+    holds_files = False
+    """Whether it is an archive."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -87,6 +95,10 @@ class Container:
         if read_back.IS_ON:
             self.read_back(copy, copies, told, progress)
         return copy
+
+    def unpacked(self, copies: Copies, told: list[str], progress: Progress) -> Source:
+        """The same, without the compression around it, if it has any."""
+        return self.written(copies, told, progress) if copies else self.source
 
     def check_expansion(self, packed: int, unpacked: int) -> None:
         if unpacked > _ALWAYS_ALLOWED + MOST_EXPANSION * packed:

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Container, ContainerError, Copies, Kind, Part
-from mojiscope.engine.containers.gzip_files import Gzip
 from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labelled
-from mojiscope.engine.containers.nested import Nested
 from mojiscope.engine.containers.office.agreement import Sheet, in_agreement
 from mojiscope.engine.containers.spool import Spool, is_same
 from mojiscope.engine.containers.tables import sheet as tables
@@ -36,11 +34,6 @@ from mojiscope.engine.text.source import Progress, Source, blocks_of, no_progres
 from mojiscope.engine.text.survey import Survey
 
 _QUICKLY = Hints(thorough=False)
-# What Windows names a zip's members in, by the machine's language.
-_DOS_PAGES = (
-    "utf-8", "cp437", "cp850", "cp852", "cp857", "ibm866", "cp737", "cp775", "cp862", "windows-874",
-    "windows-1258", "shift_jis", "gbk", "euc-kr", "big5",
-)  # fmt: skip
 
 
 def diagnose_part(
@@ -65,8 +58,11 @@ def diagnose_part(
     )
     if part.kind is not Kind.NAMES:
         return found
-    if found.verdict is Verdict.AMBIGUOUS and not (hints.settings.encodings or hints.settings.override):
-        again = diagnose_text(source, replace(hints, settings=replace(hints.settings, encodings=_DOS_PAGES)))
+    is_told = hints.settings.encodings or hints.settings.override
+    if found.verdict is Verdict.AMBIGUOUS and part.origins and not is_told:
+        again = diagnose_text(
+            source, replace(hints, settings=replace(hints.settings, encodings=part.origins))
+        )
         data = source.read(0, source.size)
         # A likelier origin may settle the doubt, but only for a text that was in the running.
         if any(each.decode(data) == again.best.decode(data) for each in found.readings[:2]):
@@ -131,7 +127,7 @@ class ContainerExport:
     encoding: Encoding | None = None
     """That of an only part or of a zip's names. Among others, it settles only those that would be held."""
     unpack: bool = False
-    """Whether a gzip file's copy is plain."""
+    """Whether a compressed file's copy is plain."""
     corrections_in_words: list[str] = field(default_factory=list, init=False)
     checked: Checked = field(default_factory=Checked, init=False)
     """What reading the copy back has shown, once `blocks` has given it."""
@@ -196,12 +192,8 @@ class ContainerExport:
             raise ContainerError(container.obstacle)
         if self.options and not container.takes_options and self.options != _in_utf8(self.options):
             told.append(say.KEEPS_ITS_ENCODING(format=container.title()))
-        outer = container.outer if isinstance(container, Nested) else container
-        if self.unpack and isinstance(outer, Gzip):
-            copies = (
-                container.outer_copies(copies, told, progress) if isinstance(container, Nested) else copies
-            )
-            copy = copies.get(outer.parts[0]) or outer.parts[0].open()
+        if self.unpack:
+            copy = container.unpacked(copies, told, progress)
         else:
             copy = container.written(copies, told, progress) if copies else container.source
         if read_back.IS_ON and copies:

@@ -1,8 +1,12 @@
 """Tells which container a file is, if any."""
 
 from contextlib import suppress
+from pathlib import PurePath
 
-from mojiscope.engine.containers import gzip_files, zip_layout
+from mojiscope.engine.containers import zip_layout
+from mojiscope.engine.containers.archive import Archive
+from mojiscope.engine.containers.compressed import Compressed
+from mojiscope.engine.containers.compression import compression_named, compression_of, is_tar
 from mojiscope.engine.containers.container import Container, ContainerError, Part
 from mojiscope.engine.containers.mail.framing import is_mail
 from mojiscope.engine.containers.mail.messages import Mail
@@ -12,6 +16,7 @@ from mojiscope.engine.containers.office.ods import Spreadsheet
 from mojiscope.engine.containers.office.package import Package, marks_of
 from mojiscope.engine.containers.office.xlsx import Workbook
 from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.tar_files import TarArchive
 from mojiscope.engine.containers.zip_files import ZipArchive
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.known import AS_TEXT
@@ -36,31 +41,48 @@ def container_of(
             return package(source)
     if not archives or not is_archive(head, suffix):
         return None
-    if head.startswith(zip_layout.SIGNATURE):
-        return _with_inner_parts(ZipArchive(source, progress), progress)
-    return _with_inner_parts(gzip_files.Gzip(source, progress, format_name and suffix), progress)
+    if (compression := compression_of(head)) and not is_tar(head):
+        return _seen_through(Compressed(source, compression, progress, format_name and suffix), progress)
+    return _with_inner_parts(archive_of(source, progress), progress)
 
 
 def is_archive(head: bytes, suffix: str) -> bool:
-    """A zip with another suffix, such as .jar or .epub, has rules of its own for its names and members."""
+    """A zip or a tar with another suffix, such as .jar or .gem, has rules of its own for its members."""
     is_zip = head.startswith(zip_layout.SIGNATURE) and suffix in ("", ".zip")
-    return is_zip or head.startswith(gzip_files.SIGNATURE)
+    return is_zip or _is_plain_tar(head, suffix) or bool(compression_of(head))
 
 
-def _with_inner_parts(archive: Container, progress: Progress) -> Container:
+def archive_of(source: Source, progress: Progress) -> Archive:
+    """`source` is a zip or a tar."""
+    return (TarArchive if is_tar(source.read(0, _HEAD)) else ZipArchive)(source, progress)
+
+
+def _is_plain_tar(head: bytes, suffix: str) -> bool:
+    """A browser may have unpacked a .tar.gz, and kept its name."""
+    return (suffix in ("", ".tar") or compression_named(PurePath(f"a{suffix}")) is not None) and is_tar(head)
+
+
+def _seen_through(compressed: Compressed, progress: Progress) -> Container:
+    content = (part := compressed.parts[0]).open()
+    if _is_plain_tar(content.read(0, _HEAD), suffix_of(content)):
+        inner: Container | None = _with_inner_parts(
+            TarArchive(content, progress), progress, compressed.source
+        )
+    elif isinstance(inner := container_of(content, None, progress, archives=False), Package):
+        compressed.check_expansion(compressed.source.size, inner.unpacked_size)
+    return Nested(compressed, {part: inner}) if inner else compressed
+
+
+def _with_inner_parts(archive: Archive, progress: Progress, packed: Source | None = None) -> Container:
+    """`packed` is the file that the archive was unpacked from."""
     inners: dict[Part, Container] = {}
     spool, unpacked = Spool(), 0
-    for part in archive.parts:
-        if isinstance(archive, gzip_files.Gzip):
-            content = part.open()
-        elif isinstance(archive, ZipArchive) and part in archive.containers:
-            content = part.open()
-            content = spool.add(blocks_of(content), suffix_of(content))
-        else:
-            continue
+    for part in (part for part in archive.parts if part in archive.containers):
+        content = part.open()
+        content = spool.add(blocks_of(content), suffix_of(content))
         with suppress(ContainerError):  # then it is passed over as binary
             if inner := container_of(content, None, progress, archives=False):
                 inners[part] = inner
                 unpacked += inner.unpacked_size if isinstance(inner, Package) else 0
-        archive.check_expansion(archive.source.size, unpacked)
+        archive.check_expansion((packed or archive.source).size, unpacked)
     return Nested(archive, inners) if inners else archive

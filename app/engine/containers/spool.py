@@ -4,7 +4,7 @@ import io
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mojiscope.engine.messages import containers as say
@@ -47,6 +47,24 @@ class _Spooled:
 
     def check_unchanged(self) -> None:
         pass
+
+
+class Slice:
+    """Some bytes of a source, as a file of their own."""
+
+    def __init__(self, source: Source, start: int, size: int, suffix: str = "") -> None:
+        self._source, self._start, self.size, self.suffix = source, start, size, suffix
+
+    def read(self, start: int, end: int) -> bytes:
+        end = min(end, self.size)
+        return self._source.read(self._start + start, self._start + end) if start < end else b""
+
+    def check_unchanged(self) -> None:
+        self._source.check_unchanged()
+
+
+def span_blocks(source: Source, start: int, end: int) -> Iterator[bytes]:
+    return (source.read(at, min(at + BLOCK, end)) for at in range(start, end, BLOCK))
 
 
 def is_same(first: Source, second: Source, span: Span | None = None, other: Span | None = None) -> bool:

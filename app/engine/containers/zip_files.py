@@ -1,27 +1,30 @@
-"""A zip archive. Its names are judged as one group, and each member as a file."""
+"""A zip archive."""
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from pathlib import PurePosixPath
+from time import mktime
 from zipfile import ZipInfo
 
-from mojiscope.engine.containers.container import Container, Copies, Kind, Part, as_lines, from_lines, is_utf8
-from mojiscope.engine.containers.mail.framing import is_mail
+from mojiscope.engine.containers.archive import HEAD, Archive, Member, Sort
+from mojiscope.engine.containers.container import ContainerError, Copies, Kind, Part, is_utf8
+from mojiscope.engine.containers.member_names import Repairs, allowed, destination, foreign_steps, renamed
 from mojiscope.engine.containers.spool import Spool, has_content
 from mojiscope.engine.containers.zip_layout import Naming, Zip, is_readable, naming_of
-from mojiscope.engine.containers.zip_names import Repairs, allowed, destination, foreign_pieces, renamed
 from mojiscope.engine.containers.zip_read_back import ZipCopy
-from mojiscope.engine.formats.signatures import file_kind
+from mojiscope.engine.messages import archives
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import BytesSource, Progress, Source
 
-_PACKAGES = (".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp")
-_NOT_DATA = {".git", ".hg", ".svn", "__MACOSX"}
-_LINK, _HEAD = 0o12, 8192
+_LINK, _UNIX = 0o12, 3
+# What Windows names a zip's members in, by the machine's language.
+_DOS_PAGES = (
+    "utf-8", "cp437", "cp850", "cp852", "cp857", "ibm866", "cp737", "cp775", "cp862", "windows-874",
+    "windows-1258", "shift_jis", "gbk", "euc-kr", "big5",
+)  # fmt: skip
 
 
-class ZipArchive(Container):
+class ZipArchive(Archive):
     title = say.ZIP
     reader = "zipfile"
 
@@ -29,21 +32,18 @@ class ZipArchive(Container):
         super().__init__(source)
         self._zip = Zip(self)
         self._namings = {member: naming_of(member) for member in self._zip.members}
-        self._groups: dict[Part, list[bytes]] = {}
         self._members: dict[Part, ZipInfo] = {}
-        self.containers: set[Part] = set()
-        """The members that may have parts of their own."""
-        for kind, name in ((Kind.NAMES, say.NAMES), (Kind.UNICODE, say.UNICODE_NAMES)):
+        for kind in (Kind.NAMES, Kind.UNICODE):
             namings = (each for each in self._namings.values() if each.is_unicode == (kind is Kind.UNICODE))
-            # A folder's name is judged once, or its members could end up in two folders.
-            if pieces := list(dict.fromkeys(piece for each in namings for piece in foreign_pieces(each))):
-                self._groups[Part(name(), partial(as_lines, pieces), kind)] = pieces
+            self._add_names(
+                kind, (piece for naming in namings for piece in _foreign_pieces(naming)), _DOS_PAGES
+            )
         for member, naming in self._namings.items():
             progress(member.header_offset, source.size)
-            path = PurePosixPath(naming.name.decode(errors="surrogateescape"))
-            if _is_data(member, path):
-                self._add(member, path)
-        self.parts = [*self._groups, *self._members]
+            if member.file_size and not _is_link(member) and is_readable(member):
+                head, opener = partial(self._head, member), partial(self._open, member)
+                if part := self._add_file(naming.name, head, opener):
+                    self._members[part] = member
         if unread := sum(not is_readable(each) for each in self._namings):
             self.remarks.append(say.UNREAD_MEMBERS(unread))
         if any(
@@ -55,8 +55,10 @@ class ZipArchive(Container):
         contents = {member: copies[part] for part, member in self._members.items() if part in copies}
         wanted = self._wanted(copies)
         paths = [naming.name for naming in self._namings.values()]
-        hidden = [link.file_size for link in self._namings if _is_link(link) and link not in self._targets]
-        repairs = allowed(paths, wanted, max(hidden, default=0), told) if wanted else {}
+        # A link that cannot be read may name anything that fits in it.
+        hidden = (link.file_size for link in self._namings if _is_link(link) and link not in self._targets)
+        longest = max(hidden, default=0)
+        repairs = allowed(paths, wanted, lambda old: len(old) <= longest, told) if wanted else {}
         for link, target in self._targets.items():
             if destination(self._namings[link].name, target) and (new := renamed(target, repairs)) != target:
                 contents[link] = BytesSource(new)
@@ -64,12 +66,7 @@ class ZipArchive(Container):
 
     def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
         contents = {member: copies[part] for part, member in self._members.items() if part in copies}
-        said, archive = set(told), ZipCopy(self._zip, copy)
-        repairs = {
-            old: new
-            for old, new in self._wanted(copies).items()
-            if say.NAME_KEPT(old=old.decode(errors="surrogateescape"), new=new.decode()) not in said
-        }
+        repairs, archive = self._made(copies, told), ZipCopy(self._zip, copy)
         olds: dict[bytes, bytes] = {}
         for old, new, is_untouched in archive.pairs(progress):
             before, (name, _, is_unicode) = self._namings[old].name, naming_of(new)
@@ -86,34 +83,31 @@ class ZipArchive(Container):
             elif not is_untouched:
                 raise ReadBackError(new.filename, say.CHANGED_UNASKED())
 
+    def members(self) -> Iterator[Member]:
+        for member, naming in self._namings.items():
+            is_folder = naming.name.endswith((b"/", b"\\"))
+            if not is_folder and not is_readable(member):
+                raise ContainerError(archives.IS_ENCRYPTED(name=naming.name.decode(errors="replace")))
+            sort = Sort.FOLDER if is_folder else Sort.SYMBOLIC_LINK if member in self._targets else Sort.FILE
+            mode = member.external_attr >> 16 if member.create_system == _UNIX else 0
+            time = mktime((*member.date_time, 0, 0, -1))
+            yield Member(naming.name, sort, mode or None, time, partial(self._zip.content, member))
+
     @cached_property
     def _targets(self) -> dict[ZipInfo, bytes]:
-        links = (link for link in self._namings if _is_link(link) and link.file_size <= _HEAD)
+        links = (link for link in self._namings if _is_link(link) and link.file_size <= HEAD)
         return {link: b"".join(self._zip.content(link)) for link in links if is_readable(link)}
 
-    def _add(self, member: ZipInfo, path: PurePosixPath) -> None:
-        head, suffix = next(self._zip.content(member, _HEAD), b""), path.suffix.lower()
-        part = Part(str(path), partial(self._open, member, suffix), Kind.FILE)
-        if suffix in _PACKAGES or is_mail(head, suffix):
-            self.containers.add(part)
-        if part in self.containers or not file_kind(head):
-            self._members[part] = member
+    def _head(self, member: ZipInfo) -> bytes:
+        return next(self._zip.content(member, HEAD), b"")
 
     def _open(self, member: ZipInfo, suffix: str) -> Source:
         return Spool().add(self._zip.content(member), suffix)
 
-    def _wanted(self, copies: Copies) -> Repairs:
-        return {
-            old: new.encode()
-            for part, olds in self._groups.items()
-            if part in copies
-            for old, new in zip(olds, from_lines(copies[part], olds, part), strict=True)
-        }
-
     def _new_namings(self, repairs: Repairs) -> Iterator[tuple[ZipInfo, Naming]]:
         for member, old in self._namings.items():
             new = Naming(renamed(old.name, repairs), repairs.get(old.comment, old.comment))
-            if new != old and is_utf8(new.name) and any(piece in repairs for piece in foreign_pieces(old)):
+            if new != old and is_utf8(new.name) and any(piece in repairs for piece in _foreign_pieces(old)):
                 yield member, new
 
 
@@ -121,6 +115,5 @@ def _is_link(member: ZipInfo) -> bool:
     return member.external_attr >> 28 == _LINK
 
 
-def _is_data(member: ZipInfo, path: PurePosixPath) -> bool:
-    is_file = member.file_size > 0 and not _is_link(member)
-    return is_file and is_readable(member) and _NOT_DATA.isdisjoint(path.parts)
+def _foreign_pieces(naming: Naming) -> list[bytes]:
+    return foreign_steps(naming.name) + [naming.comment] * (not naming.comment.isascii())

@@ -1,11 +1,14 @@
 """To write copies and reports, of one file or of many."""
 
 from mojiscope.engine.batch.details import not_text
+from mojiscope.engine.batch.extraction import Extracted, extract
 from mojiscope.engine.batch.folders import Entry, is_backup, list_files
 from mojiscope.engine.batch.names import Renaming, propose_names, rename_all
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
 from mojiscope.engine.batch.suffixes import Packing, packing_for
 from mojiscope.engine.batch.treatment import treat_all
+from mojiscope.engine.containers.archive import names_alone
+from mojiscope.engine.containers.compression import compression_named
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.output.export import Export
 from mojiscope.engine.output.losses import Loss, LossError, with_stand_ins
@@ -29,6 +32,7 @@ __all__ = [
     "Entry",
     "Export",
     "ExportOptions",
+    "Extracted",
     "Job",
     "Loss",
     "LossError",
@@ -44,9 +48,12 @@ __all__ = [
     "changes_of_parts",
     "check_target",
     "checked_in_words",
+    "compression_named",
+    "extract",
     "is_backup",
     "link_warning",
     "list_files",
+    "names_alone",
     "not_text",
     "packing_for",
     "propose_names",

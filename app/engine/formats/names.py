@@ -4,7 +4,7 @@ from mojiscope.engine.messages import names as say
 
 _NAMES = (
     "text", "csv", "tsv", "json", "jsonl", "properties", "html", "xml", "css", "sql", "tex", "jsp", "py",
-    "eml", "mbox", "zip",
+    "eml", "mbox", "zip", "tar",
 )  # fmt: skip
 
 

@@ -3,14 +3,16 @@
 from mojiscope.engine.messages.message import Message
 
 _UNPACK = Message("Unpack it, and repair the files that it holds.")
+_ONE_AT_A_TIME = Message("It is inside another archive or compressed file, so take it out first.")
 ADVICE = {
     "a zip archive": Message("Unpack it, or give it a name that ends in .zip."),
-    "a bzip2 archive": _UNPACK,
-    "an xz archive": _UNPACK,
-    "a Zstandard archive": _UNPACK,
+    "a gzip archive": _ONE_AT_A_TIME,
+    "a bzip2 archive": _ONE_AT_A_TIME,
+    "an xz archive": _ONE_AT_A_TIME,
+    "a Zstandard archive": _ONE_AT_A_TIME,
     "a 7-Zip archive": _UNPACK,
     "a RAR archive": _UNPACK,
-    "a tar archive": _UNPACK,
+    "a tar archive": Message("Unpack it, or give it a name that ends in .tar."),
     "an archive": _UNPACK,
     "an old Office document (xls, doc)": Message(
         "Save it as xlsx or docx with no password, in Office or LibreOffice, and repair that."

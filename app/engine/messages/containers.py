@@ -2,7 +2,6 @@
 
 from mojiscope.engine.messages.message import Message, PartName
 
-GZIP = Message("gzip file")
 ZIP = Message("zip archive")
 MAIL = Message("mail message")
 MAILBOX = Message("mailbox")

@@ -1,32 +1,30 @@
-"""Renames a zip's members. The name of a file or folder changes in every path and link, or in none."""
+"""Renames an archive's members. The name of a file or folder changes in every path and link, or in none."""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import accumulate
 
 from mojiscope.engine.containers.container import is_utf8
-from mojiscope.engine.containers.zip_layout import Naming
 from mojiscope.engine.messages import containers as say
 
 Repairs = Mapping[bytes, bytes]
 """Of the steps of paths, and of comments."""
 
 
-def foreign_pieces(naming: Naming) -> list[bytes]:
-    return [piece for piece in (*naming.name.split(b"/"), naming.comment) if not piece.isascii()]
+def foreign_steps(path: bytes) -> list[bytes]:
+    return [step for step in path.split(b"/") if not step.isascii()]
 
 
 def renamed(path: bytes, repairs: Repairs) -> bytes:
     return b"/".join(repairs.get(step, step) for step in path.split(b"/"))
 
 
-def allowed(paths: Collection[bytes], wanted: Repairs, hidden_target: int, told: list[str]) -> Repairs:
-    """`hidden_target` is the size of the longest link that cannot be read, and so may name anything."""
+def allowed(
+    paths: Collection[bytes], wanted: Repairs, must_stay: Callable[[bytes], bool], told: list[str]
+) -> Repairs:
     repairs = {
-        old: new
-        for old, new in wanted.items()
-        if old == new or (_is_a_step(old, new) and len(old) > hidden_target)
+        old: new for old, new in wanted.items() if old == new or (_is_a_step(old, new) and not must_stay(old))
     }
     while kept := set(_in_the_way(paths, repairs)):
         repairs = {old: new for old, new in repairs.items() if old not in kept}

@@ -1,0 +1,36 @@
+"""An archive in the window: what saving does to its files, names alone, and extraction."""
+
+import io
+import zipfile
+
+from texts import RUSSIAN, misread
+
+NAME, OLD = "Größe über.txt", RUSSIAN.encode("cp1251")
+
+
+def opened(user):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr(misread(NAME), OLD)
+    user.open(out.getvalue(), "a.zip")
+    return user.window.tab.archive_bar
+
+
+def test_it_says_that_members_change_and_can_repair_names_alone(user):
+    bar = opened(user)
+    assert "also changes the text in 1 file inside" in bar.sentence.text()
+    user.click(bar.names_only)
+    assert "stay exactly as they are" in bar.sentence.text()
+    names = user.picks("names.zip")
+    user.press("Ctrl+S")
+    user.click(bar.names_only)
+    whole = user.picks("whole.zip")
+    user.press("Ctrl+S")
+    assert [zipfile.ZipFile(path).read(NAME) for path in (names, whole)] == [OLD, RUSSIAN.encode()]
+
+
+def test_it_is_extracted_with_its_repaired_names(user):
+    bar, folder = opened(user), user.picks("out")
+    user.click(bar.names_only)
+    user.click(bar.extract_button)
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == {NAME: OLD}
+    assert bar.open_button.isVisible()
