@@ -1,11 +1,12 @@
 """Speed and memory beside the peers, each at two sizes ten times apart. Linux only; needs GNU iconv.
 
-uv run --group benchmarks python tests/benchmarks/speed.py [convert|fix|table|lossy|words|batch|sql|model ...]
+uv run --group benchmarks python tests/benchmarks/speed.py [NAME ...]
 """
 
 import os
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -256,13 +257,50 @@ def sql(folder):
             print(f"sql {count:,} rows, {name}: {time.perf_counter() - started:.1f} s, {wrong} wrong")
 
 
-def model(folder):
-    code = "from mojiscope.engine.model.tables import model; import timeit"
-    code += "; print(timeit.timeit(model, number=1))"
-    print(f"model loads in {float(subprocess.check_output([sys.executable, '-c', code])):.3f} s")
+def prose(folder):
+    """Pages of about 3,000 letters, each in one language and none like another. A fifth are garbled."""
+    import ftfy
+
+    rng, pages = random.Random(1), []
+    for language in ["fr", "de", "es", "pl", "tr", "ru", "el", "ja"] * 25:
+        sentences = [" ".join(text.split()) for text in corpus.translations()[language] if len(text) > 30]
+        pages.append("\n\n".join(" ".join(rng.sample(sentences, 6)) for _ in range(7)))
+    given = [misread(page.encode()) if rng.random() < 0.2 else page for page in pages]
+    for name, function in [("fix_mojibake", mojiscope.fix_mojibake), ("ftfy", ftfy.fix_encoding)]:
+        function("Ïðèâåò, CafÃ©")
+        started = time.process_time()
+        wrong = sum(function(text) != page for text, page in zip(given, pages, strict=True))
+        print(
+            f"prose, {name}: {(time.process_time() - started) / len(pages) * 1000:.2f} ms a page, {wrong} wrong"
+        )
 
 
-BENCHMARKS = {each.__name__: each for each in (model, convert, fix, table, lossy, words, batch, sql)}
+def start(folder):
+    """Importing and the first call. numpy's idle threads add CPU time, but no waiting."""
+    calls = {
+        "ftfy": 'import ftfy; ftfy.fix_text("CafÃ©")',
+        "fix_mojibake": 'import mojiscope; mojiscope.fix_mojibake("CafÃ©")',
+        "chardet": r'import chardet; chardet.detect(b"caf\xe9")',
+        "detect": r'import mojiscope; mojiscope.detect(b"caf\xe9")',
+    }
+
+    def processor_time(code, environment):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run([sys.executable, "-c", code], check=True, env=os.environ | environment)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    for threads, environment in [("numpy's threads", {}), ("one thread", {"OPENBLAS_NUM_THREADS": "1"})]:
+        rounds = [{name: processor_time(code, environment) for name, code in calls.items()} for _ in range(7)]
+        least = {name: min(times[name] for times in rounds) for name in calls}
+        for name, seconds in least.items():
+            print(
+                f"start, {threads}, {name}: {seconds:.3f} s of CPU, {seconds / least['ftfy']:.1f} times ftfy's"
+            )
+
+
+BENCHMARKS = {
+    measure.__name__: measure for measure in (start, prose, convert, fix, table, lossy, words, batch, sql)
+}
 
 
 @click.command()
