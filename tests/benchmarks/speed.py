@@ -270,9 +270,8 @@ def prose(folder):
         function("Ïðèâåò, CafÃ©")
         started = time.process_time()
         wrong = sum(function(text) != page for text, page in zip(given, pages, strict=True))
-        print(
-            f"prose, {name}: {(time.process_time() - started) / len(pages) * 1000:.2f} ms a page, {wrong} wrong"
-        )
+        milliseconds = (time.process_time() - started) / len(pages) * 1000
+        print(f"prose, {name}: {milliseconds:.2f} ms a page, {wrong} wrong")
 
 
 def start(folder):
@@ -293,9 +292,8 @@ def start(folder):
         rounds = [{name: processor_time(code, environment) for name, code in calls.items()} for _ in range(7)]
         least = {name: min(times[name] for times in rounds) for name in calls}
         for name, seconds in least.items():
-            print(
-                f"start, {threads}, {name}: {seconds:.3f} s of CPU, {seconds / least['ftfy']:.1f} times ftfy's"
-            )
+            ratio = seconds / least["ftfy"]
+            print(f"start, {threads}, {name}: {seconds:.3f} s of CPU, {ratio:.1f} times ftfy's")
 
 
 BENCHMARKS = {
