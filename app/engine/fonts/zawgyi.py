@@ -66,7 +66,7 @@ _LOOK_ALIKES = {
 _IS_ZAWGYI = re.compile(
     "[\u1031\u103b](?<![က-ဪ\u103a-\u103f\u1050-\u108f].)[က-အ\u103b\u107e-\u1084]|\u1039(?![က-အ])"
 )
-_IS_UNICODE = re.compile("[\u103e\u103f]|\u1031[\u102b\u102c]|\u103a\u1038|[ငညတနမယသ]\u103a")
+_IS_UNICODE = re.compile("[\u103e\u103f]|\u1031[\u102b\u102c]|\u103a\u1038|[ငညတနယ]\u103a")
 
 
 def _undo(line: str) -> str:
