@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from webencodings.labels import LABELS
 
 from mojiscope import supported_encodings, to_utf8_from, transcode
-from mojiscope.engine.charsets.catalogue import ENCODINGS, for_reading
+from mojiscope.engine.charsets.catalogue import ENCODINGS, for_reading, for_writing
 
 
 @pytest.mark.parametrize(
@@ -83,3 +83,16 @@ def test_a_bad_pair_costs_one_replacement_and_garbles_nothing_after_it():
 @given(st.sampled_from(list(ENCODINGS)), st.binary(max_size=40))
 def test_any_bytes_decode_to_real_text(label, data):
     assert to_utf8_from(data, label).encode().decode() == to_utf8_from(data, label)
+
+
+@pytest.mark.parametrize(
+    ("label", "data", "text"),
+    [
+        ("Mazovia", b"\x9c\xa2d\xa6 \x86\x91", "Łódź ąę"),
+        ("keybcs2", b"\x9ee\x87 \x96\x91", "Řeč ůž"),
+        ("ISO_6937", b"\xe8\xc2od\xc2z \xcfc\xc8u", "Łódź čü"),
+    ],
+)
+def test_rare_national_pages_read_and_write(label, data, text):
+    assert for_reading(label).decode(data) == text
+    assert for_writing(label).encode(text) == data

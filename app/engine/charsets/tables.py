@@ -54,6 +54,12 @@ def _looking_up(name: str) -> Callable[[bytes], str | None]:
     return character_of
 
 
+def _any_code(name: str) -> re.Pattern[bytes]:
+    """One byte, or in ISO 6937 an accent and a letter that takes it."""
+    pairs = [re.escape(code) for code in _by_code(_load(name)) if len(code) > 1]
+    return re.compile(b"|".join([*pairs, b"."]), re.DOTALL)
+
+
 class _Codes(dict[int, bytes | None]):
     """For each character that has been asked for, its code. It searches the runs too."""
 
@@ -78,7 +84,7 @@ def _own_codec(codec: str) -> codecs.CodecInfo | None:
         return None
     name = codec.removeprefix(OWN)
     character_of, codes = _looking_up(name), _Codes(name)
-    one_code = _EUC_CODE if name.startswith("euc") else re.compile(b".", re.DOTALL)
+    one_code = _EUC_CODE if name.startswith("euc") else _any_code(name)
 
     def decode(data: bytes, errors: str = "strict", final: bool = True) -> tuple[str, int]:
         data = bytes(data)
