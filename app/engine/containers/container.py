@@ -49,6 +49,10 @@ class Part:
     """Whether it lists the names of an archive's members."""
     origins: tuple[str, ...] = ()
     """The encodings that it is likeliest to be in, if it is `NAMES`."""
+    font: str = ""
+    """The name of the one that all its text is set in."""
+    doubt: str = ""
+    """Why it cannot be sound, however it reads."""
 
 
 Copies = Mapping[Part, Source]
@@ -65,6 +69,8 @@ class Container:
     """Whether it is spoken of as its only part is."""
     holds_files = False
     """Whether it is an archive."""
+    gives_text: ClassVar[bool] = False
+    """Whether its copy is a text file, which must never take its place or its suffix."""
 
     def __init__(self, source: Source) -> None:
         self.source = source

@@ -1,5 +1,8 @@
 """Every known table. One line here adds a table to the whole product."""
 
+import re
+from functools import lru_cache
+
 from mojiscope.engine.fonts import accents, ligatures, vietnamese
 from mojiscope.engine.fonts.bengali import BIJOY
 from mojiscope.engine.fonts.byte_alphabet import BYTE_ALPHABET
@@ -25,3 +28,8 @@ KNOWN_TABLES: list[KnownTable] = [
     VISUAL_ORDER,
     BYTE_ALPHABET,
 ]
+
+
+@lru_cache(maxsize=256)
+def table_of_font(name: str) -> KnownTable | None:
+    return next((table for table in KNOWN_TABLES if re.search(table.fonts, name)), None)

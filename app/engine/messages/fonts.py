@@ -1,6 +1,8 @@
 """What happened to text that a known table undoes."""
 
-from mojiscope.engine.messages.message import Message
+from mojiscope.engine.messages.message import Message, PartName
+
+FONT = PartName("font {name}")
 
 VNI = Message("Typed in a VNI font")
 TCVN3 = Message("Typed in a TCVN3 font")

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
 
-from mojiscope.engine.containers.container import Copies
+from mojiscope.engine.containers.container import ContainerError, Copies
 from mojiscope.engine.containers.office import places
+from mojiscope.engine.containers.office.by_font import ByFont
 from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.office.prose import Members, Place, Prose
+from mojiscope.engine.containers.office.word_fonts import Styles, has_legacy_font, with_unicode_fonts
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import Progress, Source
 
@@ -25,8 +29,11 @@ class _Document(Package):
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
         members: Members = {}
-        self._prose.rewrite(members, copies, told)
+        self._rewrite(members, copies, told)
         return self.rewritten(members, progress)
+
+    def _rewrite(self, members: Members, copies: Copies, told: list[str]) -> None:
+        self._prose.rewrite(members, copies, told)
 
     def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
         package = self.opened_copy(copy, told, progress)
@@ -37,12 +44,42 @@ class _Document(Package):
 class WordDocument(_Document):
     title = say.WORD
 
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._by_font = ByFont(self._prose) if self._styles else None
+        self.parts = self._by_font.parts if self._by_font else self.parts
+
     @classmethod
     def recognises(cls, names: Collection[str], media_type: bytes) -> bool:
         return "[content_types].xml" in names and any(name.startswith("word/document") for name in names)
 
     def places(self) -> dict[str, Place]:
-        return places.found_in(self, places.IN_WORD) | dict.fromkeys(self._bound_data(), places.ALL_TEXTS)
+        found = places.found_in(self, places.in_word(self._styles))
+        return found | dict.fromkeys(self._bound_data(), places.ALL_TEXTS)
+
+    def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
+        super().read_back(copy, self._by_font.joined(copies) if self._by_font else copies, told, progress)
+
+    def _rewrite(self, members: Members, copies: Copies, told: list[str]) -> None:
+        if not self._by_font:
+            return super()._rewrite(members, copies, told)
+        super()._rewrite(members, self._by_font.joined(copies), told)
+        fonts = self._by_font.converted(copies)
+        for name in self._with_fonts if fonts else ():
+            members[name] = with_unicode_fonts(members.get(name) or self.pieces(name), fonts)
+
+    @cached_property
+    def _with_fonts(self) -> list[str]:
+        """Lists keep theirs, since their labels are not repaired."""
+        return self.named("|".join([r"word/styles\.xml", *places.WORD_PAGES]))
+
+    @cached_property
+    def _styles(self) -> Styles | None:
+        """None where no legacy font is named, as in most documents."""
+        with suppress(ContainerError):  # reading its text tells what is wrong
+            if any(has_legacy_font(self.pieces(name)) for name in self._with_fonts):
+                return Styles("".join(map(self.xml, self.named(r"word/styles\.xml"))))
+        return None
 
     def _bound_data(self) -> Iterator[str]:
         """On opening, Word fills some content controls from these."""

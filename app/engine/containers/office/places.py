@@ -12,6 +12,7 @@ from mojiscope.engine.containers.office.paragraphs import Asides, OpenParagraphs
 from mojiscope.engine.containers.office.prose import Place
 from mojiscope.engine.containers.office.runs import Paragraph
 from mojiscope.engine.containers.office.word import WordParagraphs
+from mojiscope.engine.containers.office.word_fonts import Styles
 from mojiscope.engine.containers.office.xml_text import TAG_REST
 
 _ANY = r"[\w.-]+"
@@ -57,6 +58,10 @@ _in_open_documents = Asides(
 def found_in(package: Package, places: Mapping[str, Place]) -> dict[str, Place]:
     """`places` are by patterns for the names of members."""
     return {name: place for pattern, place in places.items() for name in package.named(pattern)}
+
+
+def in_word(styles: Styles | None) -> dict[str, Place]:
+    return dict.fromkeys(WORD_PAGES, Place(lambda: [WordParagraphs(styles), _in_word])) | _IN_OFFICE
 
 
 def _office_paragraphs(xml: str, is_excel: bool = False) -> Iterator[Paragraph]:
@@ -106,7 +111,6 @@ def _open_shapes(xml: str) -> Iterator[Paragraph]:
 
 
 ALL_TEXTS = Place(lambda: [Asides(_ANY)], _ANY)
-_WORD = Place(lambda: [WordParagraphs(), _in_word])
 _DRAWING = Place(lambda: [_office_paragraphs, _in_drawings])
 _OPEN = Place(lambda: [OpenParagraphs(), _in_open_documents, _conditions], "p|h|style")
 _IN_OFFICE = {
@@ -115,12 +119,11 @@ _IN_OFFICE = {
     r"docProps/(?:core|custom)\.xml": ALL_TEXTS,
     r"docProps/app\.xml": Place(lambda: [Asides("Company|Manager")]),
 }
-IN_WORD = {
-    r"word/document\d*\.xml": _WORD,
-    r"word/(?:footnotes|endnotes|comments|header|footer)\d*\.xml": _WORD,
-    r"word/(?:people|glossary/document)\.xml": _WORD,
-    **_IN_OFFICE,
-}
+WORD_PAGES = (
+    r"word/document\d*\.xml",
+    r"word/(?:footnotes|endnotes|comments|header|footer)\d*\.xml",
+    r"word/(?:people|glossary/document)\.xml",
+)
 IN_POWERPOINT = {
     r"ppt/slides/[^/]+\.xml": _DRAWING,
     r"ppt/(?:notesSlides|comments)/[^/]+\.xml": _DRAWING,

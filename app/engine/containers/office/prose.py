@@ -37,6 +37,8 @@ class _Lines(NamedTuple):
     heights: "array[int]"
     """How many lines each paragraph has."""
     kinds: bytearray
+    fonts: dict[int, str]
+    """Of the paragraphs that are set in a legacy one, by their numbers."""
 
 
 class Prose:
@@ -47,6 +49,11 @@ class Prose:
     def may_matter(self) -> bool:
         """Whether it has anything outside ASCII."""
         return not all(block.isascii() for block in blocks_of(self._source))
+
+    def fonts_of_lines(self) -> Iterator[str]:
+        for lines in self._lines.values():
+            for at, height in enumerate(lines.heights):
+                yield from [lines.fonts.get(at, "")] * height
 
     def rewrite(self, members: Members, copies: Copies, told: list[str]) -> None:
         """Adds those that it changes to `members`, or builds on what they have there."""
@@ -77,16 +84,17 @@ class Prose:
             yield piece, sorted(found, key=lambda paragraph: paragraph.runs[0].start)
 
     def _read(self, name: str) -> _Lines:
-        heights, kinds = array("I"), bytearray()
+        heights, kinds, fonts = array("I"), bytearray(), dict[int, str]()
 
         def blocks() -> Iterator[bytes]:
             for _, paragraphs in self._found(name, self._package.pieces(name, self._places[name].units)):
                 texts = [paragraph.text + "\n" for paragraph in paragraphs]
                 heights.extend(text.count("\n") for text in texts)
+                fonts.update((at, own.font) for at, own in enumerate(paragraphs, len(kinds)) if own.font)
                 kinds.extend(map(_kind_of, paragraphs))
                 yield "".join(texts).encode()
 
-        return _Lines(self._spool.add(blocks()), heights, kinds)
+        return _Lines(self._spool.add(blocks()), heights, kinds, fonts)
 
     def _changed(self, copies: Copies) -> dict[str, Source]:
         """The new lines of each member in which they differ."""

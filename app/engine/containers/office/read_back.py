@@ -17,8 +17,10 @@ from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import Progress, Source
 
 _EXCEL_ESCAPE = re.compile("_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
-# A run may hold the ASCII half of a garbled letter. The others are counts and places that follow the texts.
-_MAY_CHANGE = re.compile(r"text:.*|(?:\w+:)?(?:t|delText|instrText|v)|sb|eb|uniqueCount")
+# A run may hold the ASCII half of a garbled letter. Counts, places and fonts follow the texts.
+_MAY_CHANGE = re.compile(
+    r"text:.*|(?:\w+:)?(?:t|delText|instrText|v)|sb|eb|uniqueCount|w:(?:ascii|hAnsi|cs|eastAsia)"
+)
 _BATCH = 256
 
 

@@ -43,6 +43,8 @@ class Paragraph(NamedTuple):
     in_attribute: bool = False
     signs: str = ""
     """Those that are syntax here, so that none may come or go."""
+    font: str = ""
+    """The legacy font that it is all set in, if any."""
 
     @property
     def text(self) -> str:

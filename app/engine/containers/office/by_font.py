@@ -1,0 +1,44 @@
+"""A document's text, with a part for each legacy font and one for all the rest."""
+
+from collections import defaultdict
+from functools import partial
+
+from mojiscope.engine.containers.container import Copies, Part, as_lines, from_lines
+from mojiscope.engine.containers.office.prose import Prose
+from mojiscope.engine.containers.spool import as_file
+from mojiscope.engine.fonts.known import table_of_font
+from mojiscope.engine.messages.fonts import FONT
+
+
+class ByFont:
+    def __init__(self, prose: Prose) -> None:
+        self._whole, self._fonts = prose.part, list(prose.fonts_of_lines())
+        self._lines = defaultdict[str, list[bytes]](list)
+        for font, line in zip(self._fonts, as_file(prose.part.open()), strict=True):
+            self._lines[font].append(line[:-1])
+        self.parts = [
+            Part(FONT(name=font) if font else prose.part.name, partial(as_lines, lines), font=font)
+            for font, lines in sorted(self._lines.items(), key=lambda item: -sum(map(len, item[1])))
+        ]
+
+    def joined(self, copies: Copies) -> Copies:
+        """As the copy of the prose's only part."""
+        lines = {part.font: iter(self._decided(part, copies)) for part in self.parts}
+        return {self._whole: as_lines([next(lines[font]).encode() for font in self._fonts])}
+
+    def converted(self, copies: Copies) -> set[str]:
+        """The fonts most of whose text has left their table. Any other still needs its font to be read."""
+        found = set()
+        for part in copies:
+            if table := table_of_font(part.font):
+                pairs = zip(self._decided(part, {}), self._decided(part, copies), strict=True)
+                if (
+                    sum(len(old) if old != new else -len(old) for old, new in pairs if table.undo(old) != old)
+                    > 0
+                ):
+                    found.add(part.font)
+        return found
+
+    def _decided(self, part: Part, copies: Copies) -> list[str]:
+        lines = self._lines[part.font]
+        return from_lines(copies[part], lines, part) if part in copies else [line.decode() for line in lines]
