@@ -18,6 +18,7 @@ analysis = Analysis(
         *collect_data_files("mojiscope.resources"),
         *collect_data_files("mojiscope.manual"),
         *collect_data_files("anyascii"),
+        *collect_data_files("pdfminer"),
         *copy_metadata("mojiscope"),
     ],
     excludes=contents.UNUSED_MODULES,

@@ -106,6 +106,19 @@ def samples() -> dict[str, tuple[bytes, bytes]]:
     return found
 
 
+def pdf(text: str) -> bytes:
+    """Apart from the others, since its copy is text and a folder's PDFs are not opened."""
+    content = f"BT /F 9 Tf <{text.encode('cp1252').hex()}> Tj ET"
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    return (
+        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
+        "2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj\n"
+        f"3 0 obj <</Type/Page/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F{font}>>>>>> endobj\n"
+        f"4 0 obj <</Length {len(content)}>> stream\n{content}\nendstream endobj\n"
+        "trailer <</Root 1 0 R>>\n%%EOF\n"
+    ).encode()
+
+
 def unpacked(data: bytes) -> object:
     """What a file holds, however it was compressed."""
     if data.startswith(b"PK"):

@@ -8,7 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from samples import GARBLED, TEXT, samples, unpacked
+from samples import GARBLED, TEXT, pdf, samples, unpacked
 
 from mojiscope.engine.batch.treatment import WORTH_A_POOL
 from mojiscope.engine.messages.locales import LOCALES, speak
@@ -68,6 +68,7 @@ def formats(program: Program) -> None:
         copy = (program.scratch / "copies" / name).read_bytes()
         assert unpacked(copy) == unpacked(right), f"{name}: {unpacked(copy)!r}"
         assert (program.scratch / "formats" / name).read_bytes() == garbled, name
+    assert program.run("fix", data=pdf(GARBLED)) == f"{TEXT}\n".encode()
 
 
 def workers(program: Program) -> None:

@@ -155,6 +155,10 @@ class Saver(QObject):
         return self._package.container.source if self._package else self._document.source
 
     @property
+    def _gives_text(self) -> bool:
+        return bool(self._package and self._package.container.gives_text)
+
+    @property
     def _original(self) -> Path:
         name = Path(self._whole.name)
         return self._whole.path or Path.home() / name.with_suffix(name.suffix or ".txt")
@@ -220,7 +224,8 @@ class Saver(QObject):
         form = "repaired" if self._package else "utf8" if options.target is UTF_8 else form
         form = "excel" if options == ExportOptions(bom=True) and self._document.is_for_excel else form
         suffix = "".join(original.suffixes[-2 if compression_named(original) else -1 :])
-        return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{suffix}")
+        new = ".txt" if self._gives_text else suffix
+        return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{new}")
 
     def _tell_saved(self, export: Export | ContainerExport, path: Path, backup: Path | None) -> None:
         saved, kept = say.SAVED(path=path), [say.BACKUP_KEPT(name=backup.name)] if backup else []
@@ -232,11 +237,15 @@ class Saver(QObject):
 
     def _save(self, options: ExportOptions) -> None:
         document, package = self._document, self._package
-        target = choose_target(self._window, say.SAVE_A_COPY, self._source, self._suggestion(options), True)
+        target = choose_target(
+            self._window, say.SAVE_A_COPY, self._source, self._suggestion(options), not self._gives_text
+        )
         if not target or not document.ready:
             return
         try:
-            packing = packing_for(self._source, None if target.is_original else target.path)
+            packing = packing_for(
+                self._source, None if target.is_original else target.path, gives_text=self._gives_text
+            )
         except OSError as error:
             tell_failure(self._window, error)
             return

@@ -151,7 +151,7 @@ class _Tally:
         )
         if plan.options is None:
             status = Status.EXAMINED
-        elif changed:
+        elif changed or container.gives_text:
             status = Status.HELD if container.obstacle else Status.CONVERTED
         else:
             status = Status.HELD if held else Status.UNCHANGED

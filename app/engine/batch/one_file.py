@@ -28,7 +28,7 @@ from mojiscope.engine.containers.known import container_of, is_archive
 from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.fields.pipeline import diagnose_text, has_own_rules, suffix_for
 from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.messages import containers
+from mojiscope.engine.messages import containers, pdf
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.diffs import unified_diff
 from mojiscope.engine.output.export import Export
@@ -73,6 +73,7 @@ class _Treatment:
     progress: Progress
     write: Write | None
     _spool: Path | None = None
+    _gives_text: bool = False
 
     def outcome(self) -> Outcome:
         source, job, plan = self.source, self.job, self.plan
@@ -86,6 +87,10 @@ class _Treatment:
             else container_of(source, plan.hints.format, self.progress, job.entry.is_named)
         )
         container = names_alone(container, source) if plan.names_only else container
+        if container and container.gives_text and plan.options:
+            if plan.in_place:
+                return Outcome(job, Status.HELD, reason=pdf.NEVER_REWRITTEN())
+            self._aim_at_text()
         try:
             outcome, export = (
                 self._of_parts(container, encoding) if container else self._of_text(head, encoding)
@@ -99,10 +104,22 @@ class _Treatment:
             outcome = replace(outcome, reason=reason)
         return self._set_aside(outcome) if outcome.status in (Status.SKIPPED, Status.HELD) else outcome
 
+    def _aim_at_text(self) -> None:
+        """A copy that would take the original's name, as in another folder, gets a suffix that is true."""
+        target, entry, self._gives_text = self.job.target, self.job.entry, True
+        if target and target.name == entry.name.name:
+            target = target.with_name(f"{target.name}.txt")
+            self.job = replace(
+                self.job, target=target, entry=replace(entry, name=entry.name.with_name(target.name))
+            )
+            check_target(self.source, target, self.plan.replace)
+
     @cached_property
     def _packing(self) -> Packing:
         options = self.plan.options or ExportOptions()
-        return packing_for(self.source, self.job.target, options.target, self.plan.hints.format)
+        return packing_for(
+            self.source, self.job.target, options.target, self.plan.hints.format, self._gives_text
+        )
 
     def _of_text(self, head: bytes, encoding: Encoding | None) -> tuple[Outcome, Export | None]:
         source, job, plan, progress = self.source, self.job, self.plan, self.progress

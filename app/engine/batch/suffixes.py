@@ -97,13 +97,18 @@ def _packed(blocks: Iterable[bytes], compression: Compression) -> Iterator[bytes
 
 
 def packing_for(
-    source: Source, target: PurePath | None, encoding: Encoding = UTF_8, format_name: str | None = None
+    source: Source,
+    target: PurePath | None,
+    encoding: Encoding = UTF_8,
+    format_name: str | None = None,
+    gives_text: bool = False,
 ) -> Packing:
     """Raises `SuffixError` where the target's name promises another kind of file than the copy is.
 
-    `encoding` is the copy's, and `format_name` is as in `Hints`.
+    `encoding` is the copy's, and `format_name` is as in `Hints`. `gives_text` is as in `Container`.
     """
     original = source.path if isinstance(source, FileSource) else PurePath()
+    original = PurePath(f"{original.name}.txt") if gives_text else original
     if not target or not target.suffix or target.name == original.name:
         return Packing()
     old, new = compression_of(source.read(0, 16)), compression_named(target)

@@ -45,7 +45,7 @@ def diagnose_part(
     like: Diagnosis | None = None,
 ) -> Diagnosis:
     """`source` is what `part.open()` gave. `like` is the diagnosis of `part.like`, if that is at hand."""
-    hints = replace(hints, format=None)
+    hints = replace(hints, format=None, font=part.font or hints.font)
     if isinstance(source, tables.Sheet):
         return diagnose_sheet(source, hints, encoding, progress)
     if part.kind is Kind.LABELLED:
@@ -56,6 +56,8 @@ def diagnose_part(
     found = diagnose_text(
         source, hints, UTF_8 if part.kind is Kind.UNICODE else encoding, path, False, progress
     )
+    if part.doubt and found.verdict is Verdict.SOUND:
+        return replace(found, verdict=Verdict.DOUBTFUL, headline=part.doubt)
     if part.kind is not Kind.NAMES:
         return found
     is_told = hints.settings.encodings or hints.settings.override
@@ -190,13 +192,15 @@ class ContainerExport:
         copies: Copies = self._copies or {}
         if copies and container.obstacle:
             raise ContainerError(container.obstacle)
-        if self.options and not container.takes_options and self.options != _in_utf8(self.options):
+        is_its_own = not (container.takes_options or container.gives_text)
+        if self.options and is_its_own and self.options != _in_utf8(self.options):
             told.append(say.KEEPS_ITS_ENCODING(format=container.title()))
         if self.unpack:
             copy = container.unpacked(copies, told, progress)
         else:
-            copy = container.written(copies, told, progress) if copies else container.source
-        if read_back.IS_ON and copies:
+            is_new = copies or container.gives_text
+            copy = container.written(copies, told, progress) if is_new else container.source
+        if read_back.IS_ON and copies and not container.gives_text:
             reader = self._in_parts.reader if container.is_transparent else container.reader
             self.checked = replace(self._in_parts, reader=reader)
         self.corrections_in_words = list(dict.fromkeys(told))

@@ -15,6 +15,7 @@ from mojiscope.engine.containers.office.documents import OpenDocument, Presentat
 from mojiscope.engine.containers.office.ods import Spreadsheet
 from mojiscope.engine.containers.office.package import Package, marks_of
 from mojiscope.engine.containers.office.xlsx import Workbook
+from mojiscope.engine.containers.pdf.document import Pdf, is_pdf
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.containers.tar_files import TarArchive
 from mojiscope.engine.containers.zip_files import ZipArchive
@@ -33,6 +34,8 @@ def container_of(
     head, suffix = source.read(0, _HEAD), suffix_for(source, format_name)
     if suffix == AS_TEXT:
         return None
+    if is_pdf(head):  # its copy is another kind of file, so it is opened only where an archive would be
+        return Pdf(source, progress) if archives else None
     if is_mail(head, suffix):
         return Mail(source, progress)
     if head.startswith(zip_layout.SIGNATURE):

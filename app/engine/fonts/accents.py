@@ -11,6 +11,7 @@ _ABOVE = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c", strict=True)
 )
 _BELOW = {"¸": "\u0327", "˛": "\u0328"}
+ACCENTS = _ABOVE | _BELOW
 _LETTER = "[A-Za-zıȷ]"
 _ACCENT = f"[{''.join(_ABOVE)}]"
 # Backticks that open and close a quotation are matched first, so that they stay.
@@ -29,12 +30,16 @@ def _undo(pairs: re.Pattern[str], line: str) -> str:
     return pairs.sub(_with_accent, _HOOKED.sub(_with_hook, line))
 
 
+def accented(letter: str, accent: str) -> str | None:
+    """If Unicode has such a letter."""
+    joined = unicodedata.normalize("NFC", {"ı": "i", "ȷ": "j"}.get(letter, letter) + ACCENTS[accent])
+    return joined if letter and len(joined) == 1 else None
+
+
 def _with_accent(pair: re.Match[str]) -> str:
     if not pair["accent"] or (pair["accent"] == "`" and pair["letter"] not in "aeiouıAEIOU"):
         return pair[0]
-    letter = {"ı": "i", "ȷ": "j"}.get(pair["letter"], pair["letter"])
-    joined = unicodedata.normalize("NFC", letter + _ABOVE[pair["accent"]])
-    return joined if len(joined) == 1 else pair[0]
+    return accented(pair["letter"], pair["accent"]) or pair[0]
 
 
 def _with_hook(pair: re.Match[str]) -> str:

@@ -25,21 +25,22 @@ _FINAL_FORMS = "".join(
 _BACKWARDS = re.compile(f"[ךםןףץةى{_FINAL_FORMS}](?<![{_RTL}\u200d'\"].)[{_RTL}]{{2}}")
 
 
-def in_reading_order(line: str) -> str:
-    right_to_left = len(RIGHT_TO_LEFT.findall(line))
-    if not right_to_left:
-        return line
-    if right_to_left < len(_LEFT_TO_RIGHT.findall(line)):
-        return _STRETCH.sub(lambda stretch: _turned(stretch[0]), line)
-    return line.replace(line.strip(), _turned(line.strip()), 1)
-
-
-def _turned(text: str) -> str:
-    units = _UNIT.findall(text)[::-1]
-    # Some programs store a bracket by its shape, and some by its meaning.
-    if next((unit for unit in units if unit in _MIRRORED), "(") in ")]}>»":
-        units = [_MIRRORED.get(unit, unit) for unit in units]
-    return "".join(units)
+def reading_order(line: str) -> list[tuple[int, str]]:
+    """Each character as it is read, with its place as it is drawn."""
+    found = list(enumerate(line))
+    if len(RIGHT_TO_LEFT.findall(line)) < len(_LEFT_TO_RIGHT.findall(line)):
+        stretches = [stretch.span() for stretch in _STRETCH.finditer(line)]
+    else:
+        stretches = [(len(line) - len(line.lstrip()), len(line.rstrip()))] * bool(RIGHT_TO_LEFT.search(line))
+    for start, end in stretches:
+        units = list(_UNIT.finditer(line, start, end))[::-1]
+        # Some programs store a bracket by its shape, and some by its meaning.
+        is_by_shape = next((unit[0] for unit in units if unit[0] in _MIRRORED), "(") in ")]}>»"
+        mirrored = _MIRRORED if is_by_shape else {}
+        found[start:end] = [
+            (at, mirrored.get(unit[0], line[at])) for unit in units for at in range(*unit.span())
+        ]
+    return found
 
 
 def unshaped(text: str) -> str:
@@ -50,6 +51,6 @@ def unshaped(text: str) -> str:
 VISUAL_ORDER = KnownTable(
     "visual-order",
     say.VISUAL_ORDER,
-    lambda line: unshaped(in_reading_order(line)),
+    lambda line: unshaped("".join(character for _, character in reading_order(line))),
     lambda sample: not sample.isascii() and bool(_BACKWARDS.search(sample)),
 )

@@ -17,6 +17,7 @@ ADVICE = {
     "an old Office document (xls, doc)": Message(
         "Save it as xlsx or docx with no password, in Office or LibreOffice, and repair that."
     ),
+    "a PDF document": Message("Its text is read only when the file itself is named or opened."),
     "an OpenDocument file": Message("Save it with no password, and repair that."),
     "a dBase table": Message("Save it as CSV, in a spreadsheet or with GDAL's ogr2ogr, and repair that."),
     "an SQLite database": Message("Write it out with the .dump command of sqlite3, and repair that."),

@@ -1,0 +1,1 @@
+"""PDFs, which are only read: the copy is their text."""
