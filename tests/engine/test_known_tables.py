@@ -77,7 +77,7 @@ def test_unicode_beside_a_fonts_text_keeps_its_letters(name, meant):
     ],
 )
 def test_a_fonts_name_tells_its_table(font, names):
-    assert [table.name for table in KNOWN_TABLES if re.search(table.fonts, font)] == names
+    assert [table.name for table in KNOWN_TABLES if re.search(table.fonts, font, re.I)] == names
 
 
 def test_a_tcvn3_font_of_capitals_gives_capitals():

@@ -97,6 +97,7 @@ def names_alone(container: Container | None, source: Source) -> Container:
     if container:
         narrowed = copy(container)
         narrowed.parts = [part for part in container.parts if part.is_names]
+        narrowed.gives_text = False
     else:
         narrowed = Container(source)
         narrowed.title = archives.FILE

@@ -69,7 +69,7 @@ class Container:
     """Whether it is spoken of as its only part is."""
     holds_files = False
     """Whether it is an archive."""
-    gives_text: ClassVar[bool] = False
+    gives_text = False
     """Whether its copy is a text file, which must never take its place or its suffix."""
 
     def __init__(self, source: Source) -> None:

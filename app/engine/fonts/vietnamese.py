@@ -49,12 +49,14 @@ def _undo_tcvn3(line: str) -> str:
 
 VNI = KnownTable("vni", say.VNI, _undo_vni, _may_be_vni, "vi", r"(?i)^vni[ _-]")
 # Only a font's name calls for these. Without one, the code page of the same name explains the text.
-TCVN3 = KnownTable("tcvn3-font", say.TCVN3, _undo_tcvn3, lambda sample: False, "vi", r"^\.?Vn(?!.*H\b)[A-Z3]")
+TCVN3 = KnownTable(
+    "tcvn3-font", say.TCVN3, _undo_tcvn3, lambda sample: False, "vi", r"(?-i:^\.?Vn(?!.*H\b)[A-Z3])"
+)
 TCVN3_CAPITALS = KnownTable(
     "tcvn3-capitals",
     say.TCVN3_CAPITALS,
     lambda line: _undo_tcvn3(line).upper(),
     lambda sample: False,
     "vi",
-    r"^\.?Vn[A-Z3].*H\b",
+    r"(?-i:^\.?Vn[A-Z3].*H\b)",
 )
