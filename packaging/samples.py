@@ -60,6 +60,12 @@ _ZIPPED = {
     "archive.zip": {"note.txt": "¤\n"},
     "letter.docx": {"[Content_Types].xml": "<Types/>", "word/document.xml": "<w:p><w:t>¤</w:t></w:p>"},
     "talk.pptx": {"ppt/presentation.xml": "<p/>", "ppt/slides/slide1.xml": "<a:p><a:t>¤</a:t></a:p>"},
+    "novel.epub": {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="book.opf"/></container>',
+        "book.opf": '<package><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></package>',
+        "a.xhtml": "<html><body><p>¤</p></body></html>",
+    },
     "letter.odt": {"mimetype": f"{_OPEN_DOCUMENT}.text", "content.xml": _PARAGRAPH},
     "book.ods": {
         "mimetype": f"{_OPEN_DOCUMENT}.spreadsheet",

@@ -1,9 +1,11 @@
-"""An archive in the window: what saving does to its files, names alone, and extraction."""
+"""An archive in the window: what saving does to its files, names alone, and extraction; and xls."""
 
 import io
 import zipfile
 
-from texts import RUSSIAN, misread
+import openpyxl
+import xlwt
+from texts import FRENCH, RUSSIAN, misread
 
 NAME, OLD = "Größe über.txt", RUSSIAN.encode("cp1251")
 
@@ -34,3 +36,14 @@ def test_it_is_extracted_with_its_repaired_names(user):
     user.click(bar.extract_button)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {NAME: OLD}
     assert bar.open_button.isVisible()
+
+
+def test_an_xls_workbook_is_saved_as_xlsx_with_a_word_on_what_stays_behind(user):
+    book = xlwt.Workbook()
+    book.add_sheet("One").write(1, 0, misread(FRENCH))
+    book.save(out := io.BytesIO())
+    user.open(out.getvalue(), "a.xls")
+    assert "formulas, formats, charts and macros stay behind" in user.verdict
+    copy = user.picks("copy.xlsx")
+    user.press("Ctrl+S")
+    assert openpyxl.load_workbook(copy)["One"]["A2"].value == FRENCH

@@ -224,7 +224,9 @@ class Saver(QObject):
         form = "repaired" if self._package else "utf8" if options.target is UTF_8 else form
         form = "excel" if options == ExportOptions(bom=True) and self._document.is_for_excel else form
         suffix = "".join(original.suffixes[-2 if compression_named(original) else -1 :])
-        new = ".txt" if self._gives_text else suffix
+        new = (
+            ".txt" if self._gives_text else (self._package and self._package.container.copy_suffix) or suffix
+        )
         return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{new}")
 
     def _tell_saved(self, export: Export | ContainerExport, path: Path, backup: Path | None) -> None:
@@ -249,9 +251,11 @@ class Saver(QObject):
         except OSError as error:
             tell_failure(self._window, error)
             return
-        export = (
-            replace(package.export(options), unpack=packing.unpack) if package else document.export(options)
-        )
+        export = package.export(options) if package else document.export(options)
+        if isinstance(export, ContainerExport):
+            export = replace(
+                export, container=packing.fitted(export.container, options), unpack=packing.unpack
+            )
         recipes = {each: each.recipe for each in self._documents}
 
         def done(backup: Path | None) -> None:

@@ -151,6 +151,7 @@ class _Treatment:
         self, container: Container, encoding: Encoding | None
     ) -> tuple[Outcome, ContainerExport | None]:
         plan, progress, unpack = self.plan, self.progress, self._packing.unpack
+        container = self._packing.fitted(container, plan.options)
         decisions, notes = decide_parts(container, encoding, plan, progress)
         decided = {
             part: (diagnosis.best, choices)

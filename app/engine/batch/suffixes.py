@@ -20,10 +20,13 @@ from mojiscope.engine.containers.compression import (
     is_tar,
     suffix_inside,
 )
+from mojiscope.engine.containers.container import Container
 from mojiscope.engine.containers.spool import as_file
+from mojiscope.engine.containers.tables.xls_cells import may_be_xls
 from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import containers
 from mojiscope.engine.messages import files as say
+from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import SaveError
 from mojiscope.engine.text.source import BLOCK, FileSource, Progress, Source, no_progress
@@ -36,11 +39,12 @@ _PACKAGES = {
     "application/vnd.oasis.opendocument.spreadsheet": (".ods",),
     "application/vnd.oasis.opendocument.text": (".odt",),
     "application/vnd.oasis.opendocument.presentation": (".odp",),
+    "application/epub+zip": (".epub",),
 }
 _NOT_TEXT = {
     *(suffix for compression in COMPRESSIONS for suffix in compression.suffixes),
     *(suffix for suffixes in _PACKAGES.values() for suffix in suffixes),
-    ".zip", ".jar", ".epub", ".7z", ".rar", ".tar", ".lz4", ".lzma", ".br", ".z",
+    ".zip", ".jar", ".7z", ".rar", ".tar", ".lz4", ".lzma", ".br", ".z",
     ".xls", ".xlsb", ".doc", ".ppt", ".numbers", ".pages", ".pdf", ".msg", ".pst", ".mo",
     ".dbf", ".db", ".sqlite", ".sqlite3", ".mdb", ".accdb", ".duckdb", ".parquet", ".feather", ".sav", ".dta",
     ".png", ".jpg", ".jpeg", ".gif", ".mp3", ".mp4",
@@ -69,6 +73,11 @@ class Packing:
     """Whether the original's own compression is taken off."""
     compression: Compression | None = None
     workbook: AsWorkbook | None = None
+    converts_to: PurePath | None = None
+    """The name that tells the copy's format, where the original's cannot be written."""
+
+    def fitted(self, container: Container, options: ExportOptions | None) -> Container:
+        return container.saved_as(self.converts_to, options) if self.converts_to and options else container
 
     def packed(self, blocks: Iterable[bytes], progress: Progress = no_progress) -> Iterator[bytes]:
         if self.workbook:
@@ -113,7 +122,12 @@ def packing_for(
         return Packing()
     old, new = compression_of(source.read(0, 16)), compression_named(target)
     own, wanted = _inner_suffix(original), _inner_suffix(target)
-    if wanted != own:
+    if may_be_xls(source.read(0, 8), original.suffix.lower()):
+        if wanted in (".xlsx", ".csv"):
+            return Packing(True, new, converts_to=PurePath(target.stem if new else target.name))
+        if wanted != own and wanted in (_NOT_TEXT | _TEXT) - {".xls"}:
+            raise SuffixError(say.WRONG_SUFFIX(path=target, suffix=wanted, fitting=".xlsx"))
+    elif wanted != own:
         with old.open(as_file(source)) if old else as_file(source) as content:
             fitting = _instead_of(wanted, own, content, _UNREADABLE + (old.errors() if old else ()))
         if fitting:
@@ -142,8 +156,8 @@ def _instead_of(wanted: str, own: str, content: BufferedIOBase, errors: _Errors)
         # Office refuses a workbook whose suffix is wrong about its macros.
         fitting = (own, ".zip") if own in kinds else (*kinds, ".zip")
         return fitting[0] if wanted not in fitting and wanted in _NOT_TEXT | _TEXT else None
-    if is_tar(head):
-        return ".tar" if wanted != ".tar" and wanted in _NOT_TEXT | _TEXT else None
+    if true := ".tar" if is_tar(head) else ".parquet" if head.startswith(b"PAR1\x15") else None:
+        return true if wanted != true and wanted in _NOT_TEXT | _TEXT else None
     if wanted in _NOT_TEXT:
         return own if own and own not in _NOT_TEXT else ".txt"
     for suffixes, starts in _TEXT_FORMATS.items():

@@ -16,7 +16,7 @@ from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import Source
 
 HEAD = 8192
-_PACKAGES = (".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp", ".epub")
+_PACKAGES = (".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp", ".epub", ".parquet")
 _NOT_DATA = {".git", ".hg", ".svn", "__MACOSX"}
 
 

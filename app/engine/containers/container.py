@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
+from pathlib import PurePath
 from typing import ClassVar
 
 from mojiscope.engine.containers.spool import Spool
@@ -11,6 +12,7 @@ from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.output import read_back
+from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.text.source import BytesSource, Progress, Source, suffix_of
 
 MOST_EXPANSION, _ALWAYS_ALLOWED = 250, 64 << 20
@@ -71,6 +73,8 @@ class Container:
     """Whether it is an archive."""
     gives_text = False
     """Whether its copy is a text file, which must never take its place or its suffix."""
+    copy_suffix: ClassVar[str | None] = None
+    """What its copy's name should end in, if that cannot have its own format."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -105,6 +109,10 @@ class Container:
     def unpacked(self, copies: Copies, told: list[str], progress: Progress) -> Source:
         """The same, without the compression around it, if it has any."""
         return self.written(copies, told, progress) if copies else self.source
+
+    def saved_as(self, target: PurePath, options: ExportOptions) -> "Container":
+        """One with the same parts, whose `unpacked` copy is in the format that this name asks for."""
+        return self
 
     def check_expansion(self, packed: int, unpacked: int) -> None:
         if unpacked > _ALWAYS_ALLOWED + MOST_EXPANSION * packed:

@@ -8,6 +8,7 @@ from mojiscope.engine.containers.archive import Archive
 from mojiscope.engine.containers.compressed import Compressed
 from mojiscope.engine.containers.compression import compression_named, compression_of, is_tar
 from mojiscope.engine.containers.container import Container, ContainerError, Part
+from mojiscope.engine.containers.epub.book import Book
 from mojiscope.engine.containers.mail.framing import is_mail
 from mojiscope.engine.containers.mail.messages import Mail
 from mojiscope.engine.containers.nested import Nested
@@ -17,13 +18,16 @@ from mojiscope.engine.containers.office.package import Package, marks_of
 from mojiscope.engine.containers.office.xlsx import Workbook
 from mojiscope.engine.containers.pdf.document import Pdf, is_pdf
 from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.tables.parquet import Parquet, is_parquet
+from mojiscope.engine.containers.tables.xls import xls_in
+from mojiscope.engine.containers.tables.xls_cells import may_be_xls
 from mojiscope.engine.containers.tar_files import TarArchive
 from mojiscope.engine.containers.zip_files import ZipArchive
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.known import AS_TEXT
-from mojiscope.engine.text.source import Progress, Source, blocks_of, no_progress, suffix_of
+from mojiscope.engine.text.source import FileSource, Progress, Source, blocks_of, no_progress, suffix_of
 
-_PACKAGES: list[type[Package]] = [Workbook, WordDocument, Presentation, Spreadsheet, OpenDocument]
+_PACKAGES: list[type[Package]] = [Workbook, WordDocument, Presentation, Spreadsheet, OpenDocument, Book]
 _HEAD = 8192
 
 
@@ -36,12 +40,19 @@ def container_of(
         return None
     if is_pdf(head):  # its copy is another kind of file, so it is opened only where an archive would be
         return Pdf(source, progress) if archives else None
+    if is_parquet(head, source):
+        return Parquet(source, progress)
+    # Inside another file, it could not become an xlsx.
+    if isinstance(source, FileSource) and may_be_xls(head, suffix):
+        return xls_in(source, progress)
     if is_mail(head, suffix):
         return Mail(source, progress)
     if head.startswith(zip_layout.SIGNATURE):
         marks = marks_of(source)
         if package := next((each for each in _PACKAGES if each.recognises(*marks)), None):
             return package(source)
+        if suffix == ".epub":  # it is damaged, or does not say what it is
+            return Book(source)
     if not archives or not is_archive(head, suffix):
         return None
     if (compression := compression_of(head)) and not is_tar(head):

@@ -15,7 +15,8 @@ ADVICE = {
     "a tar archive": Message("Unpack it, or give it a name that ends in .tar."),
     "an archive": _UNPACK,
     "an old Office document (xls, doc)": Message(
-        "Save it as xlsx or docx with no password, in Office or LibreOffice, and repair that."
+        "A workbook opens by itself, if its name ends in .xls. "
+        "Save any other as xlsx or docx with no password, in Office or LibreOffice, and repair that."
     ),
     "a PDF document": Message("Its text is read only when the file itself is named or opened."),
     "an OpenDocument file": Message("Save it with no password, and repair that."),

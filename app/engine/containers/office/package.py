@@ -30,7 +30,7 @@ _CODE_PAGE = re.compile(
 def marks_of(source: Source) -> tuple[Collection[str], bytes]:
     """The names of a zip's members, as `Package.members` has them, and OpenDocument's media type."""
     with suppress(*ERRORS), zipfile.ZipFile(as_file(source)) as archive:
-        members = {_key(member.filename): member for member in archive.infolist()}
+        members = {member_key(member.filename): member for member in archive.infolist()}
         if "mimetype" not in members or not is_readable(members["mimetype"]):
             return members, b""
         manifest = members.get("meta-inf/manifest.xml")
@@ -53,7 +53,7 @@ class Package(Container):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._zip = Zip(self)
-        self.members = {_key(member.filename): member for member in self._zip.members}
+        self.members = {member_key(member.filename): member for member in self._zip.members}
         """By their names in lower case, since the case of a reference to one does not count."""
         self.unpacked_size = sum(member.file_size for member in self._zip.members)
         if any(name.startswith(_SIGNATURES) and member.file_size for name, member in self.members.items()):
@@ -90,7 +90,7 @@ class Package(Container):
         pieces = self.pieces(listing) if listing in self.members else ()
         relations = (attributes(tag) for piece in pieces for tag in _RELATION.findall(piece))
         return {
-            relation.get("Id", ""): _key(posixpath.join("/", folder, relation.get("Target", "")))
+            relation.get("Id", ""): member_key(posixpath.join("/", folder, relation.get("Target", "")))
             for relation in relations
             if relation.get("Type", "").endswith(f"/{kind}")
         }
@@ -145,5 +145,5 @@ class Package(Container):
         return ContainerError(say.XML_TOO_LARGE(name=name, format=self.title(), mebibytes=LARGEST_XML >> 20))
 
 
-def _key(name: str) -> str:
+def member_key(name: str) -> str:
     return posixpath.normpath(unquote(name).replace("\\", "/")).lstrip("/").lower()
