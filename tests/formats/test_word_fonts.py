@@ -41,3 +41,8 @@ def test_a_font_that_a_style_gives_changes_in_the_style(fix):
 def test_text_that_is_not_repaired_keeps_the_font_that_shows_it(fix):
     data = document(("cafÃ© crÃ¨me brÃ»lÃ©e ", "Georgia"), ("1234", "Kruti Dev 010"))
     assert runs_of(fix("a.docx", data)) == [("café crème brûlée ", "Georgia"), ("1234", "Kruti Dev 010")]
+
+
+def test_what_a_font_drew_as_capitals_stays_so(fix):
+    copy = fix("a.docx", document((in_tcvn3(VIETNAMESE), ".VnTimeH")))
+    assert runs_of(copy) == [(VIETNAMESE.upper(), "Times New Roman")]

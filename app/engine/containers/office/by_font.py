@@ -7,6 +7,7 @@ from mojiscope.engine.containers.container import Copies, Part, as_lines, from_l
 from mojiscope.engine.containers.office.prose import Prose
 from mojiscope.engine.containers.spool import as_file
 from mojiscope.engine.fonts.known import table_of_font
+from mojiscope.engine.fonts.vietnamese import TCVN3_CAPITALS
 from mojiscope.engine.messages.fonts import FONT
 
 
@@ -41,4 +42,8 @@ class ByFont:
 
     def _decided(self, part: Part, copies: Copies) -> list[str]:
         lines = self._lines[part.font]
-        return from_lines(copies[part], lines, part) if part in copies else [line.decode() for line in lines]
+        if part not in copies:
+            return [line.decode() for line in lines]
+        texts = from_lines(copies[part], lines, part)
+        # Such a font draws small letters as capitals, and the one that replaces it does not.
+        return [text.upper() for text in texts] if table_of_font(part.font) is TCVN3_CAPITALS else texts
