@@ -3,6 +3,7 @@ from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
+from servers import own_mariadb, own_postgresql
 
 from mojiscope.engine.messages.locales import speak
 
@@ -52,3 +53,26 @@ def faulty_writer(monkeypatch):
 
     usual = Export.blocks
     monkeypatch.setattr(Export, "blocks", blocks)
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    with own_mariadb() as clients:
+        yield clients
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with own_postgresql() as clients:
+        yield clients
+
+
+@pytest.fixture
+def no_logins(monkeypatch, tmp_path):
+    """So that nothing of the user's own says where a server is, or how to log in."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PGPASSFILE", str(tmp_path / ".pgpass"))
+    monkeypatch.setattr("mojiscope.engine.containers.servers.mysql_login._FILES", ["~/.my.cnf"])
+    for name in os.environ:
+        if name.startswith(("MYSQL_", "PG")) and name != "PGPASSFILE":
+            monkeypatch.delenv(name)

@@ -82,6 +82,7 @@ def convert(**arguments: Any) -> None:
         "fix export.csv --bom -o for-excel.csv",
         "fix subtitles --include '*.srt' -o fixed --quarantine unsure",
         "fix - < dump.sql > fixed.sql",
+        "fix mysql://user@host/shop -o repair.sql",
     )
 )
 @options.inputs

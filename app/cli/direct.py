@@ -26,6 +26,8 @@ def convert_directly(export: ExportOptions, arguments: Mapping[str, Any]) -> boo
     asks_more = export.nfc or export.line_ends != "keep" or export.on_loss == "keep-bytes"
     if not label or paths[1:] or asks_more or any(map(options.is_given, arguments.keys() - _UNDERSTOOD)):
         return False
+    if not isinstance(paths[0], Path):  # a database's address
+        return False
     if output != "-" and (output.endswith(("/", os.sep)) or pipes.is_input(Path(output))):
         return False
     has_bom = export.target.unit > 1 if export.bom is None else export.bom

@@ -12,8 +12,10 @@ import click
 from mojiscope.cli.system import PathType, with_wildcards
 from mojiscope.engine.charsets.catalogue import for_reading, for_writing
 from mojiscope.engine.charsets.languages import language_code
+from mojiscope.engine.containers.servers.address import Address, ServerError, is_url
 from mojiscope.engine.formats.names import format_named
 from mojiscope.engine.messages import commands as say
+from mojiscope.engine.messages import databases
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.output.options import ExportOptions, LineEnds, OnLoss
 from mojiscope.engine.settings.settings import Settings, SettingsError
@@ -32,6 +34,16 @@ class _Name(click.ParamType[str]):
         except LookupError as error:
             self.fail(str(error), param, ctx)
         return value
+
+
+class _Input(PathType):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not (isinstance(value, str) and is_url(value)):
+            return super().convert(value, param, ctx)
+        try:
+            return Address.parse(value)
+        except ServerError as error:
+            raise click.UsageError(str(error), ctx) from None
 
 
 def load_settings(path: Path | None, threshold: float | None = None) -> Settings:
@@ -74,7 +86,11 @@ def is_given(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) is not click.core.ParameterSource.DEFAULT
 
 
-def _or_standard_input(context: click.Context, parameter: click.Parameter, paths: list[Path]) -> list[Path]:
+def _or_standard_input(context: click.Context, parameter: click.Parameter, paths: list[Any]) -> list[Any]:
+    if any(isinstance(path, Address) for path in paths):
+        if len(paths) > 1:
+            raise click.UsageError(databases.ONE_ADDRESS(), context)
+        return paths
     if not paths and (not sys.stdin or sys.stdin.isatty()):
         raise click.MissingParameter(ctx=context, param=parameter)
     return with_wildcards(context, parameter, paths) or [Path("-")]
@@ -108,7 +124,12 @@ hints = _all_of(
 )
 
 inputs = _all_of(
-    click.argument("paths", nargs=-1, type=_PATH, callback=_or_standard_input),
+    click.argument(
+        "paths",
+        nargs=-1,
+        type=_Input(path_type=Path, readable=False, allow_dash=True),
+        callback=_or_standard_input,
+    ),
     click.option(
         "--include", multiple=True, metavar="PATTERN", help="In folders, take only files such as '*.srt'."
     ),

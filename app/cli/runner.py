@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import click
 from tqdm import tqdm
 
-from mojiscope.cli import pipes
+from mojiscope.cli import pipes, servers
 from mojiscope.cli.progress import progress_bar
 from mojiscope.cli.reporters import Reporter
 from mojiscope.engine.batch.folders import Entry, is_backup, list_files
@@ -21,6 +21,7 @@ from mojiscope.engine.batch.outcomes import Job, Outcome, Plan
 from mojiscope.engine.batch.report_file import ReportFile
 from mojiscope.engine.batch.stopping import on_stop
 from mojiscope.engine.batch.treatment import treat_all
+from mojiscope.engine.containers.servers.address import Address
 from mojiscope.engine.messages import commands as say
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.output.saving import SaveError, TargetExistsError
@@ -31,6 +32,7 @@ _STREAM = Path("-")
 
 class Inputs(NamedTuple):
     paths: Sequence[Path]
+    """Or a database's `Address` alone."""
     include: Sequence[str]
     exclude: Sequence[str]
 
@@ -45,7 +47,11 @@ def run(
     consulted: Sequence[Path] = (),
 ) -> None:
     """`consulted` are the other files that it reads, such as a recipe."""
-    paths = inputs.paths
+    paths, address = inputs.paths, cast("object", inputs.paths[0])
+    if isinstance(address, Address):
+        scripts = servers.files_written(output, plan)
+        report = _report_file(report_path, [*consulted, *scripts], plan.replace) if report_path else None
+        return servers.run_on_server(address, next(iter(scripts), None), plan, reporter, report)
     many = len(paths) > 1 or os.path.isdir(paths[0])
     writes = plan.options is not None and not plan.dry_run
     _check_usage(paths, output, plan, many and writes)

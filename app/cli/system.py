@@ -12,6 +12,8 @@ from typing import Any
 
 import click
 
+from mojiscope.engine.containers.servers.address import is_url
+from mojiscope.engine.messages import databases
 from mojiscope.engine.messages.visible import escaped
 
 FAILED, HELD = 1, 3
@@ -44,6 +46,8 @@ class PathType(click.Path):
     """The shells of Windows leave `~` to the program."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str) and is_url(value):  # as a path it would be quoted, with its password
+            raise click.UsageError(databases.ONLY_SOME_COMMANDS(), ctx)
         if _WINDOWS and Path(value).parts[:1] == ("~",):
             value = os.path.expanduser(value)  # noqa: PTH111 - a last slash means a folder
         return super().convert(value, param, ctx)

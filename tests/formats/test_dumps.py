@@ -1,13 +1,7 @@
 """Dumps are made by real servers, repaired, and loaded again. Each server has only a socket of its own."""
 
-import os
-import shutil
 import sqlite3
-import subprocess
-import tempfile
-import time
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -22,42 +16,6 @@ WITH_BACKSLASH_BYTES = [JAPANESE, "ソフトの表示と機能", "予定表を�
 
 def serialized(text):
     return f'a:1:{{i:0;s:{len(text.encode())}:"{text}";}}'
-
-
-def output_of(*command, data=b"", **more):
-    done = subprocess.run(command, input=data, capture_output=True, **more)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-@contextmanager
-def serving(command, is_ready, **more):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **more) as server:
-        try:
-            while subprocess.run(is_ready, capture_output=True).returncode:
-                assert server.poll() is None
-                time.sleep(0.1)
-            yield
-        finally:
-            server.terminate()
-
-
-@pytest.fixture(scope="module")
-def mariadb():
-    server = shutil.which("mariadbd", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
-    if not server or os.name == "nt":
-        pytest.skip("needs MariaDB")
-    with tempfile.TemporaryDirectory() as home:  # a socket's path must be short
-        own = [
-            "--no-defaults",
-            f"--datadir={home}/db",
-            "--innodb-log-file-size=4M",
-            *["--user=root"] * (not os.getuid()),
-        ]
-        output_of("mariadb-install-db", *own, "--auth-root-authentication-method=normal")
-        login = ["--no-defaults", f"--socket={home}/socket", "-uroot"]
-        with serving([server, *own, "--skip-networking", login[1]], ["mariadb-admin", *login, "ping"]):
-            yield lambda program, *words, sql=b"": output_of(program, *login, *words, data=sql)
 
 
 def load_into(mariadb, sql):
@@ -117,33 +75,6 @@ def test_mariadb_finds_no_duplicate_key(fix, mariadb):
     load_into(mariadb, fix("d.sql", mariadb("mariadb-dump", "d")))
     found = mariadb("mariadb", "-N", "--default-character-set=utf8mb4", "d", sql=b"SELECT v FROM t").decode()
     assert set(found.splitlines()) == {"Café", misread("Café"), GERMAN}
-
-
-@pytest.fixture(scope="module")
-def postgresql():
-    found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
-    if not found[-1] or os.name == "nt":
-        pytest.skip("needs PostgreSQL")
-    programs, owner = Path(found[-1]).parent, {"user": "nobody"} if not os.getuid() else {}  # it refuses root
-    with tempfile.TemporaryDirectory() as home:
-        if owner:
-            shutil.chown(home, **owner)
-        output_of(
-            programs / "initdb",
-            "-N",
-            "-U",
-            "tester",
-            "-A",
-            "trust",
-            "--locale=C",
-            f"{home}/db",
-            cwd=home,
-            **owner,
-        )
-        login = ["-h", home, "-U", "tester"]
-        server = [programs / "postgres", "-F", "-D", f"{home}/db", "-k", home, "-c", "listen_addresses="]
-        with serving(server, [programs / "pg_isready", *login], cwd=home, **owner):
-            yield lambda program, *words, sql=b"": output_of(programs / program, *login, *words, data=sql)
 
 
 def restore(postgresql, sql, encoding="UTF8"):

@@ -36,11 +36,11 @@ def test_a_false_suffix_is_refused(user):
 
 
 def test_a_known_structure_is_not_converted(user):
-    user.open(b"SQLite format 3\0Caf\xe9", "a.db")
+    user.open(b"PGDMP\x01\x0e\0Caf\xe9", "a.db")
     user.picks("b.db")
     user.answers = ["OK"]
     user.press("Ctrl+S")
-    assert (".dump" in user.questions[-1], names(user)) == (True, ["a.db"])
+    assert ("Dump the database" in user.questions[-1], names(user)) == (True, ["a.db"])
 
 
 def test_writing_over_a_file_with_two_names_is_announced(user):

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mojiscope.engine.doors.connecting import LiveDatabase
 from mojiscope.engine.doors.deciding import Recipe, RecipeFile, decisions_in
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import UTF_8, Source, Verdict, with_replacements
@@ -31,6 +32,7 @@ from mojiscope.widgets.common.parts import ask
 from mojiscope.widgets.dialogs.export_dialog import ExportDialog
 from mojiscope.widgets.dialogs.export_form import OptionsDialog
 from mojiscope.widgets.dialogs.recipes import choose_recipe, tell_misfit
+from mojiscope.widgets.dialogs.scripts import save_for_server
 from mojiscope.widgets.dialogs.targets import choose_target, tell_failure
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.document import Document
@@ -237,8 +239,20 @@ class Saver(QObject):
         if isinstance(export, ContainerExport) and export.parts_kept:
             ask(self._window, " ".join(export.parts_kept[:_MOST_TOLD]), detail=saved)
 
+    def _save_scripts(self, database: LiveDatabase, export: ContainerExport) -> None:
+        recipes = {document: document.recipe for document in self._documents}
+
+        def done(path: Path, told: str) -> None:
+            _mark_kept(recipes, path)
+            self.said.emit(told)
+
+        save_for_server(self._window, database, export, self._document.work, done)
+
     def _save(self, options: ExportOptions) -> None:
         document, package = self._document, self._package
+        if package and isinstance(package.container, LiveDatabase):
+            self._save_scripts(package.container, package.export(ExportOptions()))
+            return
         target = choose_target(
             self._window, say.SAVE_A_COPY, self._source, self._suggestion(options), not self._gives_text
         )

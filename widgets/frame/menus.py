@@ -44,6 +44,7 @@ class Menus:
         window, on_text = self._window, self._on_text
         self._add(say.OPEN, window.choose_files, Key.Open)
         self._add(say.OPEN_FOLDER, window.choose_folder, "Ctrl+Shift+O")
+        self._add(say.CONNECT, window.choose_database)
         recent = self._menu.addMenu(say.OPEN_RECENT())
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         self._add(

@@ -30,6 +30,7 @@ from mojiscope.widgets.frame.tuning import making_lasting_objects, rehearse_pain
 from mojiscope.widgets.frame.welcome import Welcome, icon
 
 if TYPE_CHECKING:
+    from mojiscope.engine.doors.connecting import Address, LiveDatabase
     from mojiscope.engine.doors.viewing import Container, Hints, Settings
     from mojiscope.widgets.state.batch import BatchRow
     from mojiscope.widgets.tabs.batch_view import BatchView
@@ -119,6 +120,14 @@ class Workspace(QMainWindow):
     def clear_recent(self) -> None:
         self.preferences.recent = []
         self._refresh()
+
+    def choose_database(self, last: "Address | None" = None, in_place_of: "Tab | None" = None) -> None:
+        def show() -> None:
+            from mojiscope.widgets.dialogs.connect_dialog import ConnectDialog
+
+            ConnectDialog(self, partial(self._show_database, in_place_of=in_place_of), last)
+
+        self._with_engine(show)
 
     def paste(self) -> None:
         self._take(QApplication.clipboard().mimeData() or QMimeData())
@@ -312,6 +321,17 @@ class Workspace(QMainWindow):
             view.follow_for(*inspector.followed_for)
         self._openers[view] = self._openers[inspector]
         self._add(view, inspector)
+
+    def _show_database(self, database: "LiveDatabase", in_place_of: "Tab | None" = None) -> None:
+        from mojiscope.widgets.dialogs.scripts import stem_for
+        from mojiscope.widgets.state.package import Package
+        from mojiscope.widgets.tabs.package_view import PackageView
+
+        view = PackageView(Package(stem_for(database), None, database, self._hints))
+        view.diagnosed.connect(self.diagnosed)
+        view.reload_wanted.connect(lambda: self.choose_database(database.address, view))
+        self._openers[view] = partial(self._show_database, database)
+        self._add(view, in_place_of)
 
     def _add(self, tab: "Tab", in_place_of: "Tab | None" = None) -> None:
         tab.set_look(self.preferences.zoom, self.preferences.show_hex)

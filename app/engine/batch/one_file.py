@@ -28,7 +28,7 @@ from mojiscope.engine.containers.known import container_of, is_archive
 from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.fields.pipeline import diagnose_text, has_own_rules, suffix_for
 from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.messages import containers, pdf
+from mojiscope.engine.messages import containers, databases, pdf
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.diffs import unified_diff
 from mojiscope.engine.output.export import Export
@@ -44,6 +44,7 @@ from mojiscope.engine.output.saving import (
     save_copy,
     save_over_original,
 )
+from mojiscope.engine.output.side_files import database_of
 from mojiscope.engine.review.changes import Change, changes_in_part, changes_of
 from mojiscope.engine.text.kept_texts import keeping_texts
 from mojiscope.engine.text.reading import Reading
@@ -77,6 +78,8 @@ class _Treatment:
 
     def outcome(self) -> Outcome:
         source, job, plan = self.source, self.job, self.plan
+        if database := database_of(source.path):
+            return Outcome(job, Status.SKIPPED, reason=databases.SIDE_FILE(name=database.name))
         if job.target and not plan.in_place:
             check_target(source, job.target, plan.replace)
         head, outcome = source.read(0, 4096), Outcome(job, Status.EXAMINED)
@@ -91,6 +94,8 @@ class _Treatment:
             if plan.in_place:
                 return Outcome(job, Status.HELD, reason=pdf.NEVER_REWRITTEN())
             self._aim_at_text()
+        if container and isinstance(container.source, FileSource):
+            self.source = container.source  # a database in use is more than its file
         try:
             outcome, export = (
                 self._of_parts(container, encoding) if container else self._of_text(head, encoding)

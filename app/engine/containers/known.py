@@ -18,6 +18,7 @@ from mojiscope.engine.containers.office.package import Package, marks_of
 from mojiscope.engine.containers.office.xlsx import Workbook
 from mojiscope.engine.containers.pdf.document import Pdf, is_pdf
 from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.sqlite.container import Sqlite, is_sqlite
 from mojiscope.engine.containers.tables.parquet import Parquet, is_parquet
 from mojiscope.engine.containers.tables.xls import xls_in
 from mojiscope.engine.containers.tables.xls_cells import may_be_xls
@@ -45,6 +46,8 @@ def container_of(
     # Inside another file, it could not become an xlsx.
     if isinstance(source, FileSource) and may_be_xls(head, suffix):
         return xls_in(source, progress)
+    if is_sqlite(source, archives):
+        return Sqlite(source, progress)
     if is_mail(head, suffix):
         return Mail(source, progress)
     if head.startswith(zip_layout.SIGNATURE):

@@ -21,7 +21,6 @@ ADVICE = {
     "a PDF document": Message("Its text is read only when the file itself is named or opened."),
     "an OpenDocument file": Message("Save it with no password, and repair that."),
     "a dBase table": Message("Save it as CSV, in a spreadsheet or with GDAL's ogr2ogr, and repair that."),
-    "an SQLite database": Message("Write it out with the .dump command of sqlite3, and repair that."),
     "a database dump": Message("Dump the database as plain text, and repair that."),
     "a compiled message catalogue": Message("Repair the .po or .ts file that it was compiled from."),
     "a picture, sound or video file": Message("A tag editor can change its titles."),

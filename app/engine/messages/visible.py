@@ -2,14 +2,14 @@
 
 import re
 
-_HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
-NEEDS_STAND_IN = re.compile(f"{_HIDDEN.pattern}|[\xa0\xad\u200b\u200e\u200f\u202f\ufffd]")
+HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+NEEDS_STAND_IN = re.compile(f"{HIDDEN.pattern}|[\xa0\xad\u200b\u200e\u200f\u202f\ufffd]")
 _SIGNS = {"\n": "↵", "\t": "→", "\xa0": "␣", "\u202f": "␣", "\ufeff": "‹BOM›", "\ufffd": "\ufffd"}
 
 
 def escaped(text: object) -> str:
     """Controls become `\\x1b`, and so do the bytes of a file name that is not valid Unicode."""
-    return _HIDDEN.sub(_escape, str(text))
+    return HIDDEN.sub(_escape, str(text))
 
 
 def _escape(match: re.Match[str]) -> str:

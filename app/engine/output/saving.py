@@ -9,8 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+from mojiscope.engine.messages import databases
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.permissions import create_copy, take_permissions
+from mojiscope.engine.output.side_files import open_log_of
 from mojiscope.engine.text.source import FileSource, Source, blocks_of
 
 DRAFT_PREFIX, DRAFT_SUFFIX = ".mojiscope-", ".part"
@@ -138,6 +140,8 @@ class _Draft:
     def __init__(self, target: Path, named_in_errors: Path | None = None) -> None:
         self._named = named_in_errors or target
         self._target = Path(os.path.realpath(target))
+        if log := open_log_of(self._target):
+            raise SaveError(databases.IN_USE(path=self._named, journal=log.name))
         name = f"{DRAFT_PREFIX}{os.getpid()}-{secrets.token_hex(6)}{DRAFT_SUFFIX}"
         self.path = self._target.with_name(name)
 

@@ -192,11 +192,7 @@ class MySql(Sql):
             yield from (say.TABLE_OUTGROWN(table=table) for table in self._outgrown(pages, relabelling))
 
     def as_compared(self, scope: Any, key: Sequence[str]) -> Hashable:
-        """The usual collations ignore letter case and accents, and take all emoji for one."""
-        if not scope.is_exact:
-            return super().as_compared(scope, key)
-        plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", value)) for value in key)
-        return tuple(_BEYOND_THREE_BYTES.sub("\ufffd", value).casefold().rstrip(" ") for value in plain)
+        return tuple(map(collated, key)) if scope.is_exact else super().as_compared(scope, key)
 
     def _has_pairs(self, charset: str) -> bool:
         encoding = self.encoding_of(charset)
@@ -233,3 +229,9 @@ class MySql(Sql):
             if (room := rooms.get(field.group.name.lower()))
             and _LONGEST_CHARACTER * (field.end - field.start) > room
         )
+
+
+def collated(value: str) -> str:
+    """The usual collations ignore letter case and accents, and take all emoji for one."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", value))
+    return _BEYOND_THREE_BYTES.sub("\ufffd", plain).casefold().rstrip(" ")

@@ -10,7 +10,7 @@ from mojiscope.engine.formats.data.sql_tokens import FLAGS
 _TYPE = re.compile(rf"({NAME})\s*+(\w++)\s*+(?:\((\d+)\))?", FLAGS)
 _KEY = re.compile(rf"(?:CONSTRAINT\s++{NAME}\s*+)?(PRIMARY|UNIQUE|KEY|INDEX)\b[^(]*+\((.*)\)", FLAGS)
 _KEY_PART = re.compile(rf"({NAME})\s*+(?:\((\d+)\))?[^,]*+,?\s*+", FLAGS)
-_ROOM = {"tinytext": 255, "text": 65_535, "mediumtext": 16_777_215}
+ROOM = {"tinytext": 255, "text": 65_535, "mediumtext": 16_777_215}
 _WIDTH = {"utf8mb4": 4, "utf8mb3": 3}
 _ROW, _INNODB_PAGE, _INLINE, _POINTER = 65_535, 8126, 255, 21
 _LONGEST_KEY = {"myisam": 1000, "aria": 2300, "innodb": 3072}
@@ -56,7 +56,7 @@ class Widened:
     @property
     def rooms(self) -> dict[str, int]:
         """How many bytes each of its widened text columns holds. A longer value is cut with no error."""
-        return {name: _ROOM[kind] for name in self._widened if (kind := self._columns[name].kind) in _ROOM}
+        return {name: ROOM[kind] for name in self._widened if (kind := self._columns[name].kind) in ROOM}
 
     @property
     def is_too_wide(self) -> bool:

@@ -5,6 +5,7 @@ from mojiscope.engine.messages.message import Message
 FILE = Message("&File")
 OPEN = Message("&Open…")
 OPEN_FOLDER = Message("Open &Folder…")
+CONNECT = Message("Connect to a &Database…")
 OPEN_RECENT = Message("Open &Recent")
 CLEAR_RECENT = Message("Clear This List")
 RELOAD = Message("Re&load")
