@@ -13,7 +13,7 @@ import notices
 work = Path(workpath)
 analysis = Analysis(
     ["launcher.py"],
-    hiddenimports=collect_submodules("mojiscope", contents.is_run),
+    hiddenimports=[*collect_submodules("mojiscope", contents.is_run), *collect_submodules("mutagen")],
     datas=[
         *collect_data_files("mojiscope.resources"),
         *collect_data_files("mojiscope.manual"),

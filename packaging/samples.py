@@ -5,9 +5,13 @@ import gzip
 import io
 import json
 import lzma
+import struct
 import tarfile
 import zipfile
 from collections.abc import Callable
+
+from mutagen.flac import FLAC
+from mutagen.id3 import ID3, TIT2
 
 from mojiscope.engine.containers.compression import ZSTANDARD, compression_of
 
@@ -90,6 +94,9 @@ _MADE: dict[str, Callable[[str], bytes]] = {
     "note.txt.xz": lambda text: lzma.compress(text.encode()),
     "note.txt.zst": lambda text: _zstandard(text.encode()),
     "archive.tar": lambda text: _tarred(text.encode()),
+    "towns.dbf": lambda text: _dbase(text.encode()),
+    "track.flac": lambda text: _flac(f"TITLE={text}".encode()),
+    "track.mp3": lambda text: _mp3(text),
 }
 
 
@@ -130,10 +137,30 @@ def unpacked(data: bytes) -> object:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
+    if data.startswith((b"ID3", b"fLaC")):
+        return (ID3 if data.startswith(b"ID3") else FLAC)(io.BytesIO(data)).pprint()
     if compression := compression_of(data):
         with compression.open(io.BytesIO(data)) as file:
             return file.read()
     return data
+
+
+def _dbase(value: bytes) -> bytes:
+    header = struct.pack("<4BIHH20x11sc4xBB14x", 3, 124, 5, 17, 1, 65, 101, b"NOTE", b"C", 100, 0)
+    return header + b"\r " + value.ljust(100) + b"\x1a"
+
+
+def _flac(comment: bytes) -> bytes:
+    stream = b"\x10\0\x10\0" + bytes(6) + (44100 << 44 | 1 << 41 | 15 << 36).to_bytes(8) + bytes(16)
+    block = struct.pack("<3I", 0, 1, len(comment)) + comment
+    return b"fLaC\0\0\0\x22" + stream + b"\x84" + len(block).to_bytes(3) + block
+
+
+def _mp3(title: str) -> bytes:
+    tags = ID3()
+    tags.add(TIT2(encoding=1, text=title))
+    tags.save(out := io.BytesIO(), v2_version=3)
+    return out.getvalue()
 
 
 def _zstandard(data: bytes) -> bytes:

@@ -117,12 +117,11 @@ DBASE = struct.pack("<4BIHH20x11sc4xBB14x", 3, 124, 5, 17, 1, 65, 6, b"NAME", b"
 @pytest.mark.parametrize(
     ("data", "advice"),
     [
-        (DBASE, "Save it as CSV"),
-        (b"ID3\x03\0\0\0\0\0\x0fTIT2\0\0\0\x05\0\0\0Caf\xe9", "tag editor"),
+        (b"RIFF\0\0\0\0WAVEfmt Caf\xe9", "tag editor"),
         (b"\xff\xfb\x90\x64" + bytes(413) + b"TAGCaf\xe9", "tag editor"),
         (b"7z\xbc\xaf\x27\x1c" + GARBLED, "Unpack it"),
     ],
-    ids=["dbf", "mp3", "bare mp3", "7z"],
+    ids=["wav", "bare mp3", "7z"],
 )
 def test_a_known_structure_is_never_converted_and_the_advice_spares_it(command, data, advice):
     Path("a").write_bytes(data)
@@ -133,10 +132,10 @@ def test_a_known_structure_is_never_converted_and_the_advice_spares_it(command, 
 
 
 def test_check_tells_of_what_it_could_not_open(command):
-    Path("towns.dbf").write_bytes(DBASE)
+    Path("form.scx").write_bytes(DBASE)
     Path("a.txt").write_text("fine")
     Path("a.txt.gz").write_bytes(gzip.compress(GARBLED))
-    assert "towns.dbf: not checked. This is a dBase table" in command("check towns.dbf").stderr
+    assert "form.scx: not checked. This is a dBase table" in command("check form.scx").stderr
     assert "1 file checked: 0 findings; 2 more are not text, or were not opened" in command("check .").stderr
 
 

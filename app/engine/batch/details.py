@@ -81,8 +81,8 @@ def of_container(
     for treated in parts:
         tally.add(treated.part.name, last := _of_part(treated, job, plan, progress))
     if last and container.is_transparent:
-        title = container.title()
-        described = say.PACKED(inner=last.format, outer=title) if last.format else title
+        title, is_table = container.title(), container.parts[0].kind is Kind.TABLE
+        described = say.PACKED(inner=last.format, outer=title) if last.format and not is_table else title
         return replace(last, format=described, notes=(*last.notes, *container.remarks))
     return tally.outcome(container, job, plan)
 

@@ -1,12 +1,13 @@
 """Treats one file as a plan says: diagnoses it, and writes its copy or says why not."""
 
 import filecmp
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from mojiscope.engine.batch.albums import Albums, with_tags_in
 from mojiscope.engine.batch.decisions import decide_parts, decide_text
 from mojiscope.engine.batch.details import (
     failure,
@@ -18,17 +19,19 @@ from mojiscope.engine.batch.details import (
 )
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
 from mojiscope.engine.batch.report_file import spool_changes
+from mojiscope.engine.batch.sisters import is_changed, saved_beside, saved_in_place
 from mojiscope.engine.batch.suffixes import Packing, SuffixError, packing_for
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.archive import names_alone
-from mojiscope.engine.containers.container import Container
+from mojiscope.engine.containers.container import Container, Sister
 from mojiscope.engine.containers.export import ContainerExport, Treated
 from mojiscope.engine.containers.known import container_of, is_archive
+from mojiscope.engine.containers.tables.dbase.sisters import with_its_text
 from mojiscope.engine.detect.binary import is_binary
 from mojiscope.engine.fields.pipeline import diagnose_text, has_own_rules, suffix_for
 from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.messages import containers, databases, pdf
+from mojiscope.engine.messages import containers, databases, pdf, tables
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.diffs import unified_diff
 from mojiscope.engine.output.export import Export
@@ -36,6 +39,7 @@ from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.permissions import make_folders
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import (
+    SaveError,
     TargetExistsError,
     TargetIsOriginalError,
     check_target,
@@ -53,17 +57,50 @@ from mojiscope.engine.text.source import FileSource, Progress, Source, no_progre
 Write = Callable[[Iterable[bytes]], None]
 
 
-def treat_file(job: Job, plan: Plan, progress: Progress = no_progress, write: Write | None = None) -> Outcome:
+def treat_file(
+    job: Job,
+    plan: Plan,
+    progress: Progress = no_progress,
+    write: Write | None = None,
+    albums: Albums | None = None,
+) -> Outcome:
     """Never raises for a bad file. With `write`, the copy goes there instead of the job's target."""
     try:
         if job.entry.error:
             raise OSError(say.ABOUT_FILE(path=job.entry.path, remark=job.entry.error))
+        job = _for_its_text(job)
         with FileSource(job.entry.path) as source, keeping_texts(source) if plan.options else nullcontext():
             return _Treatment(
                 source, job, replace(plan, recipe=job.recipe or plan.recipe), progress, write
-            ).outcome()
+            ).outcome(albums or Albums())
     except (OSError, ValueError, RecursionError, MemoryError) as error:
         return failure(job, error)
+
+
+def treat_sister(job: Job, plan: Plan, leader: Outcome) -> Outcome:
+    """It is saved with its table, or else set aside as that is."""
+    if status := dict(leader.sisters).get(job.entry.path):
+        return Outcome(job, status)
+    status = Status.HELD if leader.status is Status.HELD else Status.SKIPPED
+    outcome = Outcome(job, status, reason=tables.GOES_WITH(name=leader.job.entry.path.name))
+    try:
+        with FileSource(job.entry.path) as source:
+            treatment = _Treatment(source, job, plan, no_progress, None)
+            return outcome if leader.error else treatment.set_aside(outcome)
+    except (OSError, ValueError) as error:
+        return failure(job, error)
+
+
+def _for_its_text(job: Job) -> Job:
+    """To name a shapefile's .shp is to name its table."""
+    entry, target = job.entry, job.target
+    if not entry.is_named or (table := with_its_text(entry.path)) == entry.path:
+        return job
+    if target and target.suffix.lower() == ".shp":
+        target = target.with_suffix(table.suffix)
+    return replace(
+        job, entry=replace(entry, path=table, name=entry.name.with_suffix(table.suffix)), target=target
+    )
 
 
 @dataclass
@@ -76,7 +113,7 @@ class _Treatment:
     _spool: Path | None = None
     _gives_text: bool = False
 
-    def outcome(self) -> Outcome:
+    def outcome(self, albums: Albums) -> Outcome:
         source, job, plan = self.source, self.job, self.plan
         if database := database_of(source.path):
             return Outcome(job, Status.SKIPPED, reason=databases.SIDE_FILE(name=database.name))
@@ -84,11 +121,11 @@ class _Treatment:
             check_target(source, job.target, plan.replace)
         head, outcome = source.read(0, 4096), Outcome(job, Status.EXAMINED)
         encoding = for_reading(plan.encoding, head) if plan.encoding else None
-        container = (
-            None
-            if job.reading
-            else container_of(source, plan.hints.format, self.progress, job.entry.is_named)
-        )
+        container: Container | None = None
+        if not job.reading and (track := albums.opened(source, with_tags_in(encoding, plan), self.progress)):
+            container, self.plan = track
+        elif not job.reading:
+            container = container_of(source, plan.hints.format, self.progress, job.entry.is_named)
         container = names_alone(container, source) if plan.names_only else container
         if container and container.gives_text and plan.options:
             if plan.in_place:
@@ -107,7 +144,7 @@ class _Treatment:
             is_unopened = not job.entry.is_named and is_archive(head, suffix_for(source, plan.hints.format))
             reason = containers.ARCHIVE_IN_FOLDER() if is_unopened else not_text(file_kind(head))
             outcome = replace(outcome, reason=reason)
-        return self._set_aside(outcome) if outcome.status in (Status.SKIPPED, Status.HELD) else outcome
+        return self.set_aside(outcome) if outcome.status in (Status.SKIPPED, Status.HELD) else outcome
 
     def _aim_at_text(self) -> None:
         """A copy that would take the original's name, as in another folder, gets a suffix that is true."""
@@ -182,39 +219,59 @@ class _Treatment:
 
     def _written(self, outcome: Outcome, export: Export | ContainerExport) -> Outcome:
         source, plan, notes = self.source, self.plan, list[str]()
+        sisters = self._sisters(export)
         blocks = _Compared(source, self._packing.packed(export.blocks(self.progress), self.progress))
+        blocks.differs = any(map(is_changed, sisters))
         if plan.dry_run or plan.in_place:
             for _ in blocks:
                 if blocks.differs and not plan.dry_run:
                     break
         else:
-            notes += self._save(blocks)
+            notes += self._save(blocks, sisters)
         if plan.in_place and blocks.differs:
             if (warning := link_warning(source)) and not plan.replace:
                 return replace(outcome, status=Status.HELD, reason=warning, is_linked=True, diff=b"")
             notes += [warning] if warning else []
             if not plan.dry_run:
-                backup = save_over_original(source, export.blocks(self.progress), plan.backup)
-                notes += [say.BACKUP_KEPT(path=backup)] if backup else []
+                with saved_in_place(sisters, source, plan.backup, plan.replace) as told:
+                    backup = save_over_original(source, export.blocks(self.progress), plan.backup)
+                notes += [*told, say.BACKUP_KEPT(path=backup)] if backup else told
         return replace(
             outcome,
             status=Status.CONVERTED if blocks.differs else Status.UNCHANGED,
             notes=(*outcome.notes, *export.corrections_in_words, *notes),
             checked=export.checked if blocks.differs else None,
             changes=self._spool,
+            sisters=tuple(
+                (sister.original.path, Status.CONVERTED if is_changed(sister) else Status.UNCHANGED)
+                for sister in sisters
+                if sister.original
+            ),
         )
 
-    def _save(self, blocks: Iterable[bytes]) -> list[str]:
-        entry, target = self.job.entry, self.job.target
+    def _sisters(self, export: Export | ContainerExport) -> list[Sister]:
+        if isinstance(export, Export):
+            return []
+        elsewhere = self.source.path.with_name(f"copy of {self.source.path.name}")
+        target = self.source.path if self.plan.in_place else self.job.target or elsewhere
+        sisters = export.sisters(target, self.progress)
+        if self.write and (needed := next(filter(is_changed, sisters), None)):
+            raise SaveError(tables.NEEDS_A_FILE(suffix=needed.target.suffix))
+        return sisters
+
+    def _save(self, blocks: Iterable[bytes], sisters: Sequence[Sister] = ()) -> list[str]:
+        entry, target, told = self.job.entry, self.job.target, list[str]()
         if self.write:
             self.write(blocks)
         elif target:
             in_folder = target.parts[-len(entry.name.parts) :] == entry.name.parts
             limit = make_folders(self.source.path, target, entry.depth) if in_folder else 0o777
-            save_copy(self.source, blocks, target, self.plan.replace, limit)
-        return [say.RENAMED(name=entry.name)] if entry.renamed and target else []
+            with saved_beside(sisters, self.source, self.plan.replace, limit) as told:
+                save_copy(self.source, blocks, target, self.plan.replace, limit)
+        told = [] if entry.depth else told  # in a folder, they are listed themselves
+        return [*told, say.RENAMED(name=entry.name)] if entry.renamed and target else told
 
-    def _set_aside(self, outcome: Outcome) -> Outcome:
+    def set_aside(self, outcome: Outcome) -> Outcome:
         plan, entry, notes = self.plan, self.job.entry, list[str]()
         if plan.complete and (target := self.job.target) and not plan.dry_run:
             if self._packing.workbook:

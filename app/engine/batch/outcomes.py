@@ -100,6 +100,8 @@ class Outcome:
     """A file in the plan's `report_folder`."""
     is_linked: bool = False
     """Whether it is held only because it is a link, or has other names."""
+    sisters: tuple[tuple[Path, Status], ...] = ()
+    """The other files that were saved with it, or would be."""
 
     @property
     def is_binary(self) -> bool:

@@ -18,10 +18,12 @@ from multiprocessing.context import SpawnProcess
 from multiprocessing.synchronize import Event
 from queue import LifoQueue
 
+from mojiscope.engine.batch.albums import Albums, folder_of, sharing_recipes
 from mojiscope.engine.batch.details import failure
-from mojiscope.engine.batch.one_file import treat_file
+from mojiscope.engine.batch.one_file import treat_file, treat_sister
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
 from mojiscope.engine.batch.stopping import on_stop
+from mojiscope.engine.containers.tables.dbase.sisters import table_of
 from mojiscope.engine.messages import files as say
 from mojiscope.engine.messages.locales import speak, spoken
 from mojiscope.engine.output.saving import remove_drafts
@@ -34,21 +36,57 @@ _SPAWN = multiprocessing.get_context("spawn")
 
 def treat_all(jobs: Sequence[Job], plan: Plan, progress: Progress = no_progress) -> Generator[Outcome]:
     """Outcomes in the order of the jobs. `progress` follows each file's bytes, except in a pool."""
-    jobs = _sparing_originals(jobs)
+    jobs, leaders = _sparing_originals(sharing_recipes(jobs)), _leaders(jobs)
+    if not plan.options:  # then each is examined alone, and a .shp does not stand for its table
+        jobs = [_unnamed(job) if at in leaders else job for at, job in enumerate(jobs)]
+        leaders = {}
     aliases = _aliases(jobs) if plan.in_place else {}
-    own = [job for at, job in enumerate(jobs) if at not in aliases]
+    places = [at for at in range(len(jobs)) if at not in aliases and at not in leaders]
+    own, albums, led = [jobs[at] for at in places], Albums(), set(leaders.values())
     is_small = len(own) < WORTH_A_POOL and not (len(own) > 1 and _total_size(own) > WORTH_A_POOL << 16)
-    outcomes = (_contained(job, plan, progress) for job in own) if is_small else _in_workers(own, plan)
+    outcomes = (
+        (_contained(job, plan, progress, albums) for job in own) if is_small else _in_workers(own, plan)
+    )
+    done, coming = dict(aliases), zip(places, outcomes, strict=True)
     try:
-        for at in range(len(jobs)):
-            yield aliases.get(at) or next(outcomes)
+        for at, job in enumerate(jobs):
+            while leaders.get(at, at) not in done:  # a sister may be listed before its table
+                done.update([next(coming)])
+            if at in leaders:
+                yield treat_sister(job, plan, done[leaders[at]])
+            else:
+                yield done[at] if at in led else done.pop(at)
     finally:
         outcomes.close()
 
 
-def _contained(job: Job, plan: Plan, progress: Progress) -> Outcome:
+def _leaders(jobs: Sequence[Job]) -> dict[int, int]:
+    """By the places of the jobs that are sisters of another's table, that one's place."""
+    tables = {job.entry.path: at for at, job in enumerate(jobs) if job.entry.path.suffix.lower() == ".dbf"}
+    found = ((at, table_of(job.entry.path)) for at, job in enumerate(jobs) if tables)
+    return {at: tables[table] for at, table in found if table and table in tables}
+
+
+def _unnamed(job: Job) -> Job:
+    return replace(job, entry=replace(job.entry, is_named=False))
+
+
+def _chunks(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    """A folder's tracks stay together, or one worker would read those that another is replacing."""
+    size, chunk = 1 + min(31, len(jobs) // 64), list[Job]()
+    last_tracks = {folder: at for at, job in enumerate(jobs) if (folder := folder_of(job))}
+    reach = 0
+    for at, job in enumerate(jobs):
+        chunk.append(job)
+        reach = max(reach, last_tracks[folder] if (folder := folder_of(job)) else at)
+        if (len(chunk) >= size and at >= reach) or at == len(jobs) - 1:
+            yield chunk
+            chunk = []
+
+
+def _contained(job: Job, plan: Plan, progress: Progress, albums: Albums) -> Outcome:
     try:
-        return treat_file(job, plan, progress)
+        return treat_file(job, plan, progress, albums=albums)
     except CancelledError:
         raise
     except Exception as error:
@@ -70,10 +108,9 @@ def _in_workers(jobs: Sequence[Job], plan: Plan) -> Generator[Outcome]:
             idle.put(worker)
         return outcomes
 
-    size = 1 + min(31, len(jobs) // 64)
     threads = ThreadPoolExecutor(len(workers))
     try:
-        for outcomes in threads.map(treat, (jobs[at : at + size] for at in range(0, len(jobs), size))):
+        for outcomes in threads.map(treat, _chunks(jobs)):
             yield from outcomes
     finally:
         stopped.set()
@@ -129,10 +166,11 @@ def _serve(pipe: Connection, plan: Plan, stopped: Event, language: str) -> None:
     speak(language)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     on_stop(sys.exit)
+    albums = Albums()
     with suppress(EOFError, ConnectionError, CancelledError):
         for job in chain.from_iterable(iter(pipe.recv, None)):
             go_on()
-            outcome = _contained(job, plan, go_on)
+            outcome = _contained(job, plan, go_on, albums)
             try:
                 message = pickle.dumps(outcome)
             except Exception as error:

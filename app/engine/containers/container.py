@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
-from pathlib import PurePath
-from typing import ClassVar
+from pathlib import Path, PurePath
+from typing import ClassVar, NamedTuple
 
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.formats.known import LINES
@@ -13,13 +13,33 @@ from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.output import read_back
 from mojiscope.engine.output.options import ExportOptions
-from mojiscope.engine.text.source import BytesSource, Progress, Source, suffix_of
+from mojiscope.engine.text.source import BytesSource, FileSource, Progress, Source, suffix_of
 
 MOST_EXPANSION, _ALWAYS_ALLOWED = 250, 64 << 20
 
 
 class ContainerError(ValueError):
     """It is damaged or past a limit, or a change cannot be written into it."""
+
+
+class NoRightCopyError(read_back.ReadBackError):
+    """Known before it is written, and the file is held likewise. The message is a whole sentence."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("", reason)
+        self.args = (reason,)
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Sister(NamedTuple):
+    """A file that must be saved with the copy."""
+
+    original: FileSource | None
+    target: Path
+    copy: Source | None
+    """None where it stays as it is."""
 
 
 class Kind(Enum):
@@ -113,6 +133,10 @@ class Container:
     def saved_as(self, target: PurePath, options: ExportOptions) -> "Container":
         """One with the same parts, whose `unpacked` copy is in the format that this name asks for."""
         return self
+
+    def sisters(self, target: Path, is_changed: bool) -> list[Sister]:
+        """Of the copy that was last written, or of the unchanged file, if it is saved as `target`."""
+        return []
 
     def check_expansion(self, packed: int, unpacked: int) -> None:
         if unpacked > _ALWAYS_ALLOWED + MOST_EXPANSION * packed:

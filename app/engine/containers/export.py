@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.containers.container import Container, ContainerError, Copies, Kind, Part
+from mojiscope.engine.containers.container import Container, ContainerError, Copies, Kind, Part, Sister
 from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labelled
 from mojiscope.engine.containers.office.agreement import Sheet, in_agreement
 from mojiscope.engine.containers.spool import Spool, is_same
 from mojiscope.engine.containers.tables import sheet as tables
-from mojiscope.engine.containers.tables.judging import diagnose_sheet
+from mojiscope.engine.containers.tables.judging import diagnose_sheet, has_false_label
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import NoSuchColumnError
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
@@ -180,6 +181,11 @@ class ContainerExport:
         yield from raw_blocks(self._copy)
         self.container.source.check_unchanged()
 
+    def sisters(self, target: Path, progress: Progress = no_progress) -> list[Sister]:
+        """The files that must be saved with the copy. Raises as `blocks` does."""
+        self._copy = self._copy or self._written(progress)
+        return self.container.sisters(target, bool(self._copies))
+
     def _written(self, progress: Progress) -> Source:
         container, told = self.container, list[str]()
         if self._copies is None:
@@ -232,10 +238,17 @@ class ContainerExport:
             part.kind is Kind.LABELLED and _reads_rightly(part, source, reading, choices)
         ):
             return Treated(part, source, diagnosis)
+        is_relabelled = False
+        if isinstance(source, tables.Sheet) and source.has_bytes and source.table.label is not None:
+            is_relabelled = has_false_label(source, reading, choices)
+            if (
+                self.repair and not is_relabelled
+            ):  # `convert` is asked for UTF-8, and `fix` for the right text
+                return Treated(part, source, diagnosis)
         options = self.options if part.kind is Kind.FILE else _in_utf8(self.options)
         export = Export(source, reading, options, choices)
         copy = spool.add(export.blocks(progress))
-        if part.kind in (Kind.FILE, Kind.UNICODE, Kind.TABLE) and is_same(source, copy):
+        if part.kind in (Kind.FILE, Kind.UNICODE, Kind.TABLE) and not is_relabelled and is_same(source, copy):
             return Treated(part, source, diagnosis, None, tuple(export.corrections_in_words))
         self._count(part, export.checked)
         return Treated(part, source, diagnosis, copy, tuple(export.corrections_in_words))

@@ -19,6 +19,9 @@ from mojiscope.engine.containers.office.xlsx import Workbook
 from mojiscope.engine.containers.pdf.document import Pdf, is_pdf
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.containers.sqlite.container import Sqlite, is_sqlite
+from mojiscope.engine.containers.tables.audio.album import album_of, track_in
+from mojiscope.engine.containers.tables.dbase.container import DBase
+from mojiscope.engine.containers.tables.dbase.sisters import is_dbase
 from mojiscope.engine.containers.tables.parquet import Parquet, is_parquet
 from mojiscope.engine.containers.tables.xls import xls_in
 from mojiscope.engine.containers.tables.xls_cells import may_be_xls
@@ -48,6 +51,10 @@ def container_of(
         return xls_in(source, progress)
     if is_sqlite(source, archives):
         return Sqlite(source, progress)
+    if isinstance(source, FileSource) and is_dbase(source):
+        return DBase(source, progress)
+    if track := track_in(source):
+        return album_of(track, progress)
     if is_mail(head, suffix):
         return Mail(source, progress)
     if head.startswith(zip_layout.SIGNATURE):

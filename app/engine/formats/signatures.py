@@ -2,6 +2,7 @@
 
 import re
 
+DBASE = "a dBase table"
 _SIGNATURES = {
     "an Excel workbook (xlsx)": rb"PK\x03\x04.*xl/",
     "a Word document (docx)": rb"PK\x03\x04.*word/",
@@ -26,7 +27,7 @@ _SIGNATURES = {
     "an SQLite database": rb"SQLite format 3\x00",
     "a Parquet table": rb"PAR1\x15",
     # A version, a date, the number of records, two lengths, and then a field's name and type.
-    "a dBase table": rb"[\x02-\x05\x30-\x32\x43\x63\x83\x8b\xcb\xf5\xfb].[\x00-\x0c][\x00-\x1f]...\x00.{24}"
+    DBASE: rb"[\x02-\x05\x30-\x32\x43\x63\x83\x8b\x8c\xcb\xf5\xfb].[\x00-\x0c][\x00-\x1f]...\x00.{24}"
     rb"(?:[^\x00].{9}\x00[A-Z0@+]|.{36}[^\x00].{30}\x00[A-Z0@+])",
     "an Access database": rb"\x00\x01\x00\x00Standard (?:Jet|ACE) DB",
     "a database dump": rb"PGDMP\x01|REDIS\d{4}[\xfa-\xff]",
@@ -44,6 +45,7 @@ _SIGNATURES = {
     "a list of Redis commands": rb"\*\d+\r\n\$\d+\r\n[A-Za-z]+\r\n",
     "a BitTorrent file": rb"d(?:8:announce|13:announce-list|4:infod)[\dl]",
     "a compiled message catalogue": rb"\xde\x12\x04\x95|\x95\x04\x12\xde|\x3c\xb8\x64\x18\xca\xef\x9c\x95",
+    "a part of a shapefile": rb"\x00\x00\x27\x0a.{24}\xe8\x03\x00\x00",
     "a font": rb"wOF[F2](?:\x00\x01|OTTO|true)|(?:OTTO|ttcf|\x00\x01\x00\x00)\x00|\x80\x01..\x00\x00%!",
     "a Netpbm image": rb"P[4-6]\s(?:#[^\n]*\n)*\d+\s\d+\s(?:\d+\s)?.{0,64}[\x00-\x08\x80-\xff]",
     "an archive": rb"!<arch>\n|07070[127][\dA-Fa-f]{70}|MSCF\x00|\xed\xab\xee\xdb"

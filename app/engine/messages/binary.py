@@ -20,10 +20,13 @@ ADVICE = {
     ),
     "a PDF document": Message("Its text is read only when the file itself is named or opened."),
     "an OpenDocument file": Message("Save it with no password, and repair that."),
-    "a dBase table": Message("Save it as CSV, in a spreadsheet or with GDAL's ogr2ogr, and repair that."),
+    "a dBase table": Message("Unpack it if it is packed, and give it a name that ends in .dbf."),
+    "a part of a shapefile": Message("Its text is in the .dbf file of the same name."),
     "a database dump": Message("Dump the database as plain text, and repair that."),
     "a compiled message catalogue": Message("Repair the .po or .ts file that it was compiled from."),
-    "a picture, sound or video file": Message("A tag editor can change its titles."),
+    "a picture, sound or video file": Message(
+        "Only the tags of MP3, FLAC, Ogg and M4A files are repaired. For others, use a tag editor."
+    ),
 }
 """By the kinds of `formats.signatures`."""
 EXPORT_ITS_TEXT = Message(

@@ -10,3 +10,42 @@ FOLLOW_THEIR_KEYS = Message(
     "{count:,} value in {column} is spelt as the key that it refers to, so that they still match.",
     "{count:,} values in {column} are spelt as the keys that they refer to, so that they still match.",
 )
+FIXED_COLUMN = Message("The column “{column}” only tells the rows apart, so changes to it are not saved.")
+ENCRYPTED = Message("this {format} is encrypted, and cannot be read")
+NEEDS_A_FILE = Message("its copy needs a {suffix} file beside it, so it must be given a name with -o")
+SISTERS_SAVED = Message(
+    "{count:,} file that goes with it is saved too: {names}.",
+    "{count:,} files that go with it are saved too: {names}.",
+)
+SOUND = Message("This text is fine: there is nothing to repair.")
+GOES_WITH = Message("It goes with {name}.")
+
+DBASE = Message("dBase table")
+FIELDS_DO_NOT_FIT = Message("its fields do not fit in its records")
+MEMO_IS_SHORT = Message("its memo file lacks a memo")
+WIDENED = Message("The field {name} is widened from {old:,} to {new:,} bytes, which UTF-8 needs.")
+INDEX_LEFT = Message("The index {name} would be out of date, so the copy has none. Build it again.")
+INDEX_IN_PLACE = Message(
+    "Its index {name} would be out of date. Write a copy instead, and build the index again for that."
+)
+MEMOS_MISSING = Message(
+    "Its memo file, {name}.dbt or {name}.fpt, is missing, so its memos cannot be converted with it."
+)
+VALUE_TOO_LONG = Message(
+    "In UTF-8, row {row:,} of the field {name} needs {width:,} bytes, and a dBase field holds {most:,}. "
+    "Shorten it in the window, or keep the table as it is and name its encoding in a .cpg file."
+)
+NAME_TOO_LONG = Message(
+    "In UTF-8, the field name {name} is longer than the {most} bytes that dBase allows. "
+    "Shorten it in the window, or keep the table as it is and name its encoding in a .cpg file."
+)
+RECORD_TOO_LONG = Message("In UTF-8, its records would be longer than the {most:,} bytes that dBase allows.")
+VARCHAR = Message("The field {name} is a Varchar of Visual FoxPro, which mojiscope cannot write.")
+LEVEL_7 = Message("It is in the format of dBase 7, which cannot hold UTF-8. Save it as CSV, and repair that.")
+
+TRACK = Message("music file")
+TAGS = PartName("tags")
+FRAMES_WOULD_BE_LOST = Message(
+    "Its tag has entries that cannot be written back, and would be lost. Save it once in a tag editor."
+)
+STAYS_VERSION_4 = Message("Its tag stays ID3v2.4, since 2.3, which more players read, cannot hold all of it.")

@@ -9,6 +9,7 @@ from mojiscope.engine.charsets.separators import LINE
 from mojiscope.engine.containers.container import Container
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.known import container_of
+from mojiscope.engine.containers.tables.audio.album import Album
 from mojiscope.engine.detect.diagnosis import Verdict
 from mojiscope.engine.fields.pipeline import diagnose_text
 from mojiscope.engine.messages import containers as say
@@ -72,6 +73,7 @@ def preview_file(
     """What the file is, and its lines as most programs show them and as they would be written."""
     with FileSource(path) as source:
         if container := container_of(source, hints.format, progress, archives=False):
+            container = container.only() if isinstance(container, Album) else container
             return _first_damaged_part(container, hints, progress)
         diagnosis = diagnose_text(source, hints, None, path, True, progress)
         if not diagnosis.has_text:

@@ -43,6 +43,7 @@ class Changes:
         self._sheets, self._copies, self._progress = sheets, copies, progress
         self._families = _families(links)
         self._kept: set[tuple[Column, str]] = set()
+        self._ignored: set[Column] = set()
         self._overruled: dict[Table, Counter[int]] = {}
         # With no name it is a temporary file, so that any number of keys takes little memory.
         self._agreed = sqlite3.connect("", check_same_thread=False)
@@ -88,6 +89,9 @@ class Changes:
 
     def notes(self) -> Iterator[str]:
         """Where the copy is not as its sheets show, once the rows have been gone through."""
+        yield from (
+            say_of_tables.FIXED_COLUMN(column=shown(table.columns[at])) for table, at in self._ignored
+        )
         for table in self.tables:
             for at in () if table.can_rename else self._new_names(table):
                 yield say_of_tables.COLUMN_NAME_KEPT(column=_name_of(table, at))
@@ -99,7 +103,9 @@ class Changes:
             raise ContainerError(say_of_tables.CHANGED_MEANWHILE(name=table.name))
         cells = {}
         for at, (old, new) in enumerate(zip(olds, news, strict=True)):
-            if old != new and not (self._kept and ((table, at), old) in self._kept):
+            if old != new and at in table.fixed:
+                self._ignored.add((table, at))
+            elif old != new and not (self._kept and ((table, at), old) in self._kept):
                 if not is_text(row[at]):
                     cell = f"{column_letters(at)}{number + 2}"
                     raise ContainerError(say.NOT_A_TEXT_CELL(cell=cell, name=table.name))
@@ -153,4 +159,4 @@ def _stored(text: str) -> bytes:
 
 
 def _name_of(table: Table, column: int) -> str:
-    return f"{table.name}.{with_replacements(shown(table.columns[column]))}"
+    return ".".join(filter(None, [table.name, with_replacements(shown(table.columns[column]))]))

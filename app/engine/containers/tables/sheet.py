@@ -9,6 +9,7 @@ from itertools import islice
 from mojiscope.engine.containers.container import ContainerError
 from mojiscope.engine.containers.spool import Spool, as_file
 from mojiscope.engine.containers.tables.table import Row, Table
+from mojiscope.engine.detect.diagnosis import Diagnosis
 from mojiscope.engine.fields.locations import Location
 from mojiscope.engine.formats.data.tables import SHEET
 from mojiscope.engine.messages import containers as say
@@ -28,6 +29,10 @@ class Sheet:
         self.table = table
         self.has_bytes = self.has_unicode = False
         """Whether any value outside ASCII came as `bytes`, and any as `str`."""
+        self.whole: Sheet | None = None
+        """One with these rows and more, by which it is judged."""
+        self.last_judged: tuple[object, Diagnosis] | None = None
+        """Of such a one, with what was known of it."""
         self._csv = spool.add(self._blocks(progress))
         self.size = self._csv.size
 

@@ -22,11 +22,16 @@ class Table:
     key: tuple[int, ...] = ()
     """The columns that tell a row from the others, for reports."""
     label: str | None = None
-    """The encoding that readers take its `bytes` to be in. If they read rightly so, the table is sound."""
+    """The encoding that readers take its `bytes` to be in. If they read rightly so, the table is sound.
+
+    Empty where readers need one and have none.
+    """
     can_rename: bool = False
     """Whether the names of its columns may be repaired."""
     keeps_order: bool = True
     """False where repairing a key moves its row."""
+    fixed: tuple[int, ...] = ()
+    """Columns of text that are only shown, such as the names of files."""
 
 
 Column = tuple[Table, int]

@@ -1,0 +1,1 @@
+"""dBase and FoxPro tables, which are also the attributes of shapefiles."""
