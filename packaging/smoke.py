@@ -91,7 +91,13 @@ def window(program: Program) -> None:
 
 
 def licences(program: Program) -> None:
-    for name in ("LGPL-3.0.txt", "GPL-3.0.txt", "mojiscope/resources/CREDITS.txt", "numpy/LICENSE.txt", "mutagen/COPYING"):
+    for name in (
+        "LGPL-3.0.txt",
+        "GPL-3.0.txt",
+        "mojiscope/resources/CREDITS.txt",
+        "numpy/LICENSE.txt",
+        "mutagen/COPYING",
+    ):
         assert (program.folder / "licences" / name).stat().st_size, name
 
 

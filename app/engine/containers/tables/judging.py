@@ -8,6 +8,7 @@ from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.mail.labels import encoding_labelled
 from mojiscope.engine.containers.tables.sheet import Sheet, shown
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
+from mojiscope.engine.fields.columns import laid_out
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages import tables
@@ -77,9 +78,15 @@ def _as_the_whole(
         return diagnose_sheet(sheet, hints, encoding, progress)
     survey = Survey.of(sheet, found.best)
     is_touched = survey.repairs or survey.offers or sheet.has_bytes
-    readings = found.readings if is_touched else [replace(Reading.plain(UTF_8), confidence=1.0)]
+    readings = found.readings if is_touched else [_with_no_story(found.best)]
     own = found.with_readings(readings, survey, found.verdict is not Verdict.AMBIGUOUS)
     return replace(own, headline=tables.SOUND()) if own.verdict is Verdict.SOUND else own
+
+
+def _with_no_story(reading: Reading) -> Reading:
+    """It keeps the choice of columns, for a story that the user may name."""
+    plain = replace(Reading.plain(UTF_8), confidence=1.0)
+    return laid_out(plain, replace(reading.layout, default=None, own=())) if reading.layout else plain
 
 
 def _is_same_text(firsts: Iterator[str], seconds: Iterator[str]) -> bool:
