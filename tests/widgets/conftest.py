@@ -121,6 +121,10 @@ class User:
         grid = self.tab.views.table.grid
         self.click(grid.viewport(), grid.visualRect(grid.model().index(row, column)).center())
 
+    def open_cell(self, row, column):
+        self.click_cell(row, column)
+        self.press("Return")
+
     def click_row(self, table, row):
         self.click(table.viewport(), table.visualRect(table.model().index(row, 1)).center())
 
@@ -142,6 +146,7 @@ class User:
             self.settle()
 
     def type(self, text):
+        assert QApplication.focusWidget()  # or Qt would abort
         for letter in text:
             if letter.isascii():
                 self.bot.keyClicks(QApplication.focusWidget(), letter)

@@ -31,7 +31,9 @@ def test_the_view_opens_at_the_damage_and_steps_through_it(user):
 def test_the_map_the_wheel_and_the_scroll_bar_move_every_pane(user):
     user.open(SCATTERED)
     comparison = user.tab.comparison
-    user.click(comparison.map, QPoint(5, comparison.map.height() * 2 // 3))
+    user.click(
+        comparison.map, QPoint(5, comparison.map.height() * SCATTERED.index(b",M") // len(SCATTERED) + 4)
+    )
     assert "MÃ¼ller" in user.text(0)
     top = user.tab.sheet.top
     wheel = QWheelEvent(
@@ -169,8 +171,9 @@ def test_arabic_starts_at_the_right_edge(user, tag):
 
 def test_arabic_runs_leftward_in_a_list_too(user):
     user.open(ARABIC.encode("cp1256"), "a.txt")
+    user.press("Ctrl+1")
     readings, directions = user.tab.ranking.table, []
-    for column in (0, readings.model().columnCount() - 1):
+    for column in (readings.model().columnCount() - 1, 0):
         readings.itemDelegate().initStyleOption(
             option := QStyleOptionViewItem(), readings.model().index(0, column)
         )
@@ -178,11 +181,11 @@ def test_arabic_runs_leftward_in_a_list_too(user):
     assert directions == [Qt.LayoutDirection.LeftToRight, Qt.LayoutDirection.RightToLeft]
 
 
-def test_show_where_finds_letters_lost_to_question_marks(user):
+def test_next_damage_finds_letters_lost_to_question_marks(user):
     text = "Sehr geehrter Herr M?ller,\nvielen Dank f?r Ihre Bestellung. Wir k?nnen sie morgen schicken.\n"
     user.open(text, "a.txt")
     assert user.tab.sheet.selection[0] == text.index("M?")
-    user.take("Show Where")
+    user.press("F8")
     assert user.tab.sheet.selection[0] == text.index("f?")
 
 
@@ -200,12 +203,14 @@ def test_rare_names_are_not_marked(user):
 
 def test_tab_reaches_every_part_and_a_screen_reader_gets_the_text(user):
     user.open(misread(FRENCH), "a.txt")
+    user.press("Ctrl+1")
     tab, reached = user.tab, set()
     for _ in range(40):
         user.bot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
     assert {
-        *tab.banner.buttons[:2],
+        tab.banner.main_button,
+        *tab.banner.buttons[-2:],
         tab.comparison.hex,
         *tab.comparison.panes[:2],
         tab.ranking.table,
@@ -217,7 +222,7 @@ def test_tab_reaches_every_part_and_a_screen_reader_gets_the_text(user):
 
 def test_the_window_fits_a_small_screen(user):
     user.open(table(misread(FRENCH), rows=9))
-    for keys in ("Ctrl+2", "Ctrl+Shift+H", "Ctrl+Shift+T"):
+    for keys in ("Ctrl+Return", "Ctrl+2", "Ctrl+Shift+H", "Ctrl+Shift+T"):
         user.press(keys)
         least = user.window.minimumSizeHint()
         assert least.width() <= 1200 and least.height() <= 640

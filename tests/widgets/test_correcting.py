@@ -9,6 +9,7 @@ from texts import FRENCH, GERMAN, JAPANESE, RUSSIAN, misread, table
 from mojiscope.widgets.common.theme import colours
 from mojiscope.widgets.dialogs.compose_dialog import ComposeDialog
 from mojiscope.widgets.dialogs.export_dialog import ExportDialog
+from mojiscope.widgets.dialogs.replace_dialog import ReplaceDialog
 from mojiscope.widgets.panels.corrector import Corrector
 
 LOST = f"{GERMAN}\nSehr geehrter Herr M\ufffdller, vielen Dank f\ufffdr den Brief.\n"
@@ -32,16 +33,16 @@ def purple_pixels(widget):
 
 def test_lost_letters_are_filled_in_only_when_asked_and_then_marked(user):
     user.open(LOST, "a.txt")
-    assert (user.steps[0], purple_pixels(user.tab.comparison.lead)) == ("Fill In Lost Letters", 0)
+    assert (user.steps[0], purple_pixels(user.tab.comparison.lead)) == ("Review", 0)
     assert user.saved() == LOST
-    user.take("Fill In Lost Letters")
+    user.take("Accept All Suggestions")
     assert "2 lost letters" in user.verdict and purple_pixels(user.tab.comparison.lead)
     assert user.saved("guessed.txt") == LOST.replace("\ufffd", "ü")
 
 
 def test_another_letter_can_be_picked_in_place(user):
     user.open(LOST, "a.txt")
-    user.take("Fill In Lost Letters")
+    user.take("Accept All Suggestions")
     assert right_click(user, LOST, "ller")[:2] == ["Müller", "Möller"]
     user.pick_item("Möller")
     assert user.saved() == LOST.replace("M\ufffd", "Mö").replace("\ufffd", "ü")
@@ -100,6 +101,7 @@ def test_replace_all_counts_and_can_be_taken_back_from_the_list(user):
     user.type("Bar")
     user.bot.waitUntil(lambda: user.tab.finder.matches.text() == "900 matches")
     user.press("Return")
+    confirm(user)
     assert user.saved() == table("Bar Rex", "café", rows=900)
     user.bot.waitUntil(lambda: user.tab.finder.matches.text() == "0 matches")
     user.press("Ctrl+2")
@@ -108,11 +110,16 @@ def test_replace_all_counts_and_can_be_taken_back_from_the_list(user):
     assert user.saved("again.csv") == table("Café Rex", "café", rows=900)
 
 
+def confirm(user):
+    user.click(user.tab.findChild(ReplaceDialog).replace_button)
+
+
 def replace_all(user, old, new):
     user.press("Ctrl+Shift+H")
     user.tab.finder.query.setText(old)
     user.tab.finder.substitute.setText(new)
     user.click(user.tab.finder.replace_button)
+    confirm(user)
 
 
 @pytest.mark.parametrize(
@@ -137,6 +144,23 @@ def test_a_replacement_of_a_sign_of_the_format_is_asked_about(user):
     assert user.saved() == text
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_replacing_a_guess_spares_the_words_that_are_really_spelt_so(user, name):
+    text = f"name,note\n{LOST}Frau Müller,ok\nHerr M\ufffdller,ok\n"
+    user.open(text, name)
+    user.take("Accept All Suggestions")
+    right_click(user, text, "ller")
+    user.pick_item("Replace All")
+    user.activate()
+    user.type("Möller")
+    user.press("Return")
+    dialog = user.tab.findChild(ReplaceDialog)
+    assert texts_in(dialog.model, 3) == ["M\ufffdller (a guess was made)", "Müller"]
+    assert dialog.replace_button.text() == "Replace in 2 Places" and "Möller" not in user.text()
+    user.click(dialog.replace_button)
+    assert user.saved(f"copy-{name}") == text.replace("M\ufffd", "Mö").replace("\ufffd", "ü")
+
+
 def test_groups_are_filtered_and_rejected_at_any_count(user):
     user.open(table("MÃ¼ller", "CafÃ©", rows=6000))
     user.press("Ctrl+2")
@@ -147,10 +171,10 @@ def test_groups_are_filtered_and_rejected_at_any_count(user):
     user.type("ü")
     assert [texts_in(changes.model, column) for column in range(3)] == [["Ã¼"], ["ü"], ["6,000"]]
     user.click(changes.reject_button)
-    assert "Repaired 6,000 places" in user.verdict and "6,000 changes are not made" in user.verdict
+    assert "6,000 places can be fixed" in user.verdict and "6,000 changes are not made" in user.verdict
     assert user.saved() == table("MÃ¼ller", "Café", rows=6000)
     user.click(changes.accept_button)
-    assert "Repaired 12,000 places" in user.verdict and "not made" not in user.verdict
+    assert "12,000 places are fixed" in user.verdict and "not made" not in user.verdict
 
 
 def test_a_place_whose_change_is_made_in_part_is_half_ticked(user):

@@ -9,10 +9,9 @@ GARBLED, REPAIRED = table("CafÃ©", "MÃ¼ller", "SeÃ±or"), table("Café", "M
 
 def test_open_repair_save(user):
     original = user.open(GARBLED)
-    assert "misread as Windows-1252" in user.verdict
+    assert user.tab.banner.sentence.text() == "This text has garbled accents. All 3 places can be fixed."
+    assert user.tab.splitter.opened is None
     assert ("CafÃ©" in user.text(0), "Café" in user.text(1), len(user.tab.sheet.views)) == (True, True, 2)
-    assert "Repaired 3 places" in user.verdict
-    assert ("CafÃ©" in user.text(0), "Café" in user.text(1)) == (True, True)
     copy = user.picks("copy.csv")
     user.click(user.tab.banner.main_button)
     assert (copy.read_bytes(), original.read_bytes(), user.questions) == (
@@ -29,8 +28,9 @@ def test_open_repair_save(user):
 def test_a_legacy_file_is_saved_as_utf8(user, text, codec, name):
     user.open(text.encode(codec))
     assert (user.text(), name in user.verdict) == (text, True)
+    user.press("Ctrl+1")
     model = user.tab.ranking.model
-    assert [model.index(0, column).data() for column in (1, 2, 4)] == [">99%", "<1%", text]
+    assert [model.index(0, column).data() for column in range(3)] == [text, ">99%", "<1%"]
     copy = user.picks("copy.txt")
     user.press("Ctrl+S")
     assert copy.read_bytes() == text.encode()
@@ -53,7 +53,7 @@ def test_rejected_changes_are_neither_shown_nor_saved(user):
     user.tick(changes.table, 1)
     user.click_byte(user.tab.comparison.panes[0], GARBLED.encode().index(b"Se"))
     user.press("Ctrl+T")
-    assert "Repaired 1 place" in user.verdict and "2 changes are not made" in user.verdict
+    assert "1 place can be fixed" in user.verdict and "2 changes are not made" in user.verdict
     user.answers = ["Cancel"]
     user.press("Ctrl+W")
     assert "have not been saved" in user.questions.pop()
@@ -71,6 +71,7 @@ def test_a_doubtful_change_can_be_accepted(user):
     assert "may be garbled" in user.verdict
     user.click(user.tab.banner.main_button)
     assert "CafÃ©" in user.text()
+    user.press("Ctrl+2")
     user.tick(user.tab.changes.table, 0)
     assert "`Café`" in user.text()
 
@@ -87,7 +88,7 @@ def test_all_doubtful_changes_can_be_accepted_at_once(user):
     assert "`MÃ¼ller`" in user.text()
     user.menu("Accept All Doubtful Changes")
     user.settle()
-    assert "Repaired 2 places" in user.verdict
+    assert "2 places are fixed" in user.verdict
 
 
 @pytest.mark.parametrize(("by_place", "word"), [(False, "Seńor"), (True, "Señor")])
@@ -101,7 +102,7 @@ def test_choices_outlive_a_new_ranking(user, by_place, word):
     with user.bot.waitSignal(user.window.diagnosed):
         user.tab.ranking.word.setText("Seńor")
     user.settle()
-    assert "Seńor" in user.tab.ranking.model.records[0].preview
+    assert "Seńor" in user.tab.document.best.preview
     copy = user.picks("copy.txt")
     user.press("Ctrl+S")
     assert copy.read_bytes().decode() == f"Café\nMÃ¼ller\n{word}\n"
@@ -148,8 +149,8 @@ def test_ambiguous_bytes_follow_a_language_a_word_or_a_click(user):
         (FRENCH.encode(), "nothing to repair", "Save for Excel…"),
         (b"", "empty", ""),
         (b"\x89PNG\r\n\x1a\n\x00", "not a text file", ""),
-        (b"a,???? ???\n", "gone for good", "Show Where"),
-        (f"{GERMAN}\n".encode() + GERMAN.encode("cp1252"), "several encodings", "Save UTF-8 Copy…"),
+        (b"a,???? ???\n", "lost some letters", "Review"),
+        (f"{GERMAN}\n".encode() + GERMAN.encode("cp1252"), "saved in different ways", "Save Repaired Copy…"),
     ],
     ids=range(5),
 )
@@ -162,7 +163,7 @@ def test_why_shows_an_overruled_declaration(user):
     user.open(f"<meta charset=utf-8>{FRENCH}".encode("cp1252"))
     user.take("Why?")
     assert user.tab.why.isVisible()
-    told = user.tab.why.toPlainText()
+    told = user.tab.why.text
     assert all(words in told for words in ("labelled wrongly", "fits this file best is Windows-1252"))
     assert not any(word in told for word in ("detector", "declarative", "structural", "statistical", "junk"))
 
@@ -180,13 +181,13 @@ def test_why_shows_an_overruled_declaration(user):
 def test_why_tells_what_happened(user, data, words):
     user.open(data, "a.txt")
     user.press("Ctrl+3")
-    assert words in user.tab.why.toPlainText()
+    assert words in user.tab.why.text
 
 
 def test_why_blames_only_the_rivals_for_a_rare_word(user):
     user.open("Příliš žluťoučký kůň úpěl ďábelské ódy. Děkujeme za návštěvu.".encode("cp1250"), "a.txt")
     user.take("Why?")
-    told = user.tab.why.toPlainText()
+    told = user.tab.why.text
     assert "(Windows-1250): nothing stands out" in told and "Dìkujeme" in told
 
 

@@ -46,6 +46,7 @@ def values(path):
 def test_a_wide_table_opens_as_one_with_its_damage_counted(user):
     user.open(people(misread, misread))
     view = user.tab.views.table
+    assert "2 columns have garbled accents. All 4 places can be fixed." in user.verdict
     assert column(user, 1) == [name for name, _ in PEOPLE]
     assert view.model.index(0, 2).data(Qt.ItemDataRole.AccessibleTextRole) == "München, was MÃ¼nchen"
     assert [view.model.told_of(at) for at in (0, 2)] == [
@@ -54,9 +55,10 @@ def test_a_wide_table_opens_as_one_with_its_damage_counted(user):
     ]
     user.click(user.tab.views.only_damaged)
     assert column(user, 2) == ["München", "Köln"]
-    user.click_cell(1, 2)
+    user.open_cell(1, 2)
     assert view.corrector.bytes.text() == "4B C3 83 C2 B6 6C 6E"
     assert next(each.text for each in view.corrector.model.records) == "Köln"
+    user.press("Esc")
     user.press("Ctrl+C")
     assert QApplication.clipboard().text() == "Köln"
     user.click(user.tab.views.text_button)
@@ -82,7 +84,7 @@ def test_a_column_s_switch_leaves_it_as_it_is(user):
 def test_the_copy_for_excel_stays_on_the_banner_after_saving(user):
     user.open(people(misread).replace("Tom Hall", "Herr M?ller"))
     user.saved()
-    assert {"Open Folder", "Fill In Lost Letters", "Save for Excel…"} <= set(user.steps)
+    assert {"Open Folder", "Review", "Save for Excel…"} <= set(user.steps)
 
 
 def test_scrolling_without_a_rest_still_shows_rows(user, monkeypatch):
@@ -105,9 +107,9 @@ def test_a_switch_keeps_the_view_where_it_is(user):
     user.open(people(misread, misread, rows=50))
     grid = user.tab.views.table.grid
     grid.verticalScrollBar().setValue(90)
-    width = grid.columnWidth(2)
+    width = grid.columnWidth(1)
     user.click(grid.header.viewport(), grid.header.switch_of(2).center())
-    assert (grid.rowAt(0), grid.columnWidth(2)) == (90, width)
+    assert (grid.rowAt(0), grid.columnWidth(1)) == (90, width)
 
 
 def test_a_column_can_be_given_a_reading_of_its_own(user):
@@ -126,7 +128,7 @@ def test_a_column_can_be_given_a_reading_of_its_own(user):
 def test_a_short_cell_is_ranked_in_the_light_of_its_column(user):
     names = {"Jürgen Müller": "Ян", "Anna Smith": "Ия", "Zoë Lefèvre": "Лев", "Tom Hall": "Марина"}
     user.open(people(lambda each: misread(names[each], "koi8_r")))
-    user.click_cell(0, 1)
+    user.open_cell(0, 1)
     assert user.tab.views.table.corrector.model.records[0].text == column(user, 1)[0] == "Ян"
 
 
@@ -218,6 +220,33 @@ def test_finding_and_the_end_key_move_through_a_long_table(user):
     )
 
 
+def test_a_row_has_one_number_though_cells_have_several_lines(user):
+    user.open(people(misread).replace("Anna Smith", '"Anna\nSmith"').replace("Tom Hall", "Herr M?ller"))
+    grid = user.tab.views.table.grid
+    user.take("Review")
+    number = grid.model().headerData(grid.currentIndex().row(), Qt.Orientation.Vertical)
+    assert (number, user.tab.queue.card.where.text()) == ("5", "Row 5")
+    user.press("Ctrl+2")
+    assert user.tab.changes.place_model.index(0, 0).data() == "Row 5"
+    user.press("Ctrl+L")
+    user.type("4")
+    user.press("Return")
+    assert grid.model().headerData(grid.currentIndex().row(), Qt.Orientation.Vertical) == "4"
+
+
+def test_a_hebrew_cell_starts_at_its_right_edge(user):
+    user.open("a,b,c,d,e\n1,שלום ||||||||,x,y,z\n2,Latin,x,y,z\n")
+    grid = user.tab.views.table.grid
+    picture = grid.viewport().grab(grid.visualRect(grid.model().index(0, 1))).toImage()
+    heights = [
+        sum(picture.pixelColor(x, y).lightness() < 160 for y in range(picture.height()))
+        for x in range(picture.width())
+    ]
+    inked = [x for x, height in enumerate(heights) if height]
+    bars = [x for x in inked if heights[x] >= max(heights) - 1]
+    assert bars[0] - inked[0] < inked[-1] - bars[-1]
+
+
 def test_a_workbook_is_repaired_whole_with_a_correction_in_one_sheet(user):
     (user.folder / "true.xlsx").write_bytes(workbook())
     user.open(workbook(misread), "a.xlsx")
@@ -260,9 +289,9 @@ def test_a_workbook_is_not_green_while_another_sheet_has_lost_letters(user):
     user.open(data.getvalue(), "a.xlsx")
     parts = user.window.tab.table
     user.click_row(parts, 1)
-    assert "1 other part has damage that Repair leaves" in user.verdict
+    assert "1 other part needs your eye" in user.verdict
     user.click_row(parts, 0)
-    user.take("Fill In Lost Letters")
+    user.take("Accept All Suggestions")
     user.click_row(parts, 1)
     assert "other part" not in user.verdict
 

@@ -45,7 +45,7 @@ def drop(user, *urls):
 
 
 @pytest.mark.parametrize(
-    ("index", "words"), list(enumerate(["garbled", "Windows-1251", "Shift_JIS", "mixes"]))
+    ("index", "words"), list(enumerate(["garbled", "Windows-1251", "Shift_JIS", "different ways"]))
 )
 def test_the_empty_window_offers_samples(user, index, words):
     user.click(user.window.welcome.sample_buttons[index])
@@ -230,7 +230,8 @@ def test_markup_in_names_and_content_stays_text(user):
     user.open("<b>CafÃ©</b> <img src=x>", name)
     assert all(label.textFormat() is Qt.TextFormat.PlainText for label in user.tab.findChildren(QLabel))
     assert html.escape(name) in user.window.tabs.tabToolTip(0)
-    assert "&lt;img" in user.tab.ranking.model.index(0, 4).data(Qt.ItemDataRole.ToolTipRole)
+    user.press("Ctrl+1")
+    assert "&lt;img" in user.tab.ranking.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert user.text().startswith("<b>")
 
 
@@ -304,7 +305,7 @@ def test_the_check_of_a_large_file_can_be_cancelled_and_taken_up_again(user, mon
     (user.folder / "big").write_bytes(table(RUSSIAN).encode() * 10_000)
     user.window.open_path(user.folder / "big")
     user.bot.waitUntil(lambda: bool(user.tab and user.tab.banner.cancel_button.isVisible()), timeout=20_000)
-    assert user.tab.banner.progress.text() == "Checking the whole file… 50%"
+    user.bot.waitUntil(lambda: user.tab.banner.progress.text() == "Checking the whole file… 50%")
     user.click(user.tab.banner.cancel_button)
     assert "only a sample" in user.verdict
     assert user.tab.banner.grab().toImage().pixelColor(2, 2).name() == colours().accent_wash

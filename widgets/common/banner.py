@@ -1,4 +1,7 @@
-"""The strip on top of a tab: one sentence, notes under it, the next step, and any progress."""
+"""The strip on top of a tab: one sentence, notes under it, the next step, and any progress.
+
+It keeps one height, so that the text under it never moves.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,21 +9,22 @@ from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import frame as say
-from mojiscope.widgets.common.parts import button, column, label, row
-from mojiscope.widgets.common.theme import colours, main_button_style
+from mojiscope.widgets.common.parts import Item, button, column, link, main_button, row
+from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.common.words import Words
 from mojiscope.widgets.common.work import Work
 
 Tone = Literal["good", "warning", "bad", "accent"]
 Step = tuple[Message, Callable[[], object]]
 _SIGNS = {"good": "✓", "warning": "!", "bad": "✕", "accent": "i"}
-_MOST_OTHER_STEPS = 3
+_MOST_OTHER_STEPS, _MOST_LINKS = 3, 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Notice:
     notes: Sequence[str] = ()
     next_step: Step | None = None
     other_steps: Sequence[Step] = ()
+    links: Sequence[Step] = ()
+    """Ways to find out more."""
 
 
 class Banner(QWidget):
@@ -37,45 +43,40 @@ class Banner(QWidget):
         super().__init__()
         self._works, self._notice = works, Notice("accent", "")
         self._steps: list[Step | None] = []
-        self.sentence = label(wrap=True)
-        font = self.sentence.font()
-        font.setPointSizeF(font.pointSizeF() + 2.5)
-        self.sentence.setFont(font)
-        self.notes = label(wrap=True)
-        self.buttons = [button("", partial(self._take, at)) for at in range(1 + _MOST_OTHER_STEPS)]
-        self.main_button, *others = self.buttons
-        for each in others:
-            each.setMinimumHeight(self.fontMetrics().height() + 18)
+        self._words = Words()
+        self.sentence, self.notes = self._words.headline, self._words.notes
+        makers = [main_button, *[button] * _MOST_OTHER_STEPS, *[link] * _MOST_LINKS]
+        self.buttons = [make("", partial(self._take, at)) for at, make in enumerate(makers)]
+        self.main_button, *others = self.buttons[:-_MOST_LINKS]
+        for other in others:
+            other.setMinimumHeight(self.fontMetrics().height() + 18)
         self.progress = QProgressBar(maximum=1000)
         self.progress.setAccessibleName(say.PROGRESS())
         self.progress.setFixedWidth(220)
         self.cancel_button = button(say.CANCEL(), self._cancel)
-        words = column(None, self.sentence, self.notes, None, spacing=2)
-        layout = row(
-            words, self.progress, self.cancel_button, *others, self.main_button, spacing=8, grow=words
-        )
-        layout.setContentsMargins(52, 8, 14, 8)
-        self.setLayout(layout)
-        self.setMinimumHeight(62)
+        links = column(None, *self.buttons[-_MOST_LINKS:], None, spacing=0)
+        parts: list[Item] = [self._words, self.progress, self.cancel_button, links, *others, self.main_button]
+        self.setLayout(layout := row(*parts, spacing=8, grow=self._words))
+        layout.setContentsMargins(52, 5, 14, 5)
+        self.setFixedHeight(self._words.height() + 10)
         for work in works:
             work.progressed.connect(self._show_progress)
         self._show_progress()
-        self.main_button.setStyleSheet(main_button_style())
+        self.say(self._notice)
+
+    @property
+    def tone(self) -> Tone:
+        return self._notice.tone
 
     def say(self, notice: Notice) -> None:
-        self._notice, self._steps = notice, [notice.next_step, *notice.other_steps]
-        self.sentence.setText(escaped(notice.sentence))
-        self.notes.setText(escaped(" ".join(notice.notes)))
-        self.notes.setVisible(bool(notice.notes))
-        for made, step in zip_longest(self.buttons, self._steps[: len(self.buttons)]):
+        others = [*notice.other_steps, *[None] * _MOST_OTHER_STEPS][:_MOST_OTHER_STEPS]
+        self._notice, self._steps = notice, [notice.next_step, *others, *notice.links]
+        self._words.say(escaped(notice.sentence), escaped(" ".join(notice.notes)))
+        for made, step in zip_longest(self.buttons, self._steps):
             made.setVisible(step is not None)
             made.setText(step[0]() if step else "")
             made.setAccessibleName(made.text().rstrip("…"))
         self.update()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.PaletteChange:
-            self.main_button.setStyleSheet(main_button_style())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, tone = colours(), self._notice.tone

@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.widgets.common.direction import InItsDirection
-from mojiscope.widgets.common.theme import TICK_BOX_STYLE
+from mojiscope.widgets.common.theme import LINK_STYLE, MAIN_BUTTON_STYLE, TICK_BOX_STYLE
 
 _PANGRAM = "the quick brown fox jumps over the lazy dog"
 
@@ -48,6 +48,19 @@ def button(text: str, on_click: Callable[[], object], name: str = "") -> QPushBu
     made.setAccessibleName(name or text.replace("&", "").rstrip("…"))
     made.setAutoDefault(False)
     made.clicked.connect(lambda: on_click())
+    return made
+
+
+def link(text: str, on_click: Callable[[], object]) -> QPushButton:
+    made = button(text, on_click)
+    made.setStyleSheet(LINK_STYLE)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    return made
+
+
+def main_button(text: str, on_click: Callable[[], object]) -> QPushButton:
+    made = button(text, on_click)
+    made.setStyleSheet(MAIN_BUTTON_STYLE)
     return made
 
 

@@ -9,6 +9,29 @@ from PySide6.QtWidgets import QApplication
 
 TICK_BOX_STYLE = "::indicator:unchecked { border: 1px solid #808892; width: 11px; height: 11px; }"
 """Fusion's own empty box cannot be seen on a dark ground."""
+SWITCH_STYLE = """
+    QPushButton { border: 1px solid palette(mid); background: palette(base); padding: 3px 18px; }
+    QPushButton:checked { background: palette(accent); border-color: palette(accent); color: palette(base); }
+    QPushButton:focus { border-color: palette(text); }
+"""
+TAB_STYLE = """
+    QPushButton { border: none; border-bottom: 3px solid transparent; padding: 6px 12px 3px; }
+    QPushButton:hover, QPushButton:focus { background: palette(highlight); }
+    QPushButton:checked { border-bottom-color: palette(accent); color: palette(accent); }
+"""
+LINK_STYLE = """
+    QPushButton { border: none; padding: 2px 6px; color: palette(link); text-align: left; }
+    QPushButton:hover, QPushButton:focus { text-decoration: underline; }
+"""
+MAIN_BUTTON_STYLE = """
+    QPushButton {
+        background: palette(accent); color: palette(base); border: 2px solid palette(accent);
+        border-radius: 6px; padding: 7px 20px; font-weight: 600;
+    }
+    QPushButton:focus, QPushButton:hover { border-color: palette(text); }
+    QPushButton:disabled { background: palette(mid); border-color: palette(mid); }
+"""
+_STYLES = TICK_BOX_STYLE, SWITCH_STYLE, TAB_STYLE, LINK_STYLE, MAIN_BUTTON_STYLE
 APPEARANCES = ("System", "Light", "Dark")
 
 
@@ -70,8 +93,8 @@ def apply_appearance(appearance: str) -> None:
     colours.cache_clear()
     QApplication.setPalette(palette)
     for widget in QApplication.allWidgets():  # a style sheet holds on to the old palette
-        if widget.styleSheet() == TICK_BOX_STYLE:
-            widget.setStyleSheet(TICK_BOX_STYLE)
+        if (sheet := widget.styleSheet()) in _STYLES:
+            widget.setStyleSheet(sheet)
 
 
 def raised_palette() -> QPalette:
@@ -82,14 +105,11 @@ def raised_palette() -> QPalette:
     return palette
 
 
-def main_button_style() -> str:
-    look = colours()
-    return (
-        f"QPushButton {{ background: {look.accent}; color: {look.paper}; border: 2px solid {look.accent};"
-        " border-radius: 6px; padding: 7px 20px; font-weight: 600; }"
-        f"QPushButton:focus, QPushButton:hover {{ border-color: {look.ink}; }}"
-        f"QPushButton:disabled {{ background: {look.rule}; border-color: {look.rule}; color: {look.faint}; }}"
-    )
+def enlarged(font: QFont, points: float, bold: bool = False) -> QFont:
+    made = QFont(font)
+    made.setPointSizeF(font.pointSizeF() + points)
+    made.setBold(bold)
+    return made
 
 
 def fixed_font(zoom: int = 0) -> QFont:

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu
 
-from mojiscope.engine.doors.deciding import Spot
+from mojiscope.engine.doors.deciding import Matches, Replacement, Spot, matches_of
 from mojiscope.engine.doors.viewing import SourceError, Span
 from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import dialogs, menus, notices, panes
 from mojiscope.widgets.common.parts import caption, column, place_popup
 from mojiscope.widgets.common.theme import raised_palette
+from mojiscope.widgets.dialogs.replace_dialog import ReplaceDialog
 from mojiscope.widgets.panels.corrector import Corrector
 from mojiscope.widgets.panels.finder import Finder
 from mojiscope.widgets.panels.views import Views
@@ -29,6 +30,8 @@ class Corrections(QObject):
         self._views, self._finder = views, finder
         self._sheet, self._document = views.sheet, views.sheet.document
         views.menu_wanted.connect(self._show_menu)
+        views.table.corrector.replace_wanted.connect(self._preview)
+        finder.replace_wanted.connect(self._preview)
 
     def open(self, typing: bool = False) -> None:
         if self._views.shows_table:
@@ -47,6 +50,7 @@ class Corrections(QObject):
         popup.setLayout(column(corrector))
         popup.resize(520, 290)
         corrector.done.connect(popup.close)
+        corrector.replace_wanted.connect(self._preview)
         corrector.show_spot(with_signs(spot.after[:60]), spot, use)
         place_popup(popup, self._views.comparison.under(spot.span[0]))
         corrector.start(typing)
@@ -58,6 +62,20 @@ class Corrections(QObject):
     def toggle_change(self) -> None:
         if change := self._document.change_in(self._sheet.selection):
             self._document.toggle(change)
+
+    def _preview(self, old: str, new: str) -> None:
+        document = self._document
+
+        def show(matches: Matches) -> None:
+            if matches.count:
+                ReplaceDialog(self._views, self._sheet, matches).open()
+            else:
+                self.said.emit(notices.NO_MATCH(text=old))
+
+        if old and old != new:
+            reading, choices = document.reading, document.recipe.choices
+            task = partial(matches_of, document.source, reading, choices, Replacement(old, new))
+            document.work.start("replace", task, show, notices.SEARCHING())
 
     def _selected(self) -> tuple[Spot, Callable[[str], object]] | None:
         """With what puts a text in its place. One character stands for its change, or else its word."""
@@ -84,7 +102,7 @@ class Corrections(QObject):
         document, menu = self._document, QMenu(self._views)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.setPalette(raised_palette())
-        if not self._views.shows_table and self._sheet.pane > self._sheet.lead:
+        if not self._views.shows_table and self._sheet.pane >= self._sheet.first_rival:
             menu.addAction(
                 notices.USE_READING(), partial(document.choose, self._sheet.views[self._sheet.pane].reading)
             )

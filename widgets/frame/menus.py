@@ -69,6 +69,8 @@ class Menus:
 
     def _edit(self) -> None:
         on_text = self._on_text
+        on_text(say.REVIEW, lambda tab: tab.review(), "Ctrl+Return")
+        on_text(say.STILL_WRONG, lambda tab: tab.doubt())
         on_text(
             say.GUESS,
             lambda tab: tab.document.guess(),

@@ -6,15 +6,25 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Protocol
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import frame as say
-from mojiscope.widgets.common.parts import Item, button, column, holding, label, row, tooltip, width_of
-from mojiscope.widgets.common.theme import colours, main_button_style
+from mojiscope.widgets.common.parts import (
+    Item,
+    button,
+    column,
+    holding,
+    label,
+    main_button,
+    row,
+    tooltip,
+    width_of,
+)
+from mojiscope.widgets.common.theme import colours
 from mojiscope.widgets.frame.file_kinds import KINDS
 from mojiscope.widgets.frame.link import Link
 
@@ -53,8 +63,7 @@ class Welcome(QWidget):
         font = title.font()
         font.setPointSizeF(font.pointSizeF() * 2)
         title.setFont(font)
-        self.open_button = button(say.OPEN_A_FILE(), window.choose_files)
-        self.open_button.setStyleSheet(main_button_style())
+        self.open_button = main_button(say.OPEN_A_FILE(), window.choose_files)
         self.folder_button = button(say.OPEN_A_FOLDER(), window.choose_folder)
         self.paste_button = button(say.PASTE(), window.paste)
         ways_in = row(None, self.open_button, self.folder_button, self.paste_button, None, spacing=10)
@@ -92,10 +101,6 @@ class Welcome(QWidget):
             self._recent.addWidget(link)
             self.recent_links.append(link)
         self._nothing_recent.setVisible(not paths)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.PaletteChange:
-            self.open_button.setStyleSheet(main_button_style())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

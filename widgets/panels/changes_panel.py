@@ -13,6 +13,7 @@ from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.window import panels as say
 from mojiscope.widgets.common.parts import button, column, field, label, row, table
 from mojiscope.widgets.common.table_model import Column, TickedModel
+from mojiscope.widgets.panels.places import place_name
 from mojiscope.widgets.panes.sheet import Sheet
 
 
@@ -32,7 +33,7 @@ class ChangesPanel(QWidget):
             Column(say.WHAT_HAPPENED, lambda each: each.story.title),
         ]
         places: list[Column[Edit]] = [
-            Column(say.LINE, self._line),
+            Column(say.WHERE, lambda each: place_name(sheet, each.start)),
             Column(say.BEFORE, lambda each: each.before),
             Column(say.AFTER, lambda each: each.after),
         ]
@@ -46,7 +47,7 @@ class ChangesPanel(QWidget):
             lambda each, wanted: self._document.decide(self._document.recipe.reviewed([each], wanted)),
         )
         self.table = table(say.GROUPS(), self.model, (22, 18, 10, 22))
-        self.places = table(say.PLACES(), self.place_model, (13, 24))
+        self.places = table(say.PLACES(), self.place_model, (17, 22))
         self.model.equip(self.table)
         self.place_model.equip(self.places)
         self.table.selectionModel().currentRowChanged.connect(self._show_group)
@@ -70,6 +71,7 @@ class ChangesPanel(QWidget):
         self.setLayout(column(tools, lists, margin=4, spacing=4, grow=lists))
         self.setFocusProxy(self.table)
         self._document.changed.connect(self._refresh)
+        sheet.renumbered.connect(self.place_model.refresh)
 
     def _refresh(self) -> None:
         document = self._document
@@ -132,12 +134,6 @@ class ChangesPanel(QWidget):
         if group in self._own:
             return "1" if group.places else ""
         return say.AT_LEAST(group.count) if self._is_partial else number(group.count)
-
-    def _line(self, change: Edit) -> str:
-        try:
-            return number(self._document.findings.lines.number_at(change.start) or 1)
-        except SourceError:
-            return ""
 
     def _show_group(self, index: QModelIndex) -> None:
         if index.isValid():

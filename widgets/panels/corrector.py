@@ -13,21 +13,22 @@ from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.engine.messages.window import panels
-from mojiscope.widgets.common.parts import button, column, field, label, row, table, tooltip
+from mojiscope.widgets.common.parts import button, column, field, label, link, row, table, tooltip
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.common.theme import fixed_font
-from mojiscope.widgets.state.document import Document
+from mojiscope.widgets.state.document import WORTH_A_PANE, Document
 
 _MOST_BYTES, _LONGEST_TYPED, _MOST_LINES = 36, 30_000, 4
 
 
 class Corrector(QWidget):
     done = Signal()
+    replace_wanted = Signal(object, object)
 
     def __init__(self, document: Document, is_narrow: bool = False) -> None:
         super().__init__()
         self._document, self._purpose = document, f"options {id(self)}"
-        self._now, self._shown = "", 3 if is_narrow else 8
+        self._now, self._options = "", list[Option]()
         self._use: Callable[[Option], object] = bool
         self.title, self.bytes = label(), label(name=say.ITS_BYTES(), faint=True, wrap=True)
         font = self.title.font()
@@ -54,8 +55,10 @@ class Corrector(QWidget):
         self.field = field(say.CORRECTION())
         self.use_button = button(say.USE_HERE(), self._use_here)
         self.all_button = button(say.REPLACE_ALL(), self._replace_all)
+        self.more_button = link("", lambda: self._list(self._options, is_folded=False))
+        self.heading = row(self.title, grow=self.title)
         buttons = row(None, self.all_button, self.use_button)
-        parts = self.title, self.why_not, self.bytes, self.list, self.field, buttons
+        parts = self.heading, self.why_not, self.bytes, self.list, self.more_button, self.field, buttons
         self.setLayout(column(*parts, margin=6, spacing=4, grow=self.list))
         self.list.selectionModel().currentRowChanged.connect(self._take)
         self.list.doubleClicked.connect(self._use_here)
@@ -108,7 +111,7 @@ class Corrector(QWidget):
         self.why_not.hide()
         self.title.setText(escaped(title))
         self.field.setText(now)
-        self.model.show([])
+        self._list([])
 
         def task(progress: Progress) -> list[Option]:
             progress(0, 1)  # lets the window paint first, and skips a cell that was only passed through
@@ -116,13 +119,17 @@ class Corrector(QWidget):
 
         self._document.work.start(self._purpose, task, self._list)
 
-    def _list(self, options: list[Option]) -> None:
-        likely = (
-            each
-            for at, each in enumerate(options)
-            if at < self._shown or each.confidence >= 0.01 or each.story == AS_IS
-        )
-        self.model.show(list(likely))
+    def _list(self, options: list[Option], is_folded: bool = True) -> None:
+        self._options = options
+        likely = [
+            option
+            for at, option in enumerate(options)
+            if not (is_folded and at) or option.confidence >= WORTH_A_PANE or option.story == AS_IS
+        ]
+        self.model.show(likely)
+        self.more_button.setText(panels.SHOW_UNLIKELY(len(options) - len(likely)))
+        self.more_button.setAccessibleName(self.more_button.text())
+        self.more_button.setVisible(len(likely) < len(options))
         most = _MOST_LINES * self.fontMetrics().height()
         for at in range(self.model.rowCount()):  # wrapped, or readings that start alike would look the same
             self.list.setRowHeight(at, min(self.list.sizeHintForRow(at), most) + 6)
@@ -146,7 +153,7 @@ class Corrector(QWidget):
 
     def _replace_all(self) -> None:
         if chosen := self._chosen:
-            self._document.replace_all(self._now, chosen.text)
+            self.replace_wanted.emit(self._now, chosen.text)
         self.done.emit()
 
 

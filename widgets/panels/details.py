@@ -1,13 +1,14 @@
-"""The strip under the panes: the character at the cursor, and a key to the marks."""
+"""Under the panes: the character at the cursor, and a key to the marks."""
 
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mojiscope.engine.doors.viewing import SourceError, character_name, has_undecodable
+from mojiscope.engine.doors.viewing import SourceError, Span, Survey, character_name, has_undecodable
 from mojiscope.engine.messages.window import panels as say
-from mojiscope.widgets.common.parts import label, row
+from mojiscope.widgets.common.parts import label, row, tooltip
 from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.panels.places import place_name
 from mojiscope.widgets.panes.marks import Mark, format_of
 from mojiscope.widgets.panes.sheet import Sheet
 
@@ -26,33 +27,57 @@ class Details(QWidget):
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
         self._sheet = sheet
-        self.text = label(name=say.DETAILS())
+        self.unasked: Span = (0, 0)
+        """A selection that the user did not make, and so wants no details of."""
+        self.text = label(name=say.DETAILS(), faint=True)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout = row(self.text, _Key(), grow=self.text)
-        layout.setContentsMargins(8, 4, 8, 4)
+        self.key = _Key()
+        layout = row(self.text, self.key, grow=self.text)
+        layout.setContentsMargins(14, 0, 8, 0)
         self.setLayout(layout)
         sheet.selected.connect(self._refresh)
+        sheet.renumbered.connect(self._refresh)
         sheet.document.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
+        self.key.show_marks(self._marks_in_use())
         try:
             self.text.setText("   ·   ".join(self._facts()))
         except SourceError:
             self.text.clear()
+        self.text.setToolTip(tooltip(self.text.text()))
+
+    def _marks_in_use(self) -> Mark:
+        sheet, document = self._sheet, self._sheet.document
+        found = document.findings.last_outcome or Survey()
+        in_use = {
+            Mark.DIFFERS: not sheet.table
+            and (len(sheet.views) > sheet.first_rival or (sheet.lead and not found.repairs)),
+            Mark.JUNK: found.junk or found.lost,
+            Mark.REPAIRED: found.repairs,
+            Mark.DOUBTFUL: found.offers,
+            Mark.RESTORED: found.restored,
+            Mark.TYPED: document.recipe.choices.has_own_text,
+        }
+        return Mark(sum(mark for mark, is_used in in_use.items() if is_used))
 
     def _facts(self) -> list[str]:
         sheet, document = self._sheet, self._sheet.document
         start, end = sheet.selection
-        if not start < end <= sheet.size:
+        if (start, end) != self.unasked:
+            self.unasked = 0, 0
+        if sheet.table:
+            return [say.DOUBLE_CLICK()]
+        if not start < end <= sheet.size or (start, end) == self.unasked:
             return [say.SIZE(sheet.size), say.CLICK_TO_SEE()]
-        character, line = sheet.character_at(sheet.pane, start), document.findings.lines.number_at(start)
+        character = sheet.character_at(sheet.pane, start)
         first, last = character.offsets[0], max(character.offsets[-1], start + 1)
         name = (
             say.IS_UNREADABLE()
             if has_undecodable(character.text)
             else ", ".join(map(character_name, character.text))
         )
-        facts = [say.OFFSET(place=start), say.AT_LINE(number=line) if line else say.LINE_NOT_COUNTED()]
+        facts = [place_name(sheet, start), say.OFFSET(place=start)]
         facts += [
             document.source.read(first, min(last, first + 16)).hex(" ").upper(),
             name or say.NO_CHARACTER(),
@@ -64,7 +89,13 @@ class _Key(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(say.KEY())
-        self._words = {word(): mark for word, mark in _KEY.items()}
+        self._words: dict[str, Mark] = {}
+
+    def show_marks(self, marks: Mark) -> None:
+        if (words := {word(): mark for word, mark in _KEY.items() if mark & marks}) != self._words:
+            self._words = words
+            self.setFixedSize(self.sizeHint())
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(

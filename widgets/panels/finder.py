@@ -29,6 +29,7 @@ _EXAMPLES = (say.TEXT_EXAMPLE, say.REPLACE_EXAMPLE, say.BYTES_EXAMPLE, say.LINE_
 class Finder(QWidget):
     said = Signal(object)
     closed = Signal()
+    replace_wanted = Signal(object, object)
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
@@ -55,6 +56,9 @@ class Finder(QWidget):
         self._counted: object = None
         for signal in (sheet.selected, sheet.moved):
             signal.connect(self._follow_pane)
+        sheet.renumbered.connect(
+            lambda: self.mode.setItemText(Mode.LINE, say.GO_TO_ROW() if sheet.table else say.GO_TO_LINE())
+        )
         self._show_mode()
         self.hide()
 
@@ -167,10 +171,11 @@ class Finder(QWidget):
             )
 
     def _replace_all(self) -> None:
-        self._document.replace_all(self.query.text(), self.substitute.text())
+        self.replace_wanted.emit(self.query.text(), self.substitute.text())
 
     def _go_to(self, mode: Mode, text: str) -> None:
-        lines, size = self._document.findings.lines, self._sheet.size
+        lines, size, table = self._document.findings.lines, self._sheet.size, self._sheet.table
+        reading = self._document.reading
         try:
             number = int(
                 text.replace(spoken().thousands, "").replace(" ", ""), 16 if "x" in text.lower() else 10
@@ -180,9 +185,14 @@ class Finder(QWidget):
             return
 
         def task(progress: Progress) -> tuple[Span | None, str]:
-            if mode is Mode.LINE:
+            place: int | None = number
+            if mode is Mode.LINE and table:
+                place = (
+                    table.rows(number - 1, 1, reading)[0][0].start if 0 < number <= table.row_count else None
+                )
+            elif mode is Mode.LINE:
                 lines.count(progress)
-            place = lines.start_of(number) if mode is Mode.LINE else number
+                place = lines.start_of(number)
             if place is None or not 0 <= place < size:
                 return None, say.BEYOND_THE_END()
             return (place, place + 1), ""

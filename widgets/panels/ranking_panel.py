@@ -1,37 +1,54 @@
-"""The ranked readings, and the two hints that can change their order."""
+"""The ranked readings, the two hints that can change their order, and the far-fetched ones on request."""
 
+from collections.abc import Sequence
 from functools import cmp_to_key
 
 from PySide6.QtCore import QCollator, QLocale, QModelIndex, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from mojiscope.engine.doors.deciding import far_fetched, has_known_word
+from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import ENCODINGS, LANGUAGES, Diagnosis, Reading
 from mojiscope.engine.messages.locales import spoken
 from mojiscope.engine.messages.verdicts import percent
+from mojiscope.engine.messages.visible import escaped
+from mojiscope.engine.messages.window import notices
 from mojiscope.engine.messages.window import panels as say
-from mojiscope.widgets.common.parts import column, field, label, row, size_column, table, width_of
+from mojiscope.widgets.common.parts import (
+    column,
+    field,
+    holding,
+    label,
+    link,
+    row,
+    table,
+    width_of,
+)
 from mojiscope.widgets.common.table_model import Column, TableModel
-from mojiscope.widgets.state.document import Document
-
-_WIDEST = 54
+from mojiscope.widgets.common.theme import enlarged
+from mojiscope.widgets.panes.sheet import Sheet
+from mojiscope.widgets.state.document import WORTH_A_PANE
 
 
 class RankingPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, sheet: Sheet) -> None:
         super().__init__()
-        self._document = document
+        self._sheet, self._document = sheet, sheet.document
         self._diagnosis: Diagnosis | None = None
+        self._is_folded, self._is_doubted = True, False
+        self._far_fetched: list[Reading] = []
         self.model = TableModel[Reading](
             self,
             [
-                Column(say.READING, _title),
-                Column(say.CONFIDENCE, lambda each: percent(each.confidence)),
+                Column(say.PREVIEW, lambda each: each.preview),
+                Column(say.CONFIDENCE, self._confidence),
                 Column(say.LOOKS_ODD, lambda each: percent(each.junk)),
                 Column(say.LANGUAGE, _language),
-                Column(say.PREVIEW, lambda each: each.preview),
+                Column(say.READING, _title),
             ],
         )
-        self.table = table(say.RANKED_READINGS(), self.model, (0, 9, 9, 0))
+        self.table = table(say.RANKED_READINGS(), self.model, (62, 13, 9, 12))
         self.table.clicked.connect(self._choose)
         self.table.selectionModel().currentRowChanged.connect(self._moved)
 
@@ -47,32 +64,95 @@ class RankingPanel(QWidget):
         self._pause.timeout.connect(self._rank)
         self.word.textChanged.connect(lambda: self._pause.start())
         self.language.currentIndexChanged.connect(self._rank)
-        hints = column(label(say.KNOW_MORE(), faint=True), self.language, self.word, None, margin=4)
-        self.setLayout(row(self.table, hints, margin=4, grow=self.table))
+        self.title, self.outcome = (
+            label(say.KNOW_MORE(), wrap=True),
+            label(say.PICK_A_ROW(), faint=True, wrap=True),
+        )
+        self.title.setFont(enlarged(self.font(), 0, bold=True))
+        self.more_button = link("", self._unfold)
+        hints = holding(column(self.title, self.language, self.word, self.outcome, None, margin=6))
+        hints.setFixedWidth(max(width_of(40, self), self.word.minimumWidth() + 12))
+        self.word.setMaximumWidth(hints.width())
+        listed = column(self.table, row(self.more_button, None), spacing=2, grow=self.table)
+        self.setLayout(row(hints, listed, margin=4, grow=listed))
         self.setFocusProxy(self.table)
-        document.changed.connect(self._refresh)
+        self._document.changed.connect(self._refresh)
+
+    def doubt(self) -> None:
+        """The user says that the text still looks wrong."""
+        self._is_doubted = True
+        self.title.setText(say.WHAT_SHOULD_IT_SAY())
+        self.word.setFocus()
+        self._unfold()
+        self._look_further()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _refresh(self) -> None:
-        diagnosis = self._document.diagnosis
-        if diagnosis is not self._diagnosis:
-            self._diagnosis = diagnosis
-            self.model.show(diagnosis.readings if diagnosis else [])
-            self._fit_columns()
-        chosen = (
-            at
-            for at, each in enumerate(self.model.records)
-            if each.sections == self._document.chosen.sections
-        )
-        if (at := next(chosen, None)) is None:
+        if not self.isVisible():
+            return
+        if self._document.diagnosis is not self._diagnosis:
+            self._diagnosis, self._far_fetched = self._document.diagnosis, []
+            self._list()
+            if self._is_doubted:
+                self._look_further()
+        self._follow_choice()
+
+    def _unfold(self) -> None:
+        self._is_folded = False
+        self._list()
+
+    def _list(self, first: Sequence[Reading] = ()) -> None:
+        ranked, chosen = self._diagnosis.readings if self._diagnosis else (), self._document.chosen
+        likely = [
+            r
+            for r in ranked
+            if r.confidence >= WORTH_A_PANE or r is ranked[0] or r.sections == chosen.sections
+        ]
+        unlikely = [r for r in (*self._far_fetched, *ranked) if r not in likely and r not in first]
+        unlikely.sort(key=lambda reading: reading.junk)
+        self.model.show([*first, *likely, *([] if self._is_folded else unlikely)])
+        self.more_button.setText(say.SHOW_UNLIKELY(len(unlikely)))
+        self.more_button.setAccessibleName(self.more_button.text())
+        self.more_button.setVisible(self._is_folded and bool(unlikely))
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        chosen = self._document.chosen.sections
+        rows = (at for at, reading in enumerate(self.model.records) if reading.sections == chosen)
+        if (at := next(rows, None)) is None:
             self.table.selectionModel().clear()
         else:
             self.table.selectRow(at)
 
-    def _fit_columns(self) -> None:
-        """So that the preview gets all the room that is left."""
-        for at, text in ((0, _title), (3, _language)):
-            widths = (self.fontMetrics().horizontalAdvance(f"{text(each)}   ") for each in self.model.records)
-            size_column(self.table, at, min(max(widths, default=0), width_of(_WIDEST, self)))
+    def _look_further(self) -> None:
+        document, place = self._document, self._sheet.selection[0]
+        source, shown, hints = document.source, document.best, document.hints
+        ranked = [reading.sections for reading in self._diagnosis.readings] if self._diagnosis else []
+
+        def task(progress: Progress) -> tuple[list[Reading], bool, list[Reading]]:
+            found = [
+                r for r in far_fetched(source, shown, hints, place, progress) if r.sections not in ranked
+            ]
+            with_word = [reading for reading in found if has_known_word(source, reading, hints, place)]
+            found.sort(key=lambda reading: reading.junk)  # worked out here, and not while painting
+            return found, has_known_word(source, shown, hints, place), with_word
+
+        def show(found: list[Reading], is_shown: bool, with_word: list[Reading]) -> None:
+            self._far_fetched, with_word = found, [] if is_shown else with_word
+            told = say.WORD_FOUND if is_shown or with_word else say.WORD_NOT_FOUND
+            self.outcome.setText(
+                told(word=escaped(hints.known_word)) if hints.known_word else say.PICK_A_ROW()
+            )
+            self._list(with_word)
+            if with_word:
+                document.choose(with_word[0])
+
+        document.work.start("look further", task, lambda found: show(*found), notices.SEARCHING())
+
+    def _confidence(self, reading: Reading) -> str:
+        return percent(reading.confidence) if reading not in self._far_fetched else say.FAR_FETCHED()
 
     def _moved(self, index: QModelIndex) -> None:
         if (
@@ -87,6 +167,7 @@ class RankingPanel(QWidget):
 
     def _rank(self) -> None:
         if self._document.ready:
+            self._is_doubted, self._is_folded = True, False
             code = self.language.currentData()
             self._document.rank_with((code,) if code else (), self.word.text().strip())
 

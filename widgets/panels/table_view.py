@@ -1,15 +1,17 @@
-"""A table, and beside it the chosen cell's bytes and what it may have been."""
+"""A table, and beside it, once asked for, the chosen cell's bytes and what it may have been."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QSplitter
 
 from mojiscope.engine.doors.deciding import AS_IS, Option, Spot, options_for, sample_of, with_value
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import SourceError, Span
 from mojiscope.engine.messages.window import panes as say
+from mojiscope.widgets.common.parts import tool
 from mojiscope.widgets.panels.corrector import Corrector
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.tables import Tabled
@@ -32,6 +34,11 @@ class TableView(QSplitter):
         self.setStretchFactor(0, 1)
         self.setSizes([930, 330])
         self.setFocusProxy(self.grid)
+        self.close_button = tool("×", say.CLOSE_CORRECTOR(), self._close_corrector)
+        self.corrector.heading.addWidget(self.close_button)
+        self.corrector.hide()
+        escape = QShortcut(Qt.Key.Key_Escape, self, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        escape.activated.connect(self._close_corrector)
         self._followed: Span | None = None
         self._described: object = None
         self._column: int | None = None
@@ -68,6 +75,7 @@ class TableView(QSplitter):
         )
 
     def start(self, typing: bool) -> None:
+        self.corrector.show()
         self._describe()
         self.corrector.start(typing)
 
@@ -91,13 +99,17 @@ class TableView(QSplitter):
             document.decide(document.recipe.with_column(table.syntax, column, option.story))
 
         self._column, self._described = column, None
+        self.corrector.show()
         self.corrector.show_column(say.WHOLE_COLUMN(column=self.model.names[column]), rank, use)
         self.corrector.start(typing=False)
 
     def follow(self, again: bool = False) -> None:
         """Goes to the cell that holds the selection."""
         table, selection = self.tabled.table, self._sheet.selection
-        if not table or self.isHidden() or (selection == self._followed and not again):
+        if not table or self.isHidden():
+            return
+        if selection == self._followed and not again:
+            self.grid.scrollTo(self.grid.currentIndex())
             return
         self._followed = selection
         try:
@@ -107,7 +119,15 @@ class TableView(QSplitter):
         if not again and self.model.only_damaged and not self.model.index_of(*place).isValid():
             self.unfiltered.emit()
         index = self.model.index_of(*place)
-        self.grid.setCurrentIndex(index if index.isValid() else self.model.index(0, place[1]))
+        index = index if index.isValid() else self.model.index(0, place[1])
+        if not self.grid.viewport().rect().contains(self.grid.visualRect(index)):
+            self.grid.scrollTo(index, Grid.ScrollHint.PositionAtCenter)
+        self.grid.setCurrentIndex(index)
+
+    def _close_corrector(self) -> None:
+        self.corrector.hide()
+        self._column = self._described = None
+        self.grid.setFocus()
 
     def _moved(self) -> None:
         self._column = None
@@ -119,7 +139,7 @@ class TableView(QSplitter):
             self._sheet.select(self._followed, reveal=False)
 
     def _describe(self) -> None:
-        if self.isHidden() or self._column is not None:
+        if self.isHidden() or self.corrector.isHidden() or self._column is not None:
             return
         index, found = self.grid.currentIndex(), self.selected()
         if (described := found[0] if found else (index.row(), index.column())) != self._described:

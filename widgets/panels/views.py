@@ -1,5 +1,6 @@
 """The text or the table, under the bar that says which is shown and how."""
 
+from bisect import bisect_left
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 from mojiscope.engine.doors.viewing import Verdict
 from mojiscope.engine.messages.window import panes as say
 from mojiscope.widgets.common.parts import button, column, label, row, tick_box
+from mojiscope.widgets.common.theme import SWITCH_STYLE
 from mojiscope.widgets.panels.table_view import TableView
 from mojiscope.widgets.panes.comparison import Comparison
 from mojiscope.widgets.panes.sheet import Sheet
@@ -29,6 +31,7 @@ class Views(QWidget):
         group = QButtonGroup(self)
         for each in (self.text_button, self.table_button):
             each.setCheckable(True)
+            each.setStyleSheet(SWITCH_STYLE)
             group.addButton(each)
         self.only_damaged = tick_box(say.ONLY_DAMAGED_LINES(), self._filter)
         self.wrap, self.count = tick_box(say.WRAP(), sheet.wrap), label(faint=True)
@@ -119,9 +122,12 @@ class Views(QWidget):
 
     def _count(self) -> None:
         table, columns = self.table.tabled.table, self.table.tabled.columns
+        self.sheet.number_by(table if self.shows_table else None)
         if not table or not self.shows_table:
             self.count.clear()
-        elif columns and columns.damaged_rows:
-            self.count.setText(say.ROWS_WITH_DAMAGE(table.row_count, damaged=len(columns.damaged_rows)))
-        else:
-            self.count.setText(say.ROWS(table.row_count))
+            return
+        first = 0 if table.heading_row is None else table.heading_row + 1
+        damaged = len(columns.damaged_rows) - bisect_left(columns.damaged_rows, first) if columns else 0
+        self.count.setText(
+            (say.ROWS_WITH_DAMAGE if damaged else say.ROWS)(table.row_count - first, damaged=damaged)
+        )

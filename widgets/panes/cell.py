@@ -24,6 +24,7 @@ from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.direction import runs_leftward
 from mojiscope.widgets.common.theme import Colours
 from mojiscope.widgets.panes.marks import Role, format_of, marked
+from mojiscope.widgets.panes.underlines import draw_low_lines, format_range, set_marks
 
 
 def line_height(font: QFont) -> int:
@@ -77,9 +78,9 @@ class Cell:
         ranges, first = [], 0
         for mark, run in groupby(marks):
             last = first + len(list(run))
-            ranges += [self._range(first, last, format_of(mark, look))] if mark else []
+            ranges += [(self._units[first], self._units[last], format_of(mark, look))] if mark else []
             first = last
-        self._layout.setFormats(ranges)
+        self._low_lines = set_marks(self._layout, ranges)
 
         (self._step, baseline), self.height = _measured(font.toString()), 0
         self._layout.beginLayout()
@@ -103,7 +104,9 @@ class Cell:
         first, last = self.characters_in(selection)
         selected = QTextCharFormat()
         selected.setBackground(QColor(self._look.selection))
-        self._layout.draw(painter, corner, [self._range(first, last, selected)] if first < last else [])
+        ranges = [format_range(self._units[first], self._units[last], selected)] if first < last else []
+        self._layout.draw(painter, corner, ranges)
+        draw_low_lines(painter, self._layout, corner, self._low_lines)
 
     def characters_in(self, span: Span) -> tuple[int, int]:
         offsets, count = self.passage.offsets, len(self.passage.text)
@@ -156,15 +159,6 @@ class Cell:
             if any(0 in run.glyphIndexes() for run in self._layout.glyphRuns(self._units[at], 1))
         )
         return set(map(_script_of, boxes))
-
-    def _range(self, first: int, last: int, look: QTextCharFormat) -> QTextLayout.FormatRange:
-        made = QTextLayout.FormatRange()
-        made.start, made.length, made.format = (
-            self._units[first],
-            self._units[last] - self._units[first],
-            look,
-        )
-        return made
 
 
 def _script_of(letter: str) -> str:

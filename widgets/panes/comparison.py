@@ -1,5 +1,6 @@
 """The hex view and the panes side by side: before, after, and any rivals."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
@@ -23,7 +24,7 @@ from mojiscope.widgets.state.document import WORTH_A_PANE
 
 MOST_PANES = 6
 _FIRST_PANE_COLUMN, _WIDE = 2, 1700
-_USUAL_PANES = 3
+_USUAL_PANES, _FEW_OFFERS = 3, 0.1
 
 Titled = tuple[str, View]
 
@@ -40,7 +41,7 @@ class Comparison(QWidget):
         self.sheet, self._document = sheet, sheet.document
         self._rivals: list[Reading] | None = None
         """Those that the user has set. None follows the ranking."""
-        self._shows_before = True
+        self._closed: set[Role] = set()
         self.hex, self._gutter = HexView(sheet), Gutter(sheet)
         self.scroll_bar, self.side_bar, self.map = ScrollBar(sheet), SideScrollBar(sheet), DamageMap(sheet)
         self.panes = [TextPane(sheet, pane) for pane in range(MOST_PANES)]
@@ -96,8 +97,8 @@ class Comparison(QWidget):
         shown = self._shown_rivals
         if len(self.sheet.views) == MOST_PANES:
             return
-        if not self._shows_before:
-            self._shows_before = True
+        if self._closed:
+            self._closed.pop()
             self._refresh()
         elif more := [each for each in self._ranked_rivals() if each not in shown]:
             self._document.when_paged(more[0], lambda: self._set_rivals([*shown, more[0]]))
@@ -112,9 +113,9 @@ class Comparison(QWidget):
         pane = self.sheet.pane if pane is None else pane
         if others:
             pane = pane if pane in others else others[-1]
-            self._shows_before = self._shows_before and pane > self.sheet.lead
+            self._closed |= {self.sheet.views[pane].role} - {Role.RIVAL}
             self._set_rivals(
-                [each for at, each in enumerate(self._shown_rivals, self.sheet.lead + 1) if at != pane]
+                [each for at, each in enumerate(self._shown_rivals, self.sheet.first_rival) if at != pane]
             )
 
     def pick_encoding(self, pane: int | None = None) -> None:
@@ -138,8 +139,8 @@ class Comparison(QWidget):
         return [view.reading for view in self.sheet.views if view.role is Role.RIVAL]
 
     def _set(self, pane: int, reading: Reading) -> None:
-        if pane > self.sheet.lead:
-            rivals = enumerate(self._shown_rivals, self.sheet.lead + 1)
+        if pane >= self.sheet.first_rival:
+            rivals = enumerate(self._shown_rivals, self.sheet.first_rival)
             self._set_rivals([reading if at == pane else each for at, each in rivals])
         else:
             self._document.choose(reading)
@@ -187,23 +188,33 @@ class Comparison(QWidget):
         document = self._document
         reading, recipe, findings = document.reading, document.recipe, document.findings
         verdict = document.diagnosis.verdict if document.diagnosis else None
-        encoding = reading.sections[0].encoding
-        lead = View(Role.LEAD, reading, recipe.choices)
-        before: Titled | None = None
-        if (
+        encoding, lead = reading.sections[0].encoding, View(Role.LEAD, reading, recipe.choices)
+        before = say.BEFORE(), View(Role.BEFORE, reading.as_it_stands)
+        if self._has_many_offers and (findings.answers.open or not findings.queue):
+            bold = View(Role.SUGGESTED, reading.guessing, replace(recipe.choices, all_doubtful=True))
+            views = [(say.SO_FAR(), lead), (say.WITH_SUGGESTIONS(), bold)]
+            views[:0] = [before] if findings.survey and findings.survey.repairs else []
+        elif (
             recipe.choices
             or recipe.columns
             or (findings.changes if findings.survey else reading is not reading.as_it_stands)
         ):
-            before = say.BEFORE(), View(Role.BEFORE, reading.as_it_stands)
-            role = say.AFTER()
+            views = [before, (say.AFTER(), lead)]
         elif verdict is Verdict.NOT_TEXT:
-            role = say.NOT_TEXT()
+            views = [(say.NOT_TEXT(), lead)]
         else:
-            role = say.YOUR_CHOICE() if recipe.reading else say.BEST(sure=percent(reading.confidence))
+            views = [
+                (say.YOUR_CHOICE() if recipe.reading else say.BEST(sure=percent(reading.confidence)), lead)
+            ]
             if verdict in (Verdict.LEGACY, Verdict.DAMAGED) and encoding is not UTF_8 and encoding.unit == 1:
-                before = say.AS_OTHERS_SHOW_IT(), View(Role.BEFORE, as_garbled(reading))
-        return [before, (role, lead)] if before and self._shows_before else [(role, lead)]
+                views.insert(0, (say.AS_OTHERS_SHOW_IT(), View(Role.BEFORE, as_garbled(reading))))
+        return [(title, view) for title, view in views if view.role not in self._closed]
+
+    @property
+    def _has_many_offers(self) -> bool:
+        """A few among many sure repairs are better seen in the queue than in a pane."""
+        survey = self._document.findings.survey
+        return bool(survey and survey.offers > _FEW_OFFERS * survey.repairs)
 
     def _ranked_rivals(self) -> list[Reading]:
         diagnosis, chosen = self._document.diagnosis, self._document.chosen

@@ -17,8 +17,8 @@ _WORD = re.compile(r'[^\s,;"]+')
 
 
 class Role(Enum):
-    BEFORE, LEAD, RIVAL = range(3)
-    """The lead is the text that would be saved."""
+    BEFORE, LEAD, SUGGESTED, RIVAL = range(4)
+    """The lead is the text that would be saved. The next is that with every suggestion taken."""
 
 
 class Mark(IntFlag):
@@ -49,6 +49,9 @@ def marked(
         first, last = (
             bisect_left(passage.offsets, place, hi=len(text)) for place in (change.start, change.end)
         )
+        if role is Role.SUGGESTED and change.applied and any(marks[first:last]):
+            marks[first:last] = [Mark.DOUBTFUL.value] * (last - first)
+            continue
         marks[first:last] = [mark_of(change).value] * (last - first)
         if change.applied and change.restored:
             is_cut = change.start < passage.offsets[0]

@@ -4,14 +4,23 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from mojiscope.engine.doors.deciding import NO_CHOICES, Choices
-from mojiscope.engine.doors.viewing import Passage, Reading, Rows, SourceError, Span, damaged_lines
+from mojiscope.engine.doors.viewing import (
+    Passage,
+    Reading,
+    Rows,
+    Source,
+    SourceError,
+    Span,
+    Table,
+    damaged_lines,
+)
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.theme import colours, fixed_font
 from mojiscope.widgets.panes.cell import Cell, line_height
@@ -29,6 +38,8 @@ class View:
     role: Role
     reading: Reading
     choices: Choices = NO_CHOICES
+    source: Source | None = None
+    """That of its `pages`."""
     pages: list[Passage] = field(default_factory=list, compare=False)
 
 
@@ -45,11 +56,14 @@ class Sheet(QObject):
     moved = Signal()
     selected = Signal()
     filtered = Signal()
+    renumbered = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
         self.views: list[View] = []
+        self.table: Table | None = None
+        """While it is shown, places go by its rows and not by lines."""
         self.font = fixed_font()
         self.top = 0
         self.wrapped, self.shift = True, 0
@@ -72,6 +86,10 @@ class Sheet(QObject):
     def lead(self) -> int:
         """The pane whose text would be saved."""
         return next((at for at, view in enumerate(self.views) if view.role is Role.LEAD), 0)
+
+    @property
+    def first_rival(self) -> int:
+        return sum(view.role is not Role.RIVAL for view in self.views)
 
     @property
     def pane(self) -> int:
@@ -114,11 +132,17 @@ class Sheet(QObject):
         return rows[-1 - cut].end if rows else 0
 
     def show_views(self, views: list[View]) -> None:
+        views = [replace(view, source=self.document.source, pages=[]) for view in views]
         if views != self.views:
             stays = len(views) == len(self.views)
             self.views = [next((old for old in self.views if old == view), view) for view in views]
             self.active_pane = self.active_pane if stays else self.lead
             self.lay_out_again()
+
+    def number_by(self, table: Table | None) -> None:
+        if table is not self.table:
+            self.table = table
+            self.renumbered.emit()
 
     def resize(self, width: int, height: int) -> None:
         if (width, height) != (self.width, self._height):

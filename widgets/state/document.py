@@ -1,6 +1,6 @@
 """One open file: its diagnosis, and the recipes that the user has gone through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,13 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mojiscope.engine.doors.deciding import (
+    Match,
+    Matches,
+    Question,
     Recipe,
     RecipeFile,
-    Replacement,
     Spot,
     in_format_of,
     replayed,
     risk_of,
+    with_all_accepted,
+    with_answer,
     with_text,
 )
 from mojiscope.engine.doors.running import Progress
@@ -36,7 +40,6 @@ from mojiscope.engine.doors.viewing import (
     Syntax,
     Verdict,
     container_of,
-    count_matches,
     diagnose_opened,
     first_place_of_interest,
     is_a_sheet,
@@ -89,6 +92,8 @@ class Document(QObject):
         self.findings = Findings(self.work, self.changed.emit)
         self.diagnosis: Diagnosis | None = None
         self.syntax: Syntax | None = None
+        self.first_place: Span | None = None
+        """The first that matters."""
         self.reading = Reading.plain(UTF_8)
         """What the recipe comes to."""
         self.error: str | None = None
@@ -172,6 +177,14 @@ class Document(QObject):
         return isinstance(self._origin, bytes) and not Path(self.name).suffix
 
     @property
+    def pasted_text(self) -> str | None:
+        return (
+            self._origin.decode(errors="replace")
+            if self.is_text and isinstance(self._origin, bytes)
+            else None
+        )
+
+    @property
     def table_syntax(self) -> Delimited | None:
         return self.syntax if isinstance(self.syntax, Delimited) else None
 
@@ -216,23 +229,30 @@ class Document(QObject):
 
         self.work.start("correct", task, lambda found: self._decide_at_risk(*found), say.CHECKING())
 
-    def replace_all(self, old: str, new: str) -> None:
-        recipe, source, reading, syntax = self.recipe, self.source, self.reading, self.syntax
+    def answer(self, question: Question, text: str) -> None:
+        recipe = with_answer(self.recipe, question, text)
+        if text in (question.before, *dict(question.options)):
+            self._decide_at_risk(None, recipe)
+        else:
+            self._check_and_decide(recipe, question.before, text, bool)
 
-        def task(progress: Progress) -> tuple[str | None, int]:
-            count = count_matches(source, reading, recipe.choices, old, False, progress)
-            choices = recipe.replacing(Replacement(old, new)).choices
-            self.check_writable(Export(source, reading, choices=choices), old, progress)
-            return risk_of(source, reading, syntax, old, new, progress), count
+    def accept_all(self) -> None:
+        self.decide(with_all_accepted(self.recipe, self.findings.answers))
 
-        def done(risk: str | None, count: int) -> None:
-            if not count:
-                self.said.emit(say.NO_MATCH(text=old))
-            elif self._decide_at_risk(risk, self.recipe.replacing(Replacement(old, new))):
-                self.said.emit(say.REPLACED(count))
+    def replace_matches(self, matches: Matches, words: Sequence[Match]) -> None:
+        """All of them make a rule, which a recipe carries to the next file. Some are typed over."""
+        if len(words) == len(matches.words):
+            recipe, count = self.recipe.replacing(matches.replacement), matches.count
+        else:
+            recipe = self.recipe.typed_over([edit for word in words for edit in word.edits])
+            count = sum(word.count for word in words)
+        self._check_and_decide(recipe, *matches.replacement, lambda: self.said.emit(say.REPLACED(count)))
 
-        if old and old != new:
-            self.work.start("replace", task, lambda found: done(*found), say.COUNTING())
+    def retype(self, text: str) -> None:
+        """For a pasted text. What is on screen stays until the new text has been read."""
+        data = text.encode(errors="replace")
+        self._origin = data
+        self._diagnose(quick=False, source=BytesSource(data))
 
     def apply(
         self, file: RecipeFile, then: Callable[[list[str]], object], otherwise: Callable[[Exception], object]
@@ -325,10 +345,25 @@ class Document(QObject):
         else:
             self.said.emit(say.COULD_NOT(cause=error))
 
+    def _check_and_decide(self, recipe: Recipe, old: str, new: str, then: Callable[[], object]) -> None:
+        source, reading, syntax = self.source, self.reading, self.syntax
+
+        def task(progress: Progress) -> str | None:
+            self.check_writable(Export(source, reading, choices=recipe.choices), old, progress)
+            return risk_of(source, reading, syntax, old, new, progress)
+
+        self.work.start(
+            "correct", task, lambda risk: self._decide_at_risk(risk, recipe) and then(), say.CHECKING()
+        )
+
     def _decide_at_risk(self, risk: str | None, recipe: Recipe) -> bool:
-        if agreed := not risk or self.confirm(risk):
-            self.when_paged(recipe.reading_or(self.best), partial(self.decide, recipe))
-        return agreed
+        if risk and not self.confirm(risk):
+            return False
+        if (reading := recipe.reading_or(self.best)) == self.reading:
+            self.decide(recipe)
+        else:
+            self.when_paged(reading, partial(self.decide, recipe))
+        return True
 
     def _open(self, progress: Progress) -> tuple[Source, Container | None]:
         origin = self._origin
@@ -347,8 +382,9 @@ class Document(QObject):
         self._watch.start()
         self._diagnose(quick=True)
 
-    def _diagnose(self, quick: bool, follow: bool = False) -> None:
-        source, hints, encoding = self.source, self.hints, UTF_8 if self.is_text else None
+    def _diagnose(self, quick: bool, follow: bool = False, source: Source | None = None) -> None:
+        """With a `source`, that takes the place of the present one."""
+        source, hints, encoding = source or self.source, self.hints, UTF_8 if self.is_text else None
         origin = None if isinstance(self._origin, bytes) else self._origin
 
         def task(progress: Progress) -> tuple[Diagnosis, Syntax | None, Span | None]:
@@ -358,9 +394,13 @@ class Document(QObject):
             prepare_to_show(source, found, WORTH_A_PANE, progress)
             return found, syntax, first_place_of_interest(source, found.best, found.survey)
 
-        self.work.start(
-            "diagnose", task, lambda found: self._show(*found, follow), say.CHECKING(), patient=not quick
-        )
+        def show(found: tuple[Diagnosis, Syntax | None, Span | None]) -> None:
+            if source is not self.source:
+                self.work.cancel()
+                self.source, self._history, self._now = source, [self.recipe.for_other_text()], 0
+            self._show(*found, follow)
+
+        self.work.start("diagnose", task, show, say.CHECKING(), patient=not quick)
 
     def _show(self, diagnosis: Diagnosis, syntax: Syntax | None, place: Span | None, follow: bool) -> None:
         if diagnosis.best.sections != self.best.sections:  # a change's place belongs to its reading
@@ -368,7 +408,7 @@ class Document(QObject):
                 replace(each, reading=each.reading or self.best) if each.choices.places else each
                 for each in self._history
             ]
-        self.diagnosis, self.syntax = diagnosis, syntax
+        self.diagnosis, self.syntax, self.first_place = diagnosis, syntax, place
         self.work.give_way(_FIRST_FRAMES if self.source.size > _LARGE else 1)
         if follow and not self.recipe.choices.places:
             self.decide(replace(self.recipe, reading=None, guess=False))
@@ -387,7 +427,7 @@ class Document(QObject):
         if (reading := self.recipe.reading_or(self.best)) != self.reading:
             self.reading = reading
         if self.diagnosis:
-            self.findings.follow(self.source, self.diagnosis, self.reading, self.recipe.choices)
+            self.findings.follow(self.source, self.diagnosis, self.reading, self.recipe)
         self.changed.emit()
 
     def _check_source(self) -> None:

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from mojiscope.engine.doors.deciding import NO_CHOICES, Choices, Grouping, grouped
+from mojiscope.engine.doors.deciding import (
+    AS_IS,
+    NO_CHOICES,
+    Answers,
+    Grouping,
+    Queue,
+    Recipe,
+    grouped,
+    queue_of,
+    raises_questions,
+)
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import UTF_8, BytesSource, Diagnosis, Edit, Lines, Reading, Source, Survey
 from mojiscope.engine.doors.writing import Export
@@ -26,6 +36,12 @@ class Findings:
         """What the reading does by itself."""
         self._chosen: Survey | None = None
         self.grouping = Grouping()
+        self._recipe, self._asked_about = Recipe(), self._reading
+        self.last_outcome: Survey | None = None
+        """Stands while the choices are counted again."""
+        self.queue: Queue | None = None
+        """None until it is gathered."""
+        self.answers = Answers()
         self.corrections: list[str] = []
         """What a UTF-8 copy's declarations will say instead."""
 
@@ -38,8 +54,14 @@ class Findings:
     def changes(self) -> int:
         return self.survey.repairs + self.survey.offers if self.survey else 0
 
-    def follow(self, source: Source, diagnosis: Diagnosis, reading: Reading, choices: Choices) -> None:
+    def follow(self, source: Source, diagnosis: Diagnosis, reading: Reading, recipe: Recipe) -> None:
+        choices, asked_about = recipe.choices, recipe.before_choices(diagnosis.best)
         is_new = diagnosis is not self._diagnosis or reading.sections != self._reading.sections
+        if diagnosis is not self._diagnosis or asked_about.sections != self._asked_about.sections:
+            self._work.cancel("queue")
+            self._asked_about, self.queue, self.last_outcome = asked_about, None, None
+        self._recipe = recipe
+        self.answers = Answers.of(self.queue or Queue(), recipe)
         if is_new:
             self._source, self._diagnosis, self._reading = source, diagnosis, reading
             self._survey(diagnosis)
@@ -49,6 +71,7 @@ class Findings:
             if choices:
                 task = partial(Survey.of, source, reading, choices=choices)
                 self._work.start("outcome", task, partial(self._keep, "_chosen"))
+        self.last_outcome = self.outcome or self.last_outcome
 
     def group_all(self) -> None:
         self._group(self.changes)
@@ -65,6 +88,8 @@ class Findings:
             return diagnosis.survey if leads else Survey.of(source, reading, progress)
 
         def surveyed(survey: Survey | None) -> None:
+            if survey and not self.queue:
+                self._ask(survey)
             self._keep("survey", survey)
             if self.changes:
                 self._group(GROUPED_UNASKED)
@@ -76,6 +101,18 @@ class Findings:
             self._work.start(
                 "declarations", lambda _: Export(source, reading).corrections_in_words, told, patient=True
             )
+
+    def _ask(self, survey: Survey) -> None:
+        def keep(queue: Queue) -> None:
+            self.answers = Answers.of(queue, self._recipe)
+            self._keep("queue", queue)
+
+        if raises_questions(survey):
+            with_leftovers = AS_IS not in self._recipe.columns.values()  # such a column is full of them
+            task = partial(queue_of, self._source, self._asked_about, with_leftovers)
+            self._work.start("queue", task, keep, say.FINDING_DOUBTS(), patient=True)
+        else:
+            self.queue = Queue()
 
     def _group(self, most: int) -> None:
         source, reading, survey = self._source, self._reading, self.survey or Survey()
@@ -101,4 +138,5 @@ class Findings:
 
     def _keep(self, name: str, found: object) -> None:
         setattr(self, name, found)
+        self.last_outcome = self.outcome or self.last_outcome
         self._changed()

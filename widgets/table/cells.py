@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout, QTextOption
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from mojiscope.engine.doors.viewing import Cell, leftovers, restored_letters
@@ -12,7 +12,8 @@ from mojiscope.engine.messages.window import panes as say
 from mojiscope.widgets.common.direction import runs_leftward
 from mojiscope.widgets.common.table_model import Index
 from mojiscope.widgets.common.theme import colours
-from mojiscope.widgets.panes.marks import Mark, format_of, mark_of
+from mojiscope.widgets.panes.marks import Mark, mark_of
+from mojiscope.widgets.panes.one_line import Marks, draw_line
 from mojiscope.widgets.table.model import CellModel
 
 PAD, LONGEST = 6, 160
@@ -24,8 +25,7 @@ def smaller(font: QFont) -> QFont:
     return made
 
 
-def marks_in(cell: Cell, is_damaged: bool) -> list[tuple[int, int, Mark]]:
-    """Spans of its value. A later one goes over an earlier."""
+def marks_in(cell: Cell, is_damaged: bool) -> Marks:
     text, marks, done = cell.after[:LONGEST], [], 0
     for change in cell.changes:
         piece = change.after if change.applied else change.before
@@ -59,48 +59,13 @@ class CellPainter(QStyledItemDelegate):
         top = QRect(area.x(), area.y(), area.width(), metrics.height()) if under else area
         text = cell.after[:LONGEST]
         side = Qt.AlignmentFlag.AlignRight if runs_leftward(text) else Qt.AlignmentFlag.AlignLeft
-        self._draw(painter, top, text, marks, side)
+        draw_line(painter, top, text, marks)
         if under:
             faint = smaller(font)
             painter.setFont(faint)
             painter.setPen(QColor(look.faint))
             cut = QFontMetrics(faint).elidedText(under, Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, Qt.AlignmentFlag.AlignBottom | side, cut)
-
-    def _draw(
-        self,
-        painter: QPainter,
-        area: QRect,
-        text: str,
-        marks: list[tuple[int, int, Mark]],
-        side: Qt.AlignmentFlag,
-    ) -> None:
-        cut = painter.fontMetrics().elidedText(with_signs(text), Qt.TextElideMode.ElideRight, area.width())
-        if not marks and side is Qt.AlignmentFlag.AlignLeft:
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, cut)
-            return
-        layout, ranges, option = (
-            QTextLayout(cut, painter.font()),
-            [],
-            QTextOption(side | Qt.AlignmentFlag.AlignAbsolute),
-        )
-        option.setWrapMode(QTextOption.WrapMode.NoWrap)
-        layout.setTextOption(option)
-        for start, end, mark in marks:
-            first, last = (len(with_signs(text[:at]).encode("utf-16-le")) // 2 for at in (start, end))
-            ranges.append(each := QTextLayout.FormatRange())
-            each.start, each.length, each.format = first, last - first, format_of(mark, colours())
-        layout.setFormats(ranges)
-        layout.beginLayout()
-        (line := layout.createLine()).setLineWidth(area.width())
-        layout.endLayout()
-        metrics = painter.fontMetrics()
-        layout.draw(
-            painter,
-            QPointF(
-                area.x(), area.y() + (area.height() - metrics.height()) / 2 + metrics.ascent() - line.ascent()
-            ),
-        )
 
 
 def _second_line(cell: Cell) -> str:

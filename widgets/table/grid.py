@@ -76,7 +76,7 @@ class Grid(QTableView):
         lines = self.fontMetrics().height() + QFontMetrics(smaller(self.font())).height()
         has_changes = document.reading is not document.reading.as_it_stands or bool(document.recipe.choices)
         self.verticalHeader().setDefaultSectionSize(
-            lines + 4 if has_changes else self.fontMetrics().height() + 8
+            lines + 6 if has_changes else self.fontMetrics().height() + 8
         )
         for column in range(min(self.cells.columnCount(), _COLUMNS_MEASURED)):
             if not only_wider:

@@ -1,4 +1,4 @@
-"""The rows' numbers, and the columns' headings: each with its switch, its count and what happened to it."""
+"""The rows' numbers, and the columns' headings: each with its switch and its count."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
@@ -15,7 +15,7 @@ class RowNumbers(QHeaderView):
         super().__init__(Qt.Orientation.Vertical, parent)
         self._model = model
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def sizeHint(self) -> QSize:
         """Qt's own would ask for hundreds of rows. The last has the longest number."""
@@ -37,11 +37,12 @@ class Header(QHeaderView):
 
     def width_for(self, column: int) -> int:
         name = QFontMetrics(self._bold).horizontalAdvance(with_signs(self._model.names[column]))
-        told = map(QFontMetrics(smaller(self.font())).horizontalAdvance, self._model.told_of(column))
-        return max(name + (self.fontMetrics().height() + 4) * self._model.has_switch(column), *told)
+        told = QFontMetrics(smaller(self.font())).horizontalAdvance(self._model.told_of(column)[0])
+        return max(name + (self.fontMetrics().height() + 4) * self._model.has_switch(column), told)
 
     def sizeHint(self) -> QSize:
-        lines = 2 * any(self._model.told_of(each)[0] for each in range(self.count()))
+        document = self._model.document  # room is kept before the counts are in, or the rows would jump
+        lines = bool(document.findings.changes or document.has_repairs or document.is_decided)
         return QSize(0, self.fontMetrics().height() + lines * QFontMetrics(smaller(self.font())).height() + 9)
 
     def sectionSizeFromContents(self, column: int) -> QSize:
@@ -82,11 +83,10 @@ class Header(QHeaderView):
             painter.setPen(QColor(look.ink))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "✓" * is_on)
             indent = box.width() + 6
-        changes, story = model.told_of(column)
+        changes, _ = model.told_of(column)
         lines = (
             (with_signs(model.names[column]), self._bold, look.ink, indent),
             (changes, smaller(self.font()), look.accent if is_on else look.faint, 0),
-            (story, smaller(self.font()), look.faint, 0),
         )
         for text, font, ink, left in lines:
             metrics = QFontMetrics(font)

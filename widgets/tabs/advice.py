@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from mojiscope.engine.doors.deciding import AS_IS
-from mojiscope.engine.doors.viewing import Diagnosis, Survey, Verdict, is_whole, notes_on
+from mojiscope.engine.doors.viewing import Diagnosis, Verdict
 from mojiscope.engine.doors.writing import ExportOptions
 from mojiscope.engine.messages.binary import advice_for
 from mojiscope.engine.messages.message import Message
+from mojiscope.engine.messages.window import headlines
 from mojiscope.engine.messages.window import notices as say
-from mojiscope.widgets.common.banner import Notice, Tone
+from mojiscope.widgets.common.banner import Notice, Step, Tone
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
+from mojiscope.widgets.tabs.headline import headline_of
 
-_TONES: dict[Verdict, Tone] = {
-    Verdict.SOUND: "good",
-    Verdict.LEGACY: "accent",
-    Verdict.EMPTY: "accent",
-    Verdict.NOT_TEXT: "bad",
-    Verdict.UNRECOVERABLE: "bad",
-}
+
+class Scene(NamedTuple):
+    """What the tab knows besides its document."""
+
+    garbled_columns: int
+    is_reviewing: bool
+    codes: list[tuple[str, str]]
+    """Those of a pasted text, with what they stand for."""
 
 
 class Advice:
@@ -29,123 +32,106 @@ class Advice:
         """`steps` has what each button does."""
         self._document, self._package, self._steps = document, package, steps
 
-    def notice(self) -> Notice:
+    def notice(self, scene: Scene) -> Notice:
         document, diagnosis = self._document, self._document.diagnosis
         if document.error:
-            return self._notice("bad", say.FAILURE(cause=document.error.rstrip(".。")), [], say.RELOAD)
+            return self._offering(
+                Notice("bad", say.FAILURE(cause=document.error.rstrip(".。"))), [say.RELOAD]
+            )
         if not diagnosis and not document.work.busy:
-            return self._notice("accent", say.READING_STOPPED(name=document.name), [], say.RELOAD)
+            return self._offering(Notice("accent", say.READING_STOPPED(name=document.name)), [say.RELOAD])
         if not diagnosis:
             return Notice("accent", say.READING(name=document.name))
-        is_repaired = (document.has_repairs or document.recipe.choices) and not document.is_unclear
-        notice = self._after_repair(diagnosis) if is_repaired else self._before_repair(diagnosis)
+        notice, steps = (
+            self._about_text(diagnosis, scene) if diagnosis.has_text else (_no_text(diagnosis), [])
+        )
         if self._package:
-            notice = self._as_a_part(notice, self._package)
-        notes, others = [*notice.notes, *document.findings.corrections], list(notice.other_steps)
+            notice, steps = self._as_a_part(notice, steps, self._package)
+        notice = replace(notice, notes=[*notice.notes, *document.findings.corrections])
         if document.saved_to:
-            notes.insert(0, say.SAVED_AS(name=document.saved_to.name))
-            others = list(filter(None, [*others[-2:], notice.next_step]))
-            tone = "good" if notice.tone == "accent" else notice.tone
-            notice = replace(notice, tone=tone, next_step=(say.OPEN_FOLDER, self._steps[say.OPEN_FOLDER]))
+            notice, steps = self._once_saved(notice, steps, document.saved_to.name)
         if diagnosis.provisional:
-            if diagnosis.verdict is Verdict.SOUND and not is_repaired and not document.recipe.reading:
-                notice, notes = Notice("accent", say.FINE_SO_FAR()), []
-            else:
-                notes.insert(0, say.PROVISIONAL())
-            notice = replace(notice, tone="accent") if notice.tone == "good" else notice
-            is_paused = not document.work.is_running("diagnose")
-            others = [(say.CHECK_WHOLE_FILE, self._steps[say.CHECK_WHOLE_FILE])] * is_paused
-        return replace(notice, notes=notes, other_steps=others)
+            notice, steps = self._from_a_sample(notice, steps, diagnosis)
+        links = [say.WHY, say.STILL_WRONG] if document.source.size else []
+        return replace(self._offering(notice, steps), links=list(map(self._step, links)))
 
-    def _before_repair(self, diagnosis: Diagnosis) -> Notice:
-        document, verdict = self._document, diagnosis.verdict
-        tone, sentence, notes = _TONES.get(verdict, "warning"), diagnosis.summary, diagnosis.notes
-        if not diagnosis.has_text:
-            advice = [advice_for(diagnosis.file_kind)] if diagnosis.file_kind else []
-            return Notice(tone, sentence, [*notes, *advice])
-        steps: list[Message | None] = list(self._ways_out)
-        if self._is_overruled(diagnosis):
-            tone, sentence = "accent", say.YOU_CHOSE(story=document.chosen.story)
-            notes = self._notes_on(diagnosis, document.findings.survey) if document.findings.survey else []
-        elif verdict is Verdict.AMBIGUOUS:
-            return self._notice(tone, sentence, [say.HOW_TO_CHOOSE(), *notes], say.USE_READING, say.WHY)
-        elif verdict is Verdict.DOUBTFUL:
-            steps = [say.REVIEW if document.findings.changes else say.SHOW_WHERE]
-        elif verdict is Verdict.UNRECOVERABLE:
-            tone, steps = (
-                ("warning", [say.GUESS, say.SHOW_WHERE]) if document.can_guess else (tone, [say.SHOW_WHERE])
-            )
-        elif verdict is Verdict.SOUND:
-            steps = [say.SAVE_FOR_EXCEL if document.needs_mark_for_excel else None]
+    def _about_text(self, diagnosis: Diagnosis, scene: Scene) -> tuple[Notice, list[Message]]:
+        document = self._document
+        notice, steps = headline_of(document, diagnosis, scene.garbled_columns), self._ways_out
+        if scene.codes:
+            told = headlines.CODES(code=scene.codes[0][0][:24], meaning=scene.codes[0][1][:8])
+            is_all = not document.has_repairs
+            notice = Notice("warning", told if is_all else notice.sentence, [] if is_all else [told])
+            return notice, [say.DECODE, *steps]
+        if document.is_unclear:
+            return notice, [say.USE_READING]
+        if diagnosis.obstacle and not document.is_decided:
+            return notice, [say.SHOW_WHERE]
+        if document.findings.answers.open and not scene.is_reviewing:
+            has_suggestions = any(question.options for question in document.findings.answers.open)
+            quick = [say.ACCEPT_ALL] * (has_suggestions and not document.has_repairs)
+            return notice, [say.REVIEW, *quick, *steps][:3]
+        if diagnosis.verdict is Verdict.SOUND and not document.is_decided and not document.is_pasted:
             if document.path and diagnosis.survey and diagnosis.survey.first_foreign is not None:
-                notes.append(
-                    say.EXCEL_NEEDS_A_MARK() if document.needs_mark_for_excel else say.TELL_IT_UTF8()
-                )
-        return self._notice(tone, sentence, notes, *steps[:1], say.WHY, *steps[1:])
+                hint = say.EXCEL_NEEDS_A_MARK if document.needs_mark_for_excel else say.TELL_IT_UTF8
+                notice = replace(notice, notes=[*notice.notes, hint()])
+            return notice, [say.SAVE_FOR_EXCEL] * document.needs_mark_for_excel
+        return notice, steps
 
-    def _after_repair(self, diagnosis: Diagnosis) -> Notice:
-        document, outcome = self._document, self._document.findings.outcome
-        reading = document.reading
-        sentence = say.REPAIRED(outcome.repairs) if outcome else say.REPAIRED_UNCOUNTED()
-        if outcome and not outcome.repairs:
-            sentence = say.NOTHING_REPAIRED()
-        elif reading.stories or reading.encodings[1:]:
-            sentence = say.REPAIRED_WITH_STORY(repaired=sentence, story=reading.story)
-        notes = []
-        if outcome:
-            notes = self._notes_on(diagnosis, outcome)
-            notes += [say.GUESSES_MARKED()] * bool(outcome.restored)
-            notes += [say.LEFT_OUT(outcome.offers - outcome.blanks)] * (outcome.offers > outcome.blanks)
-        main, *others = self._ways_out
-        steps = [main, say.WHY, *[say.GUESS] * document.can_guess, *others]
-        is_left = outcome and not is_whole(outcome)
-        tone: Tone = "warning" if is_left else "accent" if document.recipe.guess else "good"
-        return self._notice(tone, sentence, notes, *steps)
-
-    def _notes_on(self, diagnosis: Diagnosis, survey: Survey) -> list[str]:
-        """The usual note says that no repair fits, which is untrue of a column that the user has left."""
-        if survey.junk and AS_IS in self._document.recipe.columns.values():
-            return [say.GARBLED_WITH_COLUMNS_LEFT(survey.junk), *notes_on(diagnosis, replace(survey, junk=0))]
-        return notes_on(diagnosis, survey)
-
-    def _as_a_part(self, notice: Notice, package: Package) -> Notice:
-        """Repair and Save are for the whole file, whichever part is shown."""
-        title, tone, notes = package.container.title(), notice.tone, list(notice.notes)
-        steps: list[Message | None] = [
-            each[0] if each else None for each in (notice.next_step, *notice.other_steps)
-        ]
-        whole = None
-        if any(each.needs_work for each in package.found.values()):
-            whole = say.SAVE_PACKAGE
-            if package.repairs and package.container.parts[1:]:
-                notes.insert(0, say.REPAIRED_IN_ALL_PARTS(package.repairs, format=title))
+    def _as_a_part(
+        self, notice: Notice, steps: list[Message], package: Package
+    ) -> tuple[Notice, list[Message]]:
+        """Saving is for the whole file, whichever part is shown."""
+        tone, notes = notice.tone, list(notice.notes)
+        if any(found.needs_work for found in package.found.values()):
+            steps = list(dict.fromkeys([*steps, say.SAVE_REPAIRED]))
+            tone = "accent" if tone == "good" and not self._document.is_decided else tone
+            if package.repairs and len(package.container.parts) > 1:
+                notes.insert(0, say.REPAIRED_IN_ALL_PARTS(package.repairs, format=package.container.title()))
         if package.unclear and not self._document.is_unclear:
-            tone, notes = "warning", [*notes, say.PARTS_UNCLEAR(package.unclear)]
+            tone, notes = "warning", [say.PARTS_UNCLEAR(package.unclear), *notes]
         if left := package.left_damaged(self._document):
-            tone, notes = "warning", [*notes, say.PARTS_DAMAGED(left)]
+            tone, notes = "warning", [say.PARTS_DAMAGED(left), *notes]
         if not package.found and tone == "good":
             tone = "accent"
-        if whole and steps[0] in (None, say.SAVE_PACKAGE):
-            steps[0] = whole
-        elif whole and whole not in steps:
-            steps.append(whole)
-        return self._notice(tone, notice.sentence, [*notes, *package.container.remarks], *steps)
+        return Notice(tone, notice.sentence, [*notes, *package.container.remarks]), steps
 
-    def _is_overruled(self, diagnosis: Diagnosis) -> bool:
-        chosen = self._document.recipe.reading
-        return bool(
-            chosen and (diagnosis.verdict is Verdict.AMBIGUOUS or chosen.sections != diagnosis.best.sections)
-        )
+    def _once_saved(self, notice: Notice, steps: list[Message], name: str) -> tuple[Notice, list[Message]]:
+        tone: Tone = "good" if notice.tone == "accent" else notice.tone
+        notes = [say.SAVED_AS(name=name), *notice.notes]
+        return replace(notice, tone=tone, notes=notes), [say.OPEN_FOLDER, *steps]
+
+    def _from_a_sample(
+        self, notice: Notice, steps: list[Message], diagnosis: Diagnosis
+    ) -> tuple[Notice, list[Message]]:
+        if diagnosis.verdict is Verdict.SOUND and not self._document.is_decided:
+            notice, steps = Notice("accent", say.FINE_SO_FAR()), []
+        else:
+            tone: Tone = "accent" if notice.tone == "good" else notice.tone
+            notice = replace(notice, tone=tone, notes=[say.PROVISIONAL(), *notice.notes])
+        is_paused = not self._document.work.is_running("diagnose")
+        return notice, [*steps[:1], *[say.CHECK_WHOLE_FILE] * is_paused]
 
     @property
     def _ways_out(self) -> list[Message]:
-        if self._document.is_pasted:
+        document = self._document
+        if document.is_pasted:
             return [say.COPY_TEXT]
         if self._package:
-            return [say.SAVE_PACKAGE]
-        save = say.SAVE_COPY if self._document.recipe_options == ExportOptions() else say.SAVE_AS_SET
-        return [save, *[say.SAVE_FOR_EXCEL] * self._document.is_for_excel]
+            return [say.SAVE_REPAIRED]
+        save = say.SAVE_REPAIRED if document.has_repairs else say.SAVE_COPY
+        save = save if document.recipe_options == ExportOptions() else say.SAVE_AS_SET
+        return [save, *[say.SAVE_FOR_EXCEL] * document.is_for_excel]
 
-    def _notice(self, tone: Tone, sentence: str, notes: list[str], *titles: Message | None) -> Notice:
-        main, *others = [(title, self._steps[title]) if title else None for title in titles]
-        return Notice(tone, sentence, notes, main, list(filter(None, others)))
+    def _offering(self, notice: Notice, titles: list[Message]) -> Notice:
+        steps = list(map(self._step, titles))
+        return replace(notice, next_step=next(iter(steps), None), other_steps=steps[1:])
+
+    def _step(self, title: Message) -> Step:
+        return title, self._steps[title]
+
+
+def _no_text(diagnosis: Diagnosis) -> Notice:
+    advice = [advice_for(diagnosis.file_kind)] if diagnosis.file_kind else []
+    tone: Tone = "accent" if diagnosis.verdict is Verdict.EMPTY else "bad"
+    return Notice(tone, diagnosis.summary, [*diagnosis.notes, *advice])

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QTabBar, QTabWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
-from mojiscope.engine.doors.viewing import Diagnosis, Landmark, Reading, Span, explanation_of
-from mojiscope.engine.messages.visible import with_signs
+from mojiscope.engine.doors.viewing import Landmark, Reading, Span
+from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import notices as say
-from mojiscope.engine.messages.window import panels
+from mojiscope.engine.messages.window import panels, queue
 from mojiscope.widgets.common.banner import Banner
 from mojiscope.widgets.common.parts import ask, column, holding, show_folder
 from mojiscope.widgets.dialogs.compose_dialog import ComposeDialog
@@ -18,24 +18,21 @@ from mojiscope.widgets.dialogs.corrections import Corrections
 from mojiscope.widgets.dialogs.saver import Saver
 from mojiscope.widgets.panels.changes_panel import ChangesPanel
 from mojiscope.widgets.panels.details import Details
+from mojiscope.widgets.panels.drawer import Drawer
 from mojiscope.widgets.panels.finder import Finder
 from mojiscope.widgets.panels.jumps import Jumps
+from mojiscope.widgets.panels.paste_editor import LONGEST_EDITED, PasteEditor
+from mojiscope.widgets.panels.queue_panel import QueuePanel
 from mojiscope.widgets.panels.ranking_panel import RankingPanel
 from mojiscope.widgets.panels.views import Views
+from mojiscope.widgets.panels.why_panel import WhyPanel
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.batch import Batch, BatchRow
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
-from mojiscope.widgets.tabs.advice import Advice
+from mojiscope.widgets.tabs.advice import Advice, Scene
 
-_HEIGHTS, _FIRST_ROWS = [400, 175], 4
-
-
-class _RoomyTabs(QTabBar):
-    """Qt's own cut the dots off an Ä. A style sheet would stop them following the appearance."""
-
-    def tabSizeHint(self, index: int) -> QSize:
-        return super().tabSizeHint(index) + QSize(0, 4)
+_FIRST_ROWS = 4
 
 
 class Inspector(QWidget):
@@ -58,52 +55,52 @@ class Inspector(QWidget):
         self.views = Views(self.sheet, self.finder, self.jumps)
         self.comparison, self.details = self.views.comparison, Details(self.sheet)
         self.saver, self.corrections = Saver(self, self.sheet, package), Corrections(self.views, self.finder)
-        self.ranking, self.changes = RankingPanel(document), ChangesPanel(self.sheet)
-        self.why = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.why.setAccessibleName(panels.WHY())
-        self.panels = QTabWidget()
-        self.panels.setTabBar(_RoomyTabs())
-        self.panels.setDocumentMode(True)
-        self.panels.setAccessibleName(panels.PANELS())
-        for panel, title in (
-            (self.ranking, panels.READINGS),
-            (self.changes, panels.CHANGES),
-            (self.why, panels.WHY),
-        ):
-            self.panels.addTab(panel, title())
-
-        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self.splitter.addWidget(holding(column(self.views, self.details, spacing=0, grow=self.views)))
-        self.splitter.addWidget(self.panels)
-        self.splitter.setStretchFactor(0, 1)
-        self.splitter.setCollapsible(1, True)
-        self.splitter.setSizes(_HEIGHTS)
-        body = holding(column(self.splitter))
+        self.ranking, self.changes = RankingPanel(self.sheet), ChangesPanel(self.sheet)
+        self.queue, self.why = QueuePanel(self.sheet), WhyPanel(document)
+        titles = {
+            self.queue: queue.TITLE(),
+            self.changes: panels.CHANGES(),
+            self.ranking: panels.READINGS(),
+            self.why: panels.WHY(),
+        }
+        self.splitter = Drawer(self.views, titles, self.details)
+        text = document.pasted_text
+        self.editor = PasteEditor(document, text) if text and len(text) <= LONGEST_EDITED else None
+        body = holding(column(*filter(None, [self.editor]), self.splitter, spacing=0, grow=self.splitter))
         self.setLayout(column(self.banner, body, spacing=0, grow=body))
 
-        self._advice = Advice(
-            document,
-            package,
-            {
-                say.GUESS: document.guess,
-                say.UNDO: document.undo,
-                say.WHY: partial(self.show_panel, self.why),
-                say.REVIEW: partial(self.show_panel, self.changes),
-                say.SHOW_WHERE: partial(self.jumps.to_damage, True),
-                say.USE_READING: lambda: document.choose(document.chosen),
-                say.SAVE_COPY: self.saver.save_copy,
-                say.SAVE_AS_SET: self.saver.save_as_set,
-                say.SAVE_PACKAGE: self.saver.save_as_set,
-                say.SAVE_FOR_EXCEL: self.saver.save_for_excel,
-                say.COPY_TEXT: self.saver.copy_repaired,
-                say.OPEN_FOLDER: self._open_folder,
-                say.CHECK_WHOLE_FILE: partial(document.when_checked, bool),
-                say.RELOAD: self.reload,
-            },
-        )
-        self._explained: Diagnosis | None = None
+        self._advice = Advice(document, package, self._steps())
         self._placed: Span = (0, 0)
         self.followed_for: tuple[Batch, BatchRow] | None = None
+        self._connect()
+        self._refresh()
+
+    def _steps(self) -> dict[Message, Callable[[], object]]:
+        document = self.document
+        return {
+            say.WHY: partial(self.show_panel, self.why),
+            say.STILL_WRONG: self.doubt,
+            say.REVIEW: self.review,
+            say.ACCEPT_ALL: document.accept_all,
+            say.DECODE: self.editor.decode_codes if self.editor else bool,
+            say.SHOW_WHERE: partial(self.jumps.to_damage, True),
+            say.USE_READING: lambda: document.choose(document.chosen),
+            say.SAVE_COPY: self.saver.save_copy,
+            say.SAVE_AS_SET: self.saver.save_as_set,
+            say.SAVE_REPAIRED: self.saver.save_as_set,
+            say.SAVE_FOR_EXCEL: self.saver.save_for_excel,
+            say.COPY_TEXT: self.saver.copy_repaired,
+            say.OPEN_FOLDER: self._open_folder,
+            say.CHECK_WHOLE_FILE: partial(document.when_checked, bool),
+            say.RELOAD: self.reload,
+        }
+
+    def _connect(self) -> None:
+        document, package = self.document, self._package
+        document.diagnosed.connect(self._offer_readings)
+        self.splitter.toggled.connect(self._say)
+        self.views.table.tabled.surveyed.connect(self._say)
+        self.queue.finished.connect(self.focus_text)  # or one key too many would change the last answer
         document.changed.connect(self._refresh)
         document.refused.connect(partial(ask, self))
         document.focused.connect(self._focus)
@@ -117,7 +114,6 @@ class Inspector(QWidget):
             part.said.connect(self.said)
         if package:
             package.changed.connect(self._say)
-        self._refresh()
 
     @property
     def inspector(self) -> "Inspector":
@@ -149,9 +145,15 @@ class Inspector(QWidget):
         self.views.focus()
 
     def show_panel(self, panel: QWidget) -> None:
-        self.panels.setCurrentWidget(panel)
-        if not self.splitter.sizes()[1]:
-            self.splitter.setSizes(_HEIGHTS)
+        self.splitter.open(panel)
+
+    def review(self) -> None:
+        self.show_panel(self.queue)
+        self.queue.setFocus()
+
+    def doubt(self) -> None:
+        self.show_panel(self.ranking)
+        self.ranking.doubt()
 
     def copy(self) -> None:
         if self.views.shows_table and (found := self.views.table.selected()):
@@ -165,6 +167,10 @@ class Inspector(QWidget):
 
     def compose(self, use: Callable[[Reading], object]) -> None:
         ComposeDialog(self, self.sheet, use)
+
+    def _offer_readings(self) -> None:
+        if self.document.is_unclear and not self.splitter.opened:
+            self.show_panel(self.ranking)
 
     def _open_folder(self) -> None:
         if saved := self.document.saved_to:
@@ -181,6 +187,7 @@ class Inspector(QWidget):
             self._placed = (place[0], max(first[-1], place[0] + 1))
             is_near_the_top = self.sheet.row_from(place[0], -_FIRST_ROWS) == 0
             self.sheet.scroll_to(0 if is_near_the_top else self.sheet.row_from(place[0], -1))
+            self.details.unasked = self._placed
             self.sheet.select(self._placed)
         if (survey := self.document.findings.survey) and survey.damaged_cells:
             self.jumps.aim_at(Landmark.DAMAGE)
@@ -188,18 +195,21 @@ class Inspector(QWidget):
     def _refresh(self) -> None:
         document = self.document
         self.splitter.setVisible(document.ready and document.source.size > 0)
-        count = document.findings.changes
-        self.panels.setTabText(
-            self.panels.indexOf(self.changes), panels.SO_MANY_CHANGES(count) if count else panels.CHANGES()
+        tabs, changes, waiting = (
+            self.splitter.tabs,
+            document.findings.changes,
+            document.findings.answers.open_places,
         )
-        if (diagnosis := document.diagnosis) and diagnosis is not self._explained:
-            self._explained = diagnosis
-            self.why.setPlainText("\n".join(map(with_signs, explanation_of(diagnosis))))
+        tabs[self.changes].setText(panels.SO_MANY_CHANGES(changes) if changes else panels.CHANGES())
+        tabs[self.queue].setText(queue.SO_MANY(waiting) if waiting else queue.TITLE())
         self._say()
         self.changed.emit()
 
     def _say(self) -> None:
-        notice = self._advice.notice()
+        columns = self.views.table.tabled.columns
+        garbled = sum(found.is_damaged for found in columns.columns) if columns else 0
+        scene = Scene(garbled, self.splitter.opened is self.queue, self.editor.codes if self.editor else [])
+        notice = self._advice.notice(scene)
         if scripts := sorted(self.sheet.scripts_without_a_font):
             notice = replace(notice, notes=[*notice.notes, say.NO_FONT(scripts=", ".join(scripts))])
         self.banner.say(notice)

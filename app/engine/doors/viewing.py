@@ -18,6 +18,7 @@ from mojiscope.engine.review.explanation import explanation_of
 from mojiscope.engine.review.opening import diagnose_opened, prepare_pages, prepare_to_show
 from mojiscope.engine.review.previews import Line, as_garbled, preview_file
 from mojiscope.engine.review.rows import Rows, damaged_lines, leftovers
+from mojiscope.engine.review.stages import Stage, stages_of
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import Settings
 from mojiscope.engine.text.lines import Lines
@@ -38,10 +39,10 @@ from mojiscope.engine.text.survey import MAP_CELLS, Survey
 __all__ = [
     "ENCODINGS", "LANGUAGES", "MAP_CELLS", "UTF_8", "BytesSource", "Cell", "Columns", "Container",
     "ContainerError", "Delimited", "Diagnosis", "Edit", "Encoding", "FileSource", "Hints", "Landmark", "Line",
-    "Lines", "Part", "Passage", "Reading", "Rows", "Settings", "Source", "SourceError", "Span", "Survey",
-    "Syntax", "Table", "Verdict", "as_garbled", "character_name", "container_of", "count_bytes",
+    "Lines", "Part", "Passage", "Reading", "Rows", "Settings", "Source", "SourceError", "Span", "Stage",
+    "Survey", "Syntax", "Table", "Verdict", "as_garbled", "character_name", "container_of", "count_bytes",
     "count_matches", "damaged_lines", "diagnose_opened", "differing", "explanation_of", "find_bytes",
     "find_text", "first_place_of_interest", "for_reading", "has_undecodable", "is_a_sheet", "is_whole",
     "junk_left", "junk_places", "leftovers", "next_landmark", "notes_on", "prepare_pages", "prepare_to_show",
-    "preview_file", "restored_letters", "syntax_in", "with_replacements",
+    "preview_file", "restored_letters", "stages_of", "syntax_in", "with_replacements",
 ]  # fmt: skip

@@ -42,7 +42,7 @@ BEST_KEY = Message("The key that fits this file best is {encoding}.")
 SEVERAL_KEYS = Message("Parts of this file need different keys: {encodings}.")
 GARBLED_BEFORE_SAVING = Message(
     "But a program once opened the text with the wrong key, and saved the wrong letters. "
-    "Repair retraces its steps."
+    "mojiscope retraces its steps."
 )
 LETTERS_LOST = Message(
     "Where a letter became “?” or “�”, the file no longer holds it, and no key brings it back."

@@ -42,6 +42,14 @@ NAMED_NEEDS_ONE_ENCODING = Message(
 )
 BAD_MISREADING = Message("a misreading is two different encodings, as in windows-1251:windows-1252")
 
+WRITTEN_AS = Message("It was written in {encoding}")
+PROBABLY_WRITTEN = Message("It was probably written so")
+OPENED_AS = Message("A program that expects {encoding} shows it so")
+OPENED_AND_SAVED = Message("A program took it for {encoding}, and saved it so")
+LETTER_LOST = Message("A program lost a letter, and saved it so")
+IN_THE_COPY = Message("Your copy will have")
+IF_ACCEPTED = Message("If you accept it, your copy will have")
+
 NOT_SAVED_SO = Message("The file cannot be read as {encoding} here.")
 STEP_LACKS = Message("Step {step} does not fit: {encoding} has no “{character}”.")
 STEP_IS_INVALID = Message("Step {step} does not fit: what it leads back to cannot be read as {encoding}.")

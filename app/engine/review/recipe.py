@@ -1,6 +1,6 @@
 """What the user decided about a file, as plain data. Each decision gives a new recipe."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -27,6 +27,8 @@ class Recipe:
     table: Delimited | None = None
     columns: Mapping[int, Story] = field(default_factory=dict)
     """Those of `table` that have a story of their own. `AS_IS` leaves one as it is."""
+    confirmed: frozenset[Pair] = frozenset()
+    """Guesses and odd words that the user has looked at and let stand. This changes no text."""
 
     def reading_or(self, best: Reading) -> Reading:
         reading = self.reading or best
@@ -35,6 +37,14 @@ class Recipe:
         if self.choices.has_own_text:
             reading = for_own_text(reading, best)
         return reading.guessing if self.guess else reading
+
+    def before_choices(self, best: Reading) -> Reading:
+        """The reading that guesses and choices depart from."""
+        return replace(self, guess=False, choices=NO_CHOICES).reading_or(best)
+
+    def for_other_text(self) -> "Recipe":
+        """Only what is tied to no place and to no reading."""
+        return Recipe(guess=self.guess, choices=replace(self.choices, places={}, hand_edits=()))
 
     def read_as(self, reading: Reading | None) -> "Recipe":
         """Reviews belong to the reading that they were made in. What was typed holds in any."""
@@ -90,6 +100,11 @@ class Recipe:
             for each in self.choices.hand_edits
         )
         return self.choosing(hand_edits=tuple(typed), replacements=(*self.choices.replacements, replacement))
+
+    def typed_over(self, edits: Sequence[HandEdit]) -> "Recipe":
+        """`edits` are apart, and each takes in whatever it touches."""
+        covered = {old for edit in edits for old in self.choices.hand_edits_in((edit.start, edit.end))}
+        return self.choosing(hand_edits=tuple(sorted({*self.choices.hand_edits} - covered | {*edits})))
 
     def without(self, unwanted: Collection[HandEdit | Replacement]) -> "Recipe":
         return self.choosing(

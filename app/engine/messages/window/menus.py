@@ -19,6 +19,8 @@ CLOSE = Message("&Close")
 QUIT = Message("&Quit")
 
 EDIT = Message("&Edit")
+REVIEW = Message("Check What Needs Your E&ye")
+STILL_WRONG = Message("It Still Looks &Wrong")
 GUESS = Message("Fill In &Lost Letters")
 UNDO = Message("&Undo")
 REDO = Message("Re&do")

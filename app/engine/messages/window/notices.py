@@ -7,6 +7,7 @@ READING_STOPPED = Message("You stopped the reading of {name}.")
 FAILURE = Message("{cause}.")
 CHECKING = Message("Checking the whole file")
 COUNTING = Message("Counting")
+FINDING_DOUBTS = Message("Finding the places to check")
 SEARCHING = Message("Searching")
 SAVING = Message("Saving")
 CHECKING_EXPORT = Message("Checking the export")
@@ -14,24 +15,8 @@ APPLYING = Message("Applying the recipe")
 
 FINE_SO_FAR = Message("No damage so far, but only a sample has been checked.")
 PROVISIONAL = Message("So far, only a sample of the file has been checked.")
-YOU_CHOSE = Message("You chose this reading. {story}.")
-HOW_TO_CHOOSE = Message("Pick the reading that makes sense, name the language, or type a word from the text.")
 EXCEL_NEEDS_A_MARK = Message("Excel may still garble it: Save for Excel writes a copy that it opens rightly.")
 TELL_IT_UTF8 = Message("If a program garbles it, tell that program to use UTF-8.")
-REPAIRED = Message("Repaired {count:,} place.", "Repaired {count:,} places.")
-REPAIRED_UNCOUNTED = Message("Repaired.")
-NOTHING_REPAIRED = Message("With your choices, nothing is changed.")
-REPAIRED_WITH_STORY = Message("{repaired} {story}.")
-GUESSES_MARKED = Message(
-    "The letters that were filled in are purple, and may be wrong: right-click one to pick another."
-)
-LEFT_OUT = Message(
-    "{count:,} change is not made; see Changes.", "{count:,} changes are not made; see Changes."
-)
-GARBLED_WITH_COLUMNS_LEFT = Message(
-    "With the unticked columns left as they are, {count:,} word still looks garbled.",
-    "With the unticked columns left as they are, {count:,} words still look garbled.",
-)
 SAVED_AS = Message("Saved as {name}.")
 NO_FONT = Message("No installed font has {scripts} characters: the empty boxes are not damage.")
 EMOJI = Message("emoji")
@@ -41,27 +26,28 @@ PARTS = Message("Parts of the file")
 PART = Message("Part")
 NO_PARTS = Message("This {format} has no text to repair.")
 REPAIRED_IN_ALL_PARTS = Message(
-    "In the whole {format}, {count:,} place is repaired.",
-    "In the whole {format}, {count:,} places are repaired.",
+    "In the whole {format}, {count:,} place can be fixed.",
+    "In the whole {format}, {count:,} places can be fixed.",
 )
 PARTS_UNCLEAR = Message(
     "{count:,} part is unclear, and stays as it is until you choose its reading.",
     "{count:,} parts are unclear, and stay as they are until you choose their readings.",
 )
 PARTS_DAMAGED = Message(
-    "{count:,} other part has damage that Repair leaves: open it from the list.",
-    "{count:,} other parts have damage that Repair leaves: open them from the list.",
+    "{count:,} other part needs your eye: open it from the list.",
+    "{count:,} other parts need your eye: open them from the list.",
 )
 
-GUESS = Message("Fill In Lost Letters")
-UNDO = Message("Undo")
 WHY = Message("Why?")
+STILL_WRONG = Message("It still looks wrong")
 REVIEW = Message("Review")
+ACCEPT_ALL = Message("Accept All Suggestions")
+DECODE = Message("Decode the Codes")
 SHOW_WHERE = Message("Show Where")
 USE_READING = Message("Use This Reading")
 SAVE_COPY = Message("Save UTF-8 Copy…")
 SAVE_AS_SET = Message("Save as the Recipe Says…")
-SAVE_PACKAGE = Message("Save Repaired Copy…")
+SAVE_REPAIRED = Message("Save Repaired Copy…")
 SAVE_FOR_EXCEL = Message("Save for Excel…")
 COPY_TEXT = Message("Copy Text")
 OPEN_FOLDER = Message("Open Folder")

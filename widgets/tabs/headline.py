@@ -1,0 +1,105 @@
+"""What is wrong with one file, in a sentence with no name of an encoding, and how much is left to do."""
+
+import unicodedata
+from dataclasses import replace
+
+from mojiscope.engine.doors.deciding import AS_IS, Doubt
+from mojiscope.engine.doors.viewing import (
+    ENCODINGS,
+    LANGUAGES,
+    Diagnosis,
+    Survey,
+    Verdict,
+    is_whole,
+    notes_on,
+)
+from mojiscope.engine.messages import verdicts
+from mojiscope.engine.messages.message import translated
+from mojiscope.engine.messages.window import headlines as say
+from mojiscope.widgets.common.banner import Notice, Tone
+from mojiscope.widgets.state.document import Document
+
+_A_REAL_RIVAL, _LOOKED_AT = 0.1, 2000
+
+
+def headline_of(document: Document, diagnosis: Diagnosis, garbled_columns: int) -> Notice:
+    """With no steps. It is green only when nothing is left to do or to check."""
+    findings = document.findings
+    remarks = [*map(str, diagnosis.trace.overruled), *diagnosis.remarks]
+    if document.is_unclear:
+        has_rival = any(reading.confidence >= _A_REAL_RIVAL for reading in diagnosis.readings[1:])
+        sentence = diagnosis.headline or (say.UNCLEAR if has_rival else say.UNSURE)()
+        return Notice("warning", sentence, [diagnosis.summary] * (not diagnosis.headline) + remarks)
+    if diagnosis.obstacle and not document.recipe.reading:
+        return Notice("warning", diagnosis.summary, remarks)
+    wrong, notes = _what_is_wrong(document, diagnosis, garbled_columns)
+    outcome, waiting = findings.last_outcome, findings.answers.open_places
+    if document.has_repairs and not document.is_pasted and not notes:
+        notes = [say.COPY_IS_SHOWN()]
+    if not outcome:
+        return Notice("accent", wrong, [*notes, *remarks])
+    fixable = say.FIXABLE(outcome.repairs)
+    tone: Tone = "warning"
+    if not findings.queue:
+        tone, counts = "accent", say.SO_MANY_FIXABLE(fixable=fixable) * bool(outcome.repairs)
+    elif waiting:
+        counts = say.AND_WAITING(waiting, fixable=fixable) if outcome.repairs else say.WAITING(waiting)
+        notes += [say.MORE_UNLISTED()] * findings.queue.is_partial
+        notes += [verdicts.EXPORT_AGAIN()] * bool(not outcome.repairs and (outcome.lost or outcome.guessable))
+    elif left := _what_is_left(document, diagnosis, outcome):
+        counts, notes = say.AND_DAMAGE_LEFT(fixable=fixable) * bool(outcome.repairs), left
+    elif document.recipe.choices or document.recipe.guess or document.recipe.confirmed:
+        tone, counts = "good" if findings.outcome else "accent", ""
+        wrong = say.DONE(outcome.repairs) if outcome.repairs else say.NOTHING_CHANGED()
+        notes += [say.GUESSES(outcome.restored)] * bool(outcome.restored)
+    else:
+        tone = "good" if diagnosis.verdict is Verdict.SOUND and not outcome.repairs else "accent"
+        counts = say.ALL_FIXABLE(outcome.repairs) * bool(outcome.repairs)
+    return Notice(tone, say.WITH_COUNTS(wrong=wrong, counts=counts).strip(), [*notes, *remarks])
+
+
+def _what_is_wrong(document: Document, diagnosis: Diagnosis, garbled_columns: int) -> tuple[str, list[str]]:
+    best, chosen = diagnosis.best, document.recipe.reading
+    if chosen and (diagnosis.is_held or chosen.sections != best.sections):
+        return say.YOU_CHOSE(), [say.READ_AS(story=chosen.story)]
+    if diagnosis.headline:
+        return diagnosis.headline, []
+    language = translated(LANGUAGES[best.language].name) if best.language else None
+    match diagnosis.verdict:
+        case Verdict.SOUND:
+            return (say.FINE_IN_LANGUAGE if language else say.FINE)(language=language), []
+        case Verdict.LEGACY:
+            name, sure = ENCODINGS[best.encoding].short_name, verdicts.percent(best.confidence)
+            intact = say.INTACT_IN_LANGUAGE if language else say.INTACT
+            return intact(language=language), [say.SAVED_IN(encoding=name, sure=sure)]
+        case Verdict.DAMAGED if best.stories:
+            is_latin = _has_latin_letters(best.sample)
+            if garbled_columns:
+                return (say.COLUMNS_WITH_ACCENTS if is_latin else say.COLUMNS_GARBLED)(garbled_columns), []
+            garbled = say.ACCENTS if is_latin else say.GARBLED_IN_LANGUAGE if language else say.GARBLED
+            return garbled(language=language), []
+        case Verdict.MIXED:
+            return say.MIXED(), []
+        case Verdict.DOUBTFUL:
+            return say.DOUBTFUL(), []
+    found = diagnosis.survey or Survey()
+    if found.lost or found.guessable or found.restored:
+        return say.LOST(), []
+    return say.UNREADABLE() if found.undecodable else diagnosis.summary, []
+
+
+def _has_latin_letters(text: str) -> bool:
+    """Whether nearly all its letters outside ASCII are Latin ones with accents."""
+    letters = [letter for letter in text[:_LOOKED_AT] if letter.isalpha() and not letter.isascii()]
+    latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
+    return latin > 0.9 * len(letters)
+
+
+def _what_is_left(document: Document, diagnosis: Diagnosis, outcome: Survey) -> list[str]:
+    """A doubtful repair that was turned down leaves no damage: the text was meant that way."""
+    answers = document.findings.answers.given
+    meant = sum(len(q.spans) for q, text in answers.items() if q.doubt is Doubt.OFFERED and text == q.before)
+    notes = [say.LEFT_OUT(outcome.offers - meant)] * (outcome.offers > meant)
+    if outcome.junk and AS_IS in document.recipe.columns.values():  # it is not that no repair fits them
+        notes, outcome = [*notes, say.GARBLED_WITH_COLUMNS_LEFT(outcome.junk)], replace(outcome, junk=0)
+    return notes if is_whole(outcome) else [*notes, *notes_on(replace(diagnosis, remarks=()), outcome)]
