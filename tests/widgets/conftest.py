@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QContextMenuEvent, QKeyEvent, QKeySequence
@@ -7,6 +9,7 @@ from mojiscope.engine.doors.viewing import ContainerError
 from mojiscope.engine.messages.window import notices
 from mojiscope.widgets import MainWindow
 from mojiscope.widgets.common.work import Work
+from mojiscope.widgets.dialogs.folder_dialog import FolderDialog
 from mojiscope.widgets.state.document import Document
 
 
@@ -19,6 +22,7 @@ class User:
 
     def __init__(self, qtbot, folder, monkeypatch):
         self.bot, self.folder, self._patch = qtbot, folder, monkeypatch
+        self._picked = None
         self.answers, self.questions, self.surprises = [], [], []
         self._answering = QTimer(interval=5)
         self._answering.timeout.connect(self._answer)
@@ -65,6 +69,14 @@ class User:
     def take(self, step):
         self.click(next(each for each in self.tab.banner.buttons if each.text() == step))
 
+    @property
+    def receipt(self):
+        bar = self.window.receipts.bar
+        return f"{bar.sentence.text()} {bar.notes.text()}" if bar and bar.isVisible() else ""
+
+    def follow_up(self, step):
+        self.click(next(button for button in self.window.receipts.bar.buttons if button.text() == step))
+
     def saved(self, name="copy.csv"):
         copy = self.picks(name)
         self.press("Ctrl+S")
@@ -102,7 +114,7 @@ class User:
         return path
 
     def picks(self, name):
-        path = str(self.folder / name)
+        path = self._picked = str(self.folder / name)
         self._patch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (path, ""))
         self._patch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: ([path], ""))
         self._patch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (path, ""))
@@ -177,6 +189,12 @@ class User:
 
     def _answer(self):
         box = QApplication.activeModalWidget()
+        if isinstance(box, FolderDialog):
+            if self._picked:
+                box.name.clear()
+                box.location.setText(str(self.folder))
+                self.bot.keyClicks(box.name, Path(self._picked).name)
+            self.bot.keyClick(box.name, Qt.Key.Key_Return)
         if isinstance(box, QMessageBox):
             self.questions.append(box.text())
             buttons = {each.text().replace("&", ""): each for each in box.buttons()}

@@ -34,7 +34,7 @@ def test_a_file_is_previewed_and_the_filter_limits_what_is_written(user, folder,
     out, shown = user.picks("out"), []
     user.press("Ctrl+S")
     monkeypatch.setattr(QDesktopServices, "openUrl", shown.append)
-    user.take("Open Folder")
+    user.follow_up("Show in Folder")
     assert (contents(out), [each.toString() for each in shown]) == (
         {"b.txt": POLISH.encode()},
         [out.as_uri()],
@@ -48,7 +48,7 @@ def test_lost_text_in_a_folder_is_not_passed_over_in_silence(user, folder):
     user.settle()
     user.picks("out")
     user.press("Ctrl+S")
-    assert "Written to out" in user.verdict and "Lost text stays lost" in user.verdict
+    assert f"Written to {user.folder / 'out'}" in user.receipt and "Lost text stays lost" in user.verdict
 
 
 def test_the_copies_take_the_export_choices_and_a_failure_is_told_whole(user, folder):
@@ -92,7 +92,7 @@ def test_names_are_repaired_after_a_preview(user, folder):
         misread("Köln.txt"),
         misread("Crêperie.txt"),
     }
-    assert (folder / "Köln.txt").read_text() == "another" and "Renamed 1 file" in user.verdict
+    assert (folder / "Köln.txt").read_text() == "another" and "Renamed 1 file" in user.receipt
 
 
 def test_a_correction_in_a_workbook_counts_for_the_folder(user, folder):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from texts import FRENCH, GERMAN, RUSSIAN, misread
 
 from mojiscope.engine.messages.locales import LOCALES
-from mojiscope.engine.messages.window import menus, notices
+from mojiscope.engine.messages.window import menus
 from mojiscope.widgets.frame.language import SYSTEM, language_for
 
 
@@ -108,19 +108,20 @@ def test_the_menu_overrides_the_system_at_once_and_for_good(user):
     assert (first_menu(user), ticked(user)) == ("&File", ["Same as the System"])
 
 
-def test_unsaved_corrections_are_asked_about_with_qts_own_button_translated(user):
-    choose(user, "Русский")
-    user.open(FRENCH, "a.txt")
+def test_the_work_outlives_a_change_of_language_and_qts_own_button_is_translated(user):
+    user.open(misread(FRENCH), "a.txt")
     user.click_byte(user.tab.comparison.lead, 0)
     user.press("F2")
     user.type("Zut")
     user.press("Return")
+    corrected = user.text()
+    choose(user, "Русский")
+    assert (first_menu(user), ticked(user), user.text()) == ("&Файл", ["Русский"], corrected)
     user.answers = ["Отмена"]
-    choose(user, "Deutsch")
-    assert (first_menu(user), ticked(user), user.text()[:3]) == ("&Файл", ["Русский"], "Zut")
-    user.answers = [notices.DISCARD()]
-    choose(user, "English")
-    assert (first_menu(user), user.text()) == ("&File", FRENCH)
+    user.press("Ctrl+W")
+    assert user.saved("copy.txt") == corrected != FRENCH
+    user.press("Ctrl+Z")
+    assert user.text() == FRENCH
 
 
 def test_no_two_items_of_a_menu_share_a_letter(user):
@@ -174,6 +175,8 @@ def test_a_workbooks_recipe_holds_in_another_language(user):
     user.settle()
     assert '"sheet Sheet"' in recipe.read_text("utf-8")
     choose(user, "Français")
+    assert user.tab.title == "feuille Sheet" and user.tab.views.table.model.index(0, 0).data() == "Zut"
+    user.press("Ctrl+Z")
     assert not user.tab.document.is_decided
     user.menu("Appliquer une recette…")
     user.settle()

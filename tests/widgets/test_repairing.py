@@ -56,7 +56,7 @@ def test_rejected_changes_are_neither_shown_nor_saved(user):
     assert "1 place can be fixed" in user.verdict and "2 changes are not made" in user.verdict
     user.answers = ["Cancel"]
     user.press("Ctrl+W")
-    assert "have not been saved" in user.questions.pop()
+    assert "with your corrections first" in user.questions.pop()
     copy = user.picks("copy.csv")
     user.press("Ctrl+S")
     assert (

@@ -22,14 +22,14 @@ def test_a_copy_is_packed_or_unpacked_as_its_name_says(user):
     packed = user.picks("b.csv.gz")
     user.press("Ctrl+S")
     assert gzip.decompress(packed.read_bytes()).decode() == REPAIRED
-    assert "2 cells changed in 1 column; all else is identical" in user.window.statusBar().currentMessage()
+    assert "2 cells changed in 1 column; all else is identical" in user.receipt
     user.open(packed.read_bytes(), "c.csv.gz")
     assert user.saved("d.csv") == REPAIRED
 
 
 def test_a_false_suffix_is_refused(user):
     user.open(TABLE)
-    user.picks("b.xlsx")
+    user.picks("b.ods")
     user.answers = ["OK"]
     user.press("Ctrl+S")
     assert ("end its name in .csv" in user.questions[-1], names(user)) == (True, ["a.csv"])
@@ -77,7 +77,7 @@ def test_a_folder_s_file_that_does_not_read_back_is_held(user, faulty_writer):
     user.settle()
     copies = user.picks("out")
     user.take(folders.WRITE_COPIES())
-    assert ("1 held for review" in user.verdict, list(copies.glob("*"))) == (True, [])
+    assert ("1 held for review" in user.receipt, list(copies.glob("*"))) == (True, [])
     assert "a cell is gone" in user.tab.batch.rows[0].result
 
 

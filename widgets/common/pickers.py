@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from mojiscope.engine.doors.viewing import ENCODINGS, LANGUAGES, Encoding, for_reading
+from mojiscope.engine.doors.writing import meant_by
 from mojiscope.engine.messages.message import as_heading
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.widgets.common.parts import button, column, field, place_popup
@@ -25,10 +26,14 @@ class EncodingPicker(QFrame):
     """Drops down under a button. Typing filters by name, label, region or language."""
 
     def __init__(
-        self, under: QWidget, pick: Callable[[Encoding], object], compose: Callable[[], object] | None = None
+        self,
+        under: QWidget,
+        pick: Callable[[Encoding], object],
+        compose: Callable[[], object] | None = None,
+        look_up: Callable[[str], Encoding] = for_reading,
     ) -> None:
         super().__init__(under, Qt.WindowType.Popup)
-        self._pick = pick
+        self._pick, self._look_up = pick, look_up
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.search = field(say.SEARCH_ENCODINGS())
@@ -55,17 +60,14 @@ class EncodingPicker(QFrame):
             super().keyPressEvent(event)
 
     def _filter(self, text: str) -> None:
-        try:
-            named = for_reading(text) if text else None
-        except LookupError:
-            named = None
+        named = meant_by(text, self._look_up, _system_language()) if text else []
         self.list.clear()
         groups: dict[str, QTreeWidgetItem] = {}
         for encoding in ENCODINGS.values():
             languages = [LANGUAGES[code] for code in encoding.languages]
             words = [encoding.name, encoding.title, encoding.label]
             words += [name for each in languages for name in (each.name, each.title)]
-            if encoding is named or _squeezed(text) in _squeezed(" ".join(words)):
+            if encoding in named or _squeezed(text) in _squeezed(" ".join(words)):
                 if encoding.region not in groups:
                     group = groups[encoding.region] = QTreeWidgetItem(
                         self.list, [as_heading(encoding.region)]
@@ -76,9 +78,10 @@ class EncodingPicker(QFrame):
                     group.setFont(0, font)
                 item = QTreeWidgetItem(groups[encoding.region], [encoding.short_name])
                 item.setData(0, _LABEL, encoding.label)
-                if encoding is named or not self.list.currentItem():
+                if [encoding] == named[:1] or not self.list.currentItem():
                     self.list.setCurrentItem(item)
         self.list.expandAll()
+        self.list.scrollTo(self.list.currentIndex())
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item and (chosen := item.data(0, _LABEL)):
@@ -89,17 +92,25 @@ class EncodingPicker(QFrame):
 class EncodingButton(QPushButton):
     picked = Signal()
 
-    def __init__(self, name: str, encoding: Encoding) -> None:
+    def __init__(
+        self, name: str, encoding: Encoding, look_up: Callable[[str], Encoding] = for_reading
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setAutoDefault(False)
-        self.clicked.connect(lambda: EncodingPicker(self, self.pick))
+        self.clicked.connect(lambda: EncodingPicker(self, self.pick, look_up=look_up))
         self.pick(encoding)
 
     def pick(self, encoding: Encoding) -> None:
         self.encoding = encoding
         self.setText(f"{encoding.title}  ▾")
         self.picked.emit()
+
+
+def _system_language() -> str:
+    locale = QLocale()
+    is_traditional = locale.script() is QLocale.Script.TraditionalHanScript
+    return "zh-Hant" if is_traditional else QLocale.languageToCode(locale.language())
 
 
 def _squeezed(text: str) -> str:

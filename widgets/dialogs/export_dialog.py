@@ -11,7 +11,7 @@ from mojiscope.engine.doors.viewing import ENCODINGS, Encoding, character_name
 from mojiscope.engine.doors.writing import ExportOptions, Loss, LossError, substitute, with_stand_ins
 from mojiscope.engine.messages.locales import number
 from mojiscope.engine.messages.window import dialogs as say
-from mojiscope.engine.messages.window import notices
+from mojiscope.engine.messages.window import notices, saving
 from mojiscope.widgets.common.parts import button, choice, column, label, row, table
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.dialogs.export_form import WAYS_OUT, ExportForm
@@ -47,6 +47,10 @@ class ExportDialog(QDialog):
         self.losses = table(say.LOSSES(), self.model, (9, 14, 56))
         self.losses.setMinimumHeight(160)
         self.on_loss = choice(say.ON_LOSS(), {"stop": say.CHOOSE, **WAYS_OUT})
+        self.last_resort = choice(
+            saving.LAST_RESORT(), {"?": saving.LAST_RESORT_MARK, "": saving.LAST_RESORT_OMIT}
+        )
+        self.last_resort.setCurrentIndex(options.last_resort == "")
         self.advice = label(faint=True, wrap=True)
         self.export_button = button(say.EXPORT(), self.accept)
         self.export_button.setDefault(True)
@@ -57,6 +61,7 @@ class ExportDialog(QDialog):
                 self.status,
                 self.losses,
                 self.on_loss,
+                self.last_resort,
                 self.advice,
                 None,
                 buttons,
@@ -68,6 +73,7 @@ class ExportDialog(QDialog):
 
         self.form.changed.connect(self._check)
         self.on_loss.activated.connect(self._settle)
+        self.last_resort.activated.connect(self._settle)
         self.losses.selectionModel().currentRowChanged.connect(self._show_place)
         self._document.changed.connect(self._check)
         self.finished.connect(lambda: self._document.work.cancel("check"))
@@ -82,7 +88,14 @@ class ExportDialog(QDialog):
             self.form.options,
             on_loss="stop" if on_loss == "keep-bytes" and not self.model.records else on_loss,
             substitutes=own,
+            last_resort=self.last_resort.currentData() if self._lacking else None,
         )
+
+    @property
+    def _lacking(self) -> list[Loss]:
+        """Those with no substitute, where the nearest is wanted."""
+        losses = self.model.records if self.on_loss.currentData() == "nearest" else []
+        return [loss for loss in losses if self._nearest(loss) is None]
 
     def _check(self) -> None:
         if not self._document.ready:
@@ -126,10 +139,13 @@ class ExportDialog(QDialog):
             self.form.encoding.pick(ENCODINGS[self.on_loss.currentData()])
             return
         is_nearest, losses = self.on_loss.currentData() == "nearest", self.model.records
-        lacking = sum(self._nearest(each) is None for each in losses) if is_nearest else 0
+        lacking = self._lacking
+        has_bytes = any(loss.character is None for loss in lacking)
+        advice = saving.LAST_RESORT_USED(len(lacking)) if lacking else say.EDIT_SUBSTITUTES()
+        self.advice.setText(saving.BYTES_HAVE_NO_NEAREST() if has_bytes else advice)
         self.advice.setVisible(is_nearest and bool(losses))
-        self.advice.setText(say.NEEDS_SUBSTITUTE(lacking) if lacking else say.EDIT_SUBSTITUTES())
-        self.export_button.setEnabled(not losses or (self.on_loss.currentIndex() > 0 and not lacking))
+        self.last_resort.setVisible(bool(lacking) and not has_bytes)
+        self.export_button.setEnabled(not losses or (self.on_loss.currentIndex() > 0 and not has_bytes))
         self.model.refresh()
         if self.isVisible():
             self._grow()
@@ -150,8 +166,9 @@ class ExportDialog(QDialog):
 
     def _becomes(self, loss: Loss) -> str:
         match self.on_loss.currentData():
-            case "nearest":
-                return self._substitutes.get(loss.character or "", self._nearest(loss) or "")
+            case "nearest" if loss.character:
+                nearest = self._nearest(loss)
+                return str(self.last_resort.currentData()) if nearest is None else nearest
             case "references" | "question-marks" as on_loss:
                 return with_stand_ins(loss.character or "\udc80", self.form.options.target, on_loss)
         return ""

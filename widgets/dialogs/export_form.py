@@ -5,14 +5,16 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from mojiscope.engine.doors.writing import ExportOptions
+from mojiscope.engine.doors.writing import ExportOptions, for_writing
 from mojiscope.engine.messages.window import dialogs as say
+from mojiscope.engine.messages.window import saving
 from mojiscope.widgets.common.parts import button, choice, column, row, tick_box
 from mojiscope.widgets.common.pickers import EncodingButton
 
 _PRESETS = {say.PLAIN_UTF8: ExportOptions(bom=False), say.FOR_EXCEL: ExportOptions(bom=True)}
 _LINE_ENDS = {"keep": say.KEEP_LINE_ENDS, "crlf": say.CRLF, "lf": say.LF, "cr": say.CR}
 WAYS_OUT = {"nearest": say.NEAREST, "references": say.REFERENCES, "question-marks": say.QUESTION_MARKS}
+_OR_MARK = "nearest, or a mark"
 
 
 class ExportForm(QWidget):
@@ -21,7 +23,7 @@ class ExportForm(QWidget):
     def __init__(self, options: ExportOptions) -> None:
         super().__init__()
         self.preset = choice(say.PRESET(), dict(enumerate([*_PRESETS, say.CUSTOM])))
-        self.encoding = EncodingButton(say.ENCODING(), options.target)
+        self.encoding = EncodingButton(say.ENCODING(), options.target, for_writing)
         self.line_ends = choice(say.LINE_ENDS(), _LINE_ENDS)
         self.bom, self.nfc = (tick_box(text(), self._changed) for text in (say.BOM, say.NFC))
         self.fields = QFormLayout(self)
@@ -67,8 +69,13 @@ class OptionsDialog(QDialog):
         self.setWindowTitle(say.EXPORT_TITLE())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._substitutes = options.substitutes
-        self.form, self.on_loss = ExportForm(options), choice(say.ON_LOSS(), {"stop": say.STOP, **WAYS_OUT})
-        self.on_loss.setCurrentIndex(max(0, self.on_loss.findData(options.on_loss)))
+        self.form, self.on_loss = (
+            ExportForm(options),
+            choice(say.ON_LOSS(), {"stop": say.STOP, **WAYS_OUT, _OR_MARK: saving.NEAREST_OR_MARK}),
+        )
+        self.on_loss.setCurrentIndex(
+            max(0, self.on_loss.findData(_OR_MARK if options.last_resort else options.on_loss))
+        )
         self.form.fields.addRow(say.ON_LOSS(), self.on_loss)
         self.use_button = button(say.USE_OPTIONS(), self.accept)
         self.use_button.setDefault(True)
@@ -87,4 +94,7 @@ class OptionsDialog(QDialog):
         """With no tick, each file keeps the byte order mark that it has or needs."""
         chosen = self.form.options
         bom = chosen.bom if chosen.bom or chosen.target.unit > 1 else None
-        return replace(chosen, bom=bom, on_loss=self.on_loss.currentData(), substitutes=self._substitutes)
+        chosen, on_loss = replace(chosen, bom=bom, substitutes=self._substitutes), self.on_loss.currentData()
+        if on_loss == _OR_MARK:
+            return replace(chosen, on_loss="nearest", last_resort="?")
+        return replace(chosen, on_loss=on_loss)

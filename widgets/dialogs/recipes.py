@@ -11,13 +11,15 @@ from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.widgets.common.parts import ask
 
 
-def choose_recipe(parent: QWidget, near: Path | None) -> tuple[str, RecipeFile] | None:
-    """With its file's name."""
-    name, _ = QFileDialog.getOpenFileName(
-        parent, say.APPLY_RECIPE(), str(near.parent) if near else "", say.RECIPE_FILES()
-    )
+def choose_recipe(parent: QWidget, near: Path | None) -> Path | None:
+    folder = str(near.parent) if near else ""
+    name, _ = QFileDialog.getOpenFileName(parent, say.APPLY_RECIPE(), folder, say.RECIPE_FILES())
+    return Path(name) if name else None
+
+
+def load_recipe(parent: QWidget, path: Path) -> RecipeFile | None:
     try:
-        return (Path(name).name, RecipeFile.load(Path(name))) if name else None
+        return RecipeFile.load(path)
     except RecipeError as error:
         tell_misfit(parent)(error)
         return None

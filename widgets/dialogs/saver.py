@@ -14,12 +14,10 @@ from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import UTF_8, Source, Verdict, with_replacements
 from mojiscope.engine.doors.writing import (
     ContainerExport,
-    Export,
     ExportOptions,
     LossError,
     changes_of,
     changes_of_parts,
-    checked_in_words,
     compression_named,
     not_text,
     packing_for,
@@ -27,13 +25,15 @@ from mojiscope.engine.doors.writing import (
 )
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import dialogs as say
-from mojiscope.engine.messages.window import notices
+from mojiscope.engine.messages.window import notices, saving
 from mojiscope.widgets.common.parts import ask
+from mojiscope.widgets.dialogs.copy_writing import CopyWriting
 from mojiscope.widgets.dialogs.export_dialog import ExportDialog
 from mojiscope.widgets.dialogs.export_form import OptionsDialog
-from mojiscope.widgets.dialogs.recipes import choose_recipe, tell_misfit
+from mojiscope.widgets.dialogs.receipt import Receipt
+from mojiscope.widgets.dialogs.recipes import load_recipe, tell_misfit
 from mojiscope.widgets.dialogs.scripts import save_for_server
-from mojiscope.widgets.dialogs.targets import choose_target, tell_failure
+from mojiscope.widgets.dialogs.targets import Target, choose_target, free_name, tell_failure
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
@@ -44,6 +44,7 @@ _MOST_TOLD = 5
 
 class Saver(QObject):
     said = Signal(object)
+    """With a remark or a `Receipt`, or with None to take the last of both away."""
 
     def __init__(self, parent: QWidget, sheet: Sheet, package: Package | None) -> None:
         """With a `package`, the document is one of its parts, and it is the whole that is saved."""
@@ -58,7 +59,27 @@ class Saver(QObject):
         self._prepare(partial(self._save, self._whole.recipe_options))
 
     def save_for_excel(self) -> None:
-        self._prepare(partial(self._save, ExportOptions(bom=True)))
+        self._prepare(partial(self._save, ExportOptions(bom=True), as_workbook=self._can_be_a_workbook))
+
+    def may_stop(self) -> bool:
+        is_saving = any(document.work.is_running("save") for document in self._documents)
+        return not is_saving or bool(
+            ask(self._window, notices.STILL_SAVING(name=self._whole.name), notices.STOP_SAVING)
+        )
+
+    def may_close(self, again: Callable[[], object]) -> bool:
+        """If the user saves first, the answer is no, and `again` is called once the copy is there."""
+        if any(document.work.is_running("save") for document in self._documents):
+            return self.may_stop()
+        if not self._whole.has_unsaved_choices:
+            return True
+        question = saving.SAVE_FIRST(name=self._whole.name)
+        answer = ask(
+            self._window, question, saving.SAVE, notices.DISCARD, detail=saving.OR_LOST(), safe=saving.SAVE
+        )
+        if answer is saving.SAVE:
+            self._prepare(partial(self._save, self._whole.recipe_options, then=again))
+        return answer is notices.DISCARD
 
     def export(self) -> None:
         def open_dialog() -> None:
@@ -89,16 +110,16 @@ class Saver(QObject):
 
         self._whole.when_checked(save)
 
-    def apply_recipe(self) -> None:
-        if chosen := choose_recipe(self._window, self._whole.path):
-            told = say.RECIPE_APPLIED(name=chosen[0])
+    def apply_recipe(self, path: Path) -> None:
+        if recipe := load_recipe(self._window, path):
+            told = say.RECIPE_APPLIED(name=path.name)
 
             def tell(notes: list[str]) -> None:
                 self.said.emit(told)
                 if notes:
                     ask(self._window, told, detail=" ".join(notes))
 
-            self._whole.apply(chosen[1], tell, tell_misfit(self._window))
+            self._whole.apply(recipe, tell, tell_misfit(self._window))
 
     def save_report(self) -> None:
         document, package, name = self._document, self._package, self._whole.name
@@ -161,13 +182,19 @@ class Saver(QObject):
         return bool(self._package and self._package.container.gives_text)
 
     @property
+    def _can_be_a_workbook(self) -> bool:
+        return bool(self._document.table_syntax) and (
+            not self._package or self._original.suffixes[-2:-1] == [".csv"]
+        )
+
+    @property
     def _original(self) -> Path:
         name = Path(self._whole.name)
         return self._whole.path or Path.home() / name.with_suffix(name.suffix or ".txt")
 
     def _prepare(self, then: Callable[[], object]) -> None:
         whole = self._whole
-        self.said.emit("")  # or an earlier "Saved" would stand beside this one's failure
+        self.said.emit(None)  # or an earlier "Saved" would stand beside this one's failure
 
         def confirm() -> None:
             diagnosis = None if self._package else self._document.diagnosis
@@ -210,7 +237,11 @@ class Saver(QObject):
 
         def done(_: object) -> None:
             then()
-            self.said.emit(say.SAVED(path=target.path))
+            path = target.path
+            sentence = saving.SAVED_IN(name=path.name, folder=path.parent)
+            self.said.emit(
+                Receipt(sentence, folder=path.parent, file=path, is_recipe=title is say.SAVE_RECIPE)
+            )
 
         failed = partial(tell_failure, self._window)
         self._document.work.start(
@@ -231,55 +262,69 @@ class Saver(QObject):
         )
         return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{new}")
 
-    def _tell_saved(self, export: Export | ContainerExport, path: Path, backup: Path | None) -> None:
-        saved, kept = say.SAVED(path=path), [say.BACKUP_KEPT(name=backup.name)] if backup else []
-        self.said.emit(
-            " ".join([saved, *checked_in_words(export.checked), *export.corrections_in_words, *kept])
-        )
-        if isinstance(export, ContainerExport) and export.parts_kept:
-            ask(self._window, " ".join(export.parts_kept[:_MOST_TOLD]), detail=saved)
-
-    def _save_scripts(self, database: LiveDatabase, export: ContainerExport) -> None:
+    def _save_scripts(self, database: LiveDatabase, export: ContainerExport, then: Callable[[], object]) -> None:
         recipes = {document: document.recipe for document in self._documents}
 
         def done(path: Path, told: str) -> None:
             _mark_kept(recipes, path)
-            self.said.emit(told)
+            self.said.emit(Receipt(told, folder=path.parent))
+            then()
 
         save_for_server(self._window, database, export, self._document.work, done)
 
-    def _save(self, options: ExportOptions) -> None:
-        document, package = self._document, self._package
-        if package and isinstance(package.container, LiveDatabase):
-            self._save_scripts(package.container, package.export(ExportOptions()))
-            return
-        target = choose_target(
-            self._window, say.SAVE_A_COPY, self._source, self._suggestion(options), not self._gives_text
+    def _choose_target(self, options: ExportOptions, as_workbook: bool) -> Target | None:
+        suggestion, filters = self._suggestion(options), ""
+        if as_workbook:
+            suggestion = free_name(suggestion.parent, self._original.stem.removesuffix(".csv"), ".xlsx")
+            filters = f"{saving.WORKBOOK_FILES()};;{saving.MARKED_CSV_FILES()}"
+        return choose_target(
+            self._window, say.SAVE_A_COPY, self._source, suggestion, not self._gives_text, filters
         )
-        if not target or not document.ready:
-            return
-        try:
-            packing = packing_for(
-                self._source, None if target.is_original else target.path, gives_text=self._gives_text
-            )
-        except OSError as error:
-            tell_failure(self._window, error)
-            return
-        export = package.export(options) if package else document.export(options)
+
+    def _writing(self, options: ExportOptions, target: Target) -> CopyWriting:
+        package, path = self._package, None if target.is_original else target.path
+        # A pasted table has no suffix to tell its format.
+        packing = packing_for(
+            self._source,
+            path,
+            options.target,
+            "csv" if self._can_be_a_workbook else None,
+            gives_text=self._gives_text,
+        )
+        export = (package or self._document).export(options)
         if isinstance(export, ContainerExport):
             export = replace(
                 export, container=packing.fitted(export.container, options), unpack=packing.unpack
             )
+        return CopyWriting(self._whole.name, export, packing, target)
+
+    def _save(
+        self, options: ExportOptions, as_workbook: bool = False, then: Callable[[], object] = bool
+    ) -> None:
+        document, package = self._document, self._package
+        if package and isinstance(package.container, LiveDatabase):
+            self._save_scripts(package.container, package.export(ExportOptions()), then)
+            return
+        if not (target := self._choose_target(options, as_workbook)) or not document.ready:
+            return
+        try:
+            writing = self._writing(options, target)
+        except OSError as error:
+            tell_failure(self._window, error)
+            return
         recipes = {each: each.recipe for each in self._documents}
 
-        def done(backup: Path | None) -> None:
+        def done(receipt: Receipt) -> None:
             self._whole.options = options
             _mark_kept(recipes, target.path)
-            self._tell_saved(export, target.path, backup)
-            if backup and package:
+            self.said.emit(receipt)
+            if writing.parts_kept:
+                ask(self._window, " ".join(writing.parts_kept[:_MOST_TOLD]), detail=receipt.sentence)
+            if target.is_original and package:
                 package.overwritten.emit()
-            elif backup:
+            elif target.is_original:
                 document.load()
+            then()
 
         def failed(error: Exception) -> None:
             if isinstance(error, LossError) and not package:
@@ -287,13 +332,7 @@ class Saver(QObject):
             else:
                 tell_failure(self._window, error)
 
-        document.work.start(
-            "save",
-            lambda progress: target.write(packing.packed(export.blocks(progress))),
-            done,
-            notices.SAVING(),
-            failed,
-        )
+        document.work.start("save", writing.write, done, notices.SAVING(), failed)
 
 
 def _mark_kept(recipes: dict[Document, Recipe], saved_to: Path | None) -> None:

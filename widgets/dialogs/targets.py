@@ -1,12 +1,15 @@
 """Asks where a file goes, and whether it may replace what is there."""
 
+import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mojiscope.engine.doors.viewing import FileSource, Source
+from mojiscope.engine.doors.viewing import BytesSource, FileSource, Source
 from mojiscope.engine.doors.writing import (
     ReadBackError,
     TargetExistsError,
@@ -23,7 +26,7 @@ from mojiscope.widgets.common.parts import ask
 
 @dataclass(frozen=True)
 class Target:
-    source: Source
+    source: Source | None
     path: Path
     replaces: bool = False
     is_original: bool = False
@@ -32,24 +35,26 @@ class Target:
         """Returns the backup's path, if one was made."""
         if self.is_original and isinstance(self.source, FileSource):
             return save_over_original(self.source, blocks)
-        save_copy(self.source, blocks, self.path, self.replaces)
+        save_copy(self.source or BytesSource(b""), blocks, self.path, self.replaces)
         return None
 
 
 def choose_target(
     parent: QWidget,
     title: Message,
-    source: Source,
+    source: Source | None,
     suggestion: Path,
     may_be_original: bool,
     filters: str = "",
 ) -> Target | None:
-    name, _ = QFileDialog.getSaveFileName(
+    name, chosen = QFileDialog.getSaveFileName(
         parent, title(), str(suggestion), filters, options=QFileDialog.Option.DontConfirmOverwrite
     )
     if not name:
         return None
     path = Path(name)
+    if not path.suffix and (suffix := re.search(r"\*(\.\w+)", chosen)):  # not every system's dialog adds it
+        path = Path(name + suffix[1])
     try:
         check_target(source, path, replace=False)
     except TargetExistsError:
@@ -64,6 +69,11 @@ def choose_target(
         tell_failure(parent, error)
         return None
     return Target(source, path)
+
+
+def free_name(folder: Path, stem: str, suffix: str = "") -> Path:
+    paths = (folder / (f"{stem} ({number}){suffix}" if number > 1 else stem + suffix) for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def tell_failure(parent: QWidget, error: Exception) -> None:

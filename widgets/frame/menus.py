@@ -58,6 +58,9 @@ class Menus:
         self._menu.addSeparator()
         on_text(say.SAVE_RECIPE, lambda tab: tab.saver.save_recipe())
         self._add(say.APPLY_RECIPE, window.apply_recipe, applies=lambda: window.can_save)
+        recipes = self._menu.addMenu(say.RECENT_RECIPES())
+        recipes.aboutToShow.connect(partial(self._list_recipes, recipes))
+        self._conditions[recipes.menuAction()] = lambda: window.can_save and window.preferences.recent_recipes
         self._menu.addSeparator()
         self._add(
             say.CLOSE,
@@ -77,9 +80,7 @@ class Menus:
             "Ctrl+Shift+Return",
             applies=lambda tab: tab.document.can_guess,
         )
-        on_text(
-            say.UNDO, lambda tab: tab.document.undo(), Key.Undo, applies=lambda tab: tab.document.can_undo
-        )
+        self._add(say.UNDO, self._window.undo, Key.Undo, applies=lambda: self._window.can_undo)
         on_text(
             say.REDO, lambda tab: tab.document.redo(), Key.Redo, applies=lambda tab: tab.document.can_redo
         )
@@ -207,3 +208,10 @@ class Menus:
             menu.addAction(caption(path), partial(window.open_path, path))
         menu.addSeparator()
         menu.addAction(say.CLEAR_RECENT(), window.clear_recent).setEnabled(bool(window.preferences.recent))
+
+    def _list_recipes(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.preferences.recent_recipes:
+            menu.addAction(
+                f"{caption(path.name)}\t{caption(path.parent.name)}", partial(self._window.apply_recipe, path)
+            )

@@ -19,20 +19,23 @@ from mojiscope.engine.messages.locales import spoken
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import frame as say
 from mojiscope.widgets.common.inputs import bytes_from_hex, paths_in
-from mojiscope.widgets.common.parts import ask, caption, tooltip
+from mojiscope.widgets.common.parts import ask, caption, column, holding, tooltip
 from mojiscope.widgets.common.theme import apply_appearance
 from mojiscope.widgets.common.work import Work
 from mojiscope.widgets.frame.file_kinds import filters
 from mojiscope.widgets.frame.language import apply_language, language_for
 from mojiscope.widgets.frame.manual import Manual
 from mojiscope.widgets.frame.preferences import ZOOMS, Preferences
+from mojiscope.widgets.frame.receipts import Receipts
 from mojiscope.widgets.frame.tuning import making_lasting_objects, rehearse_painting, tune_for_threads
 from mojiscope.widgets.frame.welcome import Welcome, icon
 
 if TYPE_CHECKING:
     from mojiscope.engine.doors.connecting import Address, LiveDatabase
     from mojiscope.engine.doors.viewing import Container, Hints, Settings
+    from mojiscope.widgets.dialogs.receipt import Receipt
     from mojiscope.widgets.state.batch import BatchRow
+    from mojiscope.widgets.state.package import Package
     from mojiscope.widgets.tabs.batch_view import BatchView
     from mojiscope.widgets.tabs.inspector import Inspector
     from mojiscope.widgets.tabs.package_view import PackageView
@@ -52,7 +55,8 @@ class Workspace(QMainWindow):
         tune_for_threads()
         self._settings, self.preferences = settings, Preferences()
         apply_language(self.preferences.language)
-        self._openers: dict[Tab, Callable[[], object]] = {}
+        self._openers: dict[Tab, Callable[..., object]] = {}
+        """Each opens its tab anew, given the `old` one to go on from."""
         apply_appearance(self.preferences.appearance)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._settling = QTimer(self, singleShot=True, interval=1000)
@@ -62,10 +66,12 @@ class Workspace(QMainWindow):
         self.tabs = QTabWidget(documentMode=True, tabsClosable=True, movable=True)
         self.tabs.tabCloseRequested.connect(self.close_tab)
         self.tabs.currentChanged.connect(self._refresh)
+        self._given_up: list[Tab] = []
         self._pages = QStackedWidget()
         self._pages.addWidget(self.tabs)
+        self.receipts = Receipts()
         self._make_texts()
-        self.setCentralWidget(self._pages)
+        self.setCentralWidget(holding(column(self._pages, self.receipts, spacing=0, grow=self._pages)))
         self.statusBar().setSizeGripEnabled(False)
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _TITLE_BAR))
         self.restoreGeometry(self.preferences.geometry)
@@ -89,6 +95,12 @@ class Workspace(QMainWindow):
         if self.inspector:
             return self.inspector.document.ready
         return bool(getattr(self.tab, "can_write", False))
+
+    @property
+    def can_undo(self) -> bool:
+        if self.inspector:
+            return self.inspector.document.ready and self.inspector.document.can_undo
+        return bool(getattr(self.tab, "can_undo", False))
 
     def open_path(self, path: str | os.PathLike[str]) -> None:
         """Returns at once. `diagnosed` follows when a file's ranking is on screen."""
@@ -138,14 +150,20 @@ class Workspace(QMainWindow):
         else:
             cast("BatchView", self.tab).write_copies()
 
-    def apply_recipe(self) -> None:
-        (self.inspector.saver if self.inspector else cast("BatchView", self.tab)).apply_recipe()
+    def undo(self) -> None:
+        (self.inspector.document if self.inspector else cast("BatchView", self.tab)).undo()
+
+    def apply_recipe(self, path: Path | None = None) -> None:
+        from mojiscope.widgets.dialogs.recipes import choose_recipe
+
+        recent = self.preferences.recent_recipes
+        if self.tab and (path := path or choose_recipe(self, recent[0] if recent else self.tab.path)):
+            self.preferences.recent_recipes = [path, *recent]
+            self._refresh()
+            (self.inspector.saver if self.inspector else cast("BatchView", self.tab)).apply_recipe(path)
 
     def close_tab(self, index: int) -> None:
-        tab = self._all_tabs[index]
-        if tab.may_close():
-            self._remember_layout()
-            self._remove(tab)
+        self._close(self._all_tabs[index])
 
     def step_tab(self, step: int) -> None:
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % max(1, self.tabs.count()))
@@ -164,9 +182,9 @@ class Workspace(QMainWindow):
         apply_appearance(appearance)
 
     def set_language(self, choice: str) -> None:
-        """Texts are made once, so each tab is opened anew."""
+        """Texts are made once, so each tab is made anew, and takes over the old one's work."""
         tabs, at, is_new = self._all_tabs, self.tabs.currentIndex(), language_for(choice) != spoken().code
-        if is_new and not all(tab.may_close() for tab in tabs):
+        if is_new and not all(map(_may_stop, tabs)):
             return
         self.preferences.language = choice
         if is_new:
@@ -176,7 +194,7 @@ class Workspace(QMainWindow):
             self.welcome.deleteLater()
             self._make_texts()
             for tab in tabs:
-                self._openers[tab]()
+                self._openers[tab](old=tab)
                 self._remove(tab)
             self.tabs.setCurrentIndex(at)
             self._refresh()
@@ -203,9 +221,12 @@ class Workspace(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(tab.may_close() for tab in self._all_tabs):
-            event.ignore()
-            return
+        given_up, self._given_up = self._given_up, []
+        for tab in (tab for tab in self._all_tabs if tab not in given_up):
+            if not tab.may_close(partial(self._go_on_closing, given_up)):
+                event.ignore()
+                return
+            given_up.append(tab)
         self._remember_layout()
         self.stop_work()
 
@@ -232,6 +253,16 @@ class Workspace(QMainWindow):
         from mojiscope.engine.doors.viewing import Hints
 
         return Hints(self._settings) if self._settings else Hints()
+
+    def _go_on_closing(self, given_up: "list[Tab]") -> None:
+        """After a save. The tabs that were asked about before it are not asked about again."""
+        self._given_up = given_up
+        self.close()
+
+    def _close(self, tab: "Tab") -> None:
+        if tab in self._openers and tab.may_close(partial(self._close, tab)):
+            self._remember_layout()
+            self._remove(tab)
 
     def _make_texts(self) -> None:
         self.tabs.setAccessibleName(say.OPEN_FILES())
@@ -283,12 +314,14 @@ class Workspace(QMainWindow):
             return tab
         return self._open_batch([path]) if os.path.isdir(path) else self._inspect(path.name, path)
 
-    def _open_batch(self, paths: Sequence[Path]) -> "BatchView":
+    def _open_batch(self, paths: Sequence[Path], old: "BatchView | None" = None) -> "BatchView":
         from mojiscope.widgets.tabs.batch_view import BatchView
 
-        batch = BatchView(paths, self._hints)
+        if old:
+            old.work.cancel("write")
+        batch = BatchView(old.batch.paths, self._hints, old.batch) if old else BatchView(paths, self._hints)
         batch.inspected.connect(partial(self._inspect_row, batch))
-        self._openers[batch] = lambda: self._open_batch(batch.batch.paths)
+        self._openers[batch] = partial(self._open_batch, paths)
         self._add(batch)
         return batch
 
@@ -296,33 +329,48 @@ class Workspace(QMainWindow):
         cast("Inspector | PackageView", self._open(row.entry.path.absolute())).follow_for(batch.batch, row)
 
     def _inspect(
-        self, name: str, origin: Path | bytes, is_text: bool = False, in_place_of: "Tab | None" = None
+        self,
+        name: str,
+        origin: Path | bytes,
+        is_text: bool = False,
+        in_place_of: "Tab | None" = None,
+        old: "Inspector | PackageView | None" = None,
     ) -> "Inspector":
         from mojiscope.widgets.state.document import Document
         from mojiscope.widgets.tabs.inspector import Inspector
 
         inspector = Inspector(Document(self, name, origin, self._hints, is_text))
         inspector.document.diagnosed.connect(self.diagnosed)
-        inspector.document.has_parts.connect(partial(self._show_parts, inspector, origin))
+        inspector.document.has_parts.connect(
+            partial(self._show_parts, inspector, origin, getattr(old, "package", None))
+        )
         inspector.splitter.restoreState(self.preferences.splitter)
         inspector.splitter.splitterMoved.connect(lambda: self._settling.start())
         self._openers[inspector] = partial(self._inspect, name, origin, is_text)
         self._add(inspector, in_place_of)
+        if isinstance(old, Inspector):
+            inspector.document.take_over(old.document)
+        if old and old.followed_for:
+            inspector.follow_for(*old.followed_for)
         return inspector
 
-    def _show_parts(self, inspector: "Inspector", origin: Path | bytes, container: "Container") -> None:
+    def _show_parts(
+        self, inspector: "Inspector", origin: Path | bytes, old: "Package | None", container: "Container"
+    ) -> None:
         from mojiscope.widgets.state.package import Package
         from mojiscope.widgets.tabs.package_view import PackageView
 
         view = PackageView(Package(inspector.title, inspector.path, container, self._hints))
         view.diagnosed.connect(self.diagnosed)
         view.reload_wanted.connect(lambda: self._inspect(view.title, origin, in_place_of=view))
+        if old:
+            view.package.take_over(old)
         if inspector.followed_for:
             view.follow_for(*inspector.followed_for)
         self._openers[view] = self._openers[inspector]
         self._add(view, inspector)
 
-    def _show_database(self, database: "LiveDatabase", in_place_of: "Tab | None" = None) -> None:
+    def _show_database(self, database: "LiveDatabase", in_place_of: "Tab | None" = None, old: "PackageView | None" = None) -> None:
         from mojiscope.widgets.dialogs.scripts import stem_for
         from mojiscope.widgets.state.package import Package
         from mojiscope.widgets.tabs.package_view import PackageView
@@ -331,12 +379,14 @@ class Workspace(QMainWindow):
         view.diagnosed.connect(self.diagnosed)
         view.reload_wanted.connect(lambda: self.choose_database(database.address, view))
         self._openers[view] = partial(self._show_database, database)
+        if old:
+            view.package.take_over(old.package)
         self._add(view, in_place_of)
 
     def _add(self, tab: "Tab", in_place_of: "Tab | None" = None) -> None:
         tab.set_look(self.preferences.zoom, self.preferences.show_hex)
         tab.changed.connect(self._refresh)
-        tab.said.connect(self._say)
+        tab.said.connect(partial(self._hear, tab))
         index = self.tabs.insertTab(
             self.tabs.indexOf(in_place_of) if in_place_of else -1, tab, caption(tab.title)
         )
@@ -345,11 +395,13 @@ class Workspace(QMainWindow):
             self.tabs.setCurrentIndex(index)
             tab.setFocus()
         if in_place_of:
+            self.receipts.pass_on(in_place_of, tab)
             self._remove(in_place_of)
 
     def _remove(self, tab: "Tab") -> None:
         tab.shut()
         del self._openers[tab]
+        self.receipts.drop(tab)
         self.tabs.removeTab(self.tabs.indexOf(tab))
         tab.deleteLater()
 
@@ -365,10 +417,21 @@ class Workspace(QMainWindow):
         if self.inspector and self.inspector.splitter.isVisible():
             self.preferences.splitter = self.inspector.splitter.saveState()
 
+    def _hear(self, tab: "Tab", told: "str | Receipt | None") -> None:
+        self._say(told if isinstance(told, str) else "")
+        if told is None:
+            self.receipts.drop(tab)
+        elif not isinstance(told, str):
+            self.receipts.add(tab, told)
+            if told.is_recipe and told.file:
+                self.preferences.recent_recipes = [told.file, *self.preferences.recent_recipes]
+                self._refresh()
+
     def _say(self, remark: str) -> None:
         self.statusBar().showMessage(escaped(remark), 15_000)
 
     def _refresh(self) -> None:
+        self.receipts.show_for(self.tab)
         if not self.tab:
             self.welcome.show_recent(self.preferences.recent)
         self._pages.setCurrentWidget(self.tabs if self.tab else self.welcome)
@@ -377,3 +440,9 @@ class Workspace(QMainWindow):
             say.TITLE(name=escaped(self.tab.title).replace("[*]", "[*][*]")) if self.tab else "mojiscope"
         )
         self.refreshed.emit()
+
+
+def _may_stop(tab: "Tab") -> bool:
+    if tab.inspector:
+        return tab.inspector.saver.may_stop()
+    return not hasattr(tab, "may_stop") or tab.may_stop()

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -15,9 +16,11 @@ from mojiscope.engine.doors.writing import (
     Entry,
     ExportOptions,
     Job,
+    KeptChanges,
     Outcome,
     Plan,
     Renaming,
+    Replaced,
     Status,
     TargetExistsError,
     is_backup,
@@ -25,6 +28,7 @@ from mojiscope.engine.doors.writing import (
     propose_names,
     rename_all,
     treat_all,
+    undoing,
 )
 from mojiscope.engine.messages.window import folders as say
 from mojiscope.widgets.common.work import Work
@@ -43,7 +47,7 @@ class BatchRow:
     verdict: Verdict | None
     """None if it cannot be read."""
     encodings: tuple[str, ...] = ()
-    language: str = ""
+    language_code: str | None = None
     confidence: float = -1.0
     repairs: int = 0
     result: str = ""
@@ -57,6 +61,10 @@ class BatchRow:
     def is_decided(self) -> bool:
         return bool(self.recipe or self.parts)
 
+    @property
+    def language(self) -> str:
+        return LANGUAGES[self.language_code].title if self.language_code else ""
+
     @classmethod
     def of(cls, outcome: Outcome) -> "BatchRow":
         entry, diagnosis = outcome.job.entry, outcome.diagnosis
@@ -65,8 +73,9 @@ class BatchRow:
         if not diagnosis.has_text:
             return cls(entry, diagnosis.verdict)
         best, repairs = diagnosis.best, diagnosis.survey.repairs if diagnosis.survey else 0
-        language = LANGUAGES[best.language].title if best.language else ""
-        return cls(entry, diagnosis.verdict, best.encodings, language, diagnosis.encoding_confidence, repairs)
+        return cls(
+            entry, diagnosis.verdict, best.encodings, best.language, diagnosis.encoding_confidence, repairs
+        )
 
     def job(self, entry: Entry, folder: Path | None) -> Job:
         return Job(
@@ -83,6 +92,22 @@ class Written:
     statuses: Counter[Status]
     in_the_way: list[BatchRow]
     """Those whose copies' names are taken."""
+    read_back: int
+
+    def followed_by(self, again: "Written") -> "Written":
+        """`again` is of those that were in the way."""
+        statuses = self.statuses - Counter({Status.FAILED: len(self.in_the_way)}) + again.statuses
+        return Written(statuses, [], self.read_back + again.read_back)
+
+
+class Undone(NamedTuple):
+    is_renaming: bool
+    done: int
+    failures: list[str]
+
+
+_Replacing = list[tuple[Replaced, BatchRow]]
+"""Each with its row as it was."""
 
 
 class Batch(QObject):
@@ -95,8 +120,18 @@ class Batch(QObject):
         self.rows: list[BatchRow] = []
         self.options = ExportOptions()
         self.recipe: RecipeFile | None = None
+        self.recipe_name = ""
         self.renamings: list[Renaming] = []
+        self._undoable: list[Callable[[Callable[[Undone], object]], object]] = []
         self.has_unsaved_choices, self._is_shut = False, False
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoable)
+
+    def undo(self, then: Callable[[Undone], object]) -> None:
+        """The last renaming, or replacing of originals."""
+        self._undoable.pop()(then)
 
     def shut(self) -> None:
         self._is_shut = True
@@ -160,7 +195,9 @@ class Batch(QObject):
             package.apply(row.parts, bool, package.work.failed.emit)
         package.changed.connect(record)
 
-    def rename(self, chosen: Collection[Renaming], then: Callable[[list[str]], object]) -> None:
+    def rename(
+        self, chosen: Collection[Renaming], then: Callable[[list[str]], object], can_undo: bool = True
+    ) -> None:
         """`then` is given what went wrong."""
         rows = self.rows
 
@@ -170,6 +207,8 @@ class Batch(QObject):
 
         def done(found: tuple[list[Entry], list[str], list[Renaming]]) -> None:
             entries, failures, self.renamings = found
+            if can_undo and (back := undoing([row.entry for row in rows], entries)):
+                self._undoable.append(partial(self._rename_back, back))
             moved = {row.entry.path: entry.path for row, entry in zip(rows, entries, strict=True)}
             self.paths = [moved.get(each, each) for each in self.paths]
             for row, entry in zip(rows, entries, strict=True):
@@ -187,42 +226,80 @@ class Batch(QObject):
         rows: Sequence[BatchRow],
         folder: Path | None,
         replace_old: bool,
+        changes: KeptChanges,
         then: Callable[[Written], object],
     ) -> None:
         """With no folder, over the originals."""
         plan = Plan(
-            self.hints, options=self.options, replace=replace_old, in_place=not folder, recipe=self.recipe
+            self.hints,
+            options=self.options,
+            replace=replace_old,
+            in_place=not folder,
+            recipe=self.recipe,
+            can_undo=True,
+            report_folder=changes.folder,
         )
+        replaced: _Replacing = []
+        if not folder:  # now, so that it can be undone after it is stopped too
+            self._undoable.append(partial(self._put_back, replaced))
 
         def task(progress: Progress) -> list[tuple[BatchRow, Outcome]]:
-            wanted = {
-                entry.path: entry for entry in list_files(self.paths, outputs=[folder] if folder else [])
-            }
-            kept = [row for row in rows if row.entry.path in wanted]
-            jobs = [row.job(wanted[row.entry.path], folder) for row in kept]
-            return list(
-                zip(
-                    kept,
-                    _treat(jobs, plan, progress, lambda each: replace(each, diagnosis=None)),
-                    strict=True,
-                )
-            )
+            outputs = [folder] if folder else []
+            wanted = {entry.path: entry for entry in list_files(self.paths, outputs=outputs)}
+            kept = {row.entry.path: row for row in rows if row.entry.path in wanted}
+
+            def keep(outcome: Outcome) -> tuple[BatchRow, Outcome]:
+                row = kept[outcome.job.entry.path]
+                if not isinstance(outcome.error, TargetExistsError):
+                    changes.add(str(row.entry.name), outcome)
+                if outcome.replaced:
+                    replaced.append((outcome.replaced, replace(row)))
+                return row, replace(outcome, diagnosis=None)
+
+            return _treat([row.job(wanted[path], folder) for path, row in kept.items()], plan, progress, keep)
 
         def done(results: list[tuple[BatchRow, Outcome]]) -> None:
-            for row, outcome in results:
-                status = say.FAILED(cause=outcome.error) if outcome.error else str(outcome.status)
-                reasons = [outcome.reason] if outcome.reason else map(str, outcome.losses[:5])
-                row.result = " · ".join([status, *reasons, *outcome.notes])
-                if not folder and outcome.status is Status.CONVERTED:  # the choices were about other bytes
-                    row.recipe, row.reading, row.parts = None, None, None
-            unwritten = {*self.rows} - {row for row, outcome in results if outcome.status in _SAVED}
-            self.has_unsaved_choices = self.has_unsaved_choices and any(row.is_decided for row in unwritten)
-            in_the_way = [row for row, outcome in results if isinstance(outcome.error, TargetExistsError)]
-            then(Written(Counter(outcome.status for _, outcome in results), in_the_way))
+            if not folder and not replaced:
+                self._undoable.pop()
+            then(self._note(results, in_place=not folder))
             if not folder:
                 self._examine_again([row for row, outcome in results if outcome.status is Status.CONVERTED])
 
         self.work.start("write", task, done, say.WRITING_JOB())
+        self.changed.emit()
+
+    def _note(self, results: list[tuple[BatchRow, Outcome]], in_place: bool) -> Written:
+        for row, outcome in results:
+            status = say.FAILED(cause=outcome.error) if outcome.error else str(outcome.status)
+            reasons = [outcome.reason] if outcome.reason else map(str, outcome.losses[:5])
+            row.result = " · ".join([status, *reasons, *outcome.notes])
+            if in_place and outcome.status is Status.CONVERTED:  # the choices were about other bytes
+                row.recipe, row.reading, row.parts = None, None, None
+        unwritten = {*self.rows} - {row for row, outcome in results if outcome.status in _SAVED}
+        self.has_unsaved_choices = self.has_unsaved_choices and any(row.is_decided for row in unwritten)
+        in_the_way = [row for row, outcome in results if isinstance(outcome.error, TargetExistsError)]
+        read_back = sum(bool(outcome.checked and outcome.checked.reader) for _, outcome in results)
+        return Written(Counter(outcome.status for _, outcome in results), in_the_way, read_back)
+
+    def _rename_back(self, renamings: list[Renaming], then: Callable[[Undone], object]) -> None:
+        self.rename(
+            renamings, lambda failures: then(Undone(True, len(renamings) - len(failures), failures)), False
+        )
+
+    def _put_back(self, replaced: _Replacing, then: Callable[[Undone], object]) -> None:
+        def done(failures: list[str | None]) -> None:
+            back = {old.path: row for (old, row), why in zip(replaced, failures, strict=True) if not why}
+            stays = {old.path: why for (old, _), why in zip(replaced, failures, strict=True) if why}
+            self.rows = [back.get(row.entry.path, row) for row in self.rows]
+            for row in self.rows:
+                row.result = stays.get(row.entry.path, row.result)
+            self.has_unsaved_choices = self.has_unsaved_choices or any(
+                row.is_decided for row in back.values()
+            )
+            self.listed.emit()
+            then(Undone(False, len(back), list(stays.values())))
+
+        self.work.start("write", lambda _: [old.undo() for old, _ in replaced], done)
         self.changed.emit()
 
     def _examine_again(self, rows: list[BatchRow]) -> None:

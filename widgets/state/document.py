@@ -104,6 +104,19 @@ class Document(QObject):
         self.work.start("diagnose", self._open, lambda found: self._opened(*found), say.CHECKING())
         self.changed.emit()
 
+    def take_over(self, old: "Document") -> None:
+        """Goes on where `old` is, with its open file. It is diagnosed anew, for words in the new language."""
+        self.hints, self.options, self.recipe_options = old.hints, old.options, old.recipe_options
+        if not (old.ready and old.diagnosis):
+            return
+        self.work.cancel()
+        self.source, old.source = old.source, BytesSource(b"")
+        self._history, self._now, self._kept = old._history, old._now, old._kept
+        self.diagnosis, self._has_bom = old.diagnosis, self.source.read(0, 3) == UTF_8.bom
+        self._watch.start()
+        self._show(old.diagnosis, old.syntax, None, False)
+        self._diagnose(quick=False)
+
     def close(self) -> None:
         self.work.cancel()
         self._watch.stop()

@@ -1,6 +1,7 @@
 """A file that is made of parts, such as a workbook: what each part is, and those that the user has opened."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from mojiscope.engine.doors.deciding import (
     replayed_on_parts,
 )
 from mojiscope.engine.doors.running import Progress
-from mojiscope.engine.doors.viewing import Container, Diagnosis, Hints, Part, Verdict, is_whole
+from mojiscope.engine.doors.viewing import Container, Diagnosis, Hints, Part, SourceError, Verdict, is_whole
 from mojiscope.engine.doors.writing import ContainerExport, ExportOptions, names_alone
 from mojiscope.engine.messages.message import in_english
 from mojiscope.engine.messages.window import notices as say
@@ -126,6 +127,16 @@ class Package(QObject):
         if len(self.found) < len(self.container.parts):
             self._start_examining()
         self.changed.emit()
+
+    def take_over(self, old: "Package") -> None:
+        """As `Document.take_over`, unless the file has changed in between."""
+        self.options, self.recipe_options = old.options, old.recipe_options
+        parts = {in_english(part.name): part for part in self.container.parts}
+        with suppress(SourceError):
+            old.container.source.check_unchanged()
+            for part, document in old.documents.items():
+                if not document.is_untouched and (same := parts.get(in_english(part.name))):
+                    self.document(same).take_over(document)
 
     def when_checked(self, then: Callable[[], object]) -> None:
         if self.container.parts and not self.found and not self.work.is_running("examine"):

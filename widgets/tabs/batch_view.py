@@ -1,28 +1,33 @@
 """A tab for many files: a table of verdicts, a preview, and the actions that write them all."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from mojiscope.engine.doors.viewing import ENCODINGS, Hints, Verdict
-from mojiscope.engine.doors.writing import ExportOptions, Status, tally
+from mojiscope.engine.doors.writing import ExportOptions, KeptChanges, Status, tally
 from mojiscope.engine.messages.files import SO_MANY
 from mojiscope.engine.messages.locales import number, spoken
 from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import folders as say
-from mojiscope.widgets.common.banner import Banner, Notice, Step
-from mojiscope.widgets.common.parts import ask, button, column, field, row, show_folder, table, tick_box
+from mojiscope.engine.messages.window import saving
+from mojiscope.widgets.common.banner import Banner, Notice
+from mojiscope.widgets.common.parts import ask, button, column, field, row, table, tick_box
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.dialogs.export_form import OptionsDialog
+from mojiscope.widgets.dialogs.folder_dialog import choose_folder
 from mojiscope.widgets.dialogs.names_dialog import NamesDialog
-from mojiscope.widgets.dialogs.recipes import choose_recipe
+from mojiscope.widgets.dialogs.receipt import Receipt
+from mojiscope.widgets.dialogs.recipes import load_recipe
+from mojiscope.widgets.dialogs.report_dialog import Report
+from mojiscope.widgets.dialogs.targets import free_name
 from mojiscope.widgets.panels.file_preview import FilePreview
-from mojiscope.widgets.state.batch import Batch, BatchRow, Written
+from mojiscope.widgets.state.batch import Batch, BatchRow, Undone, Written
 from mojiscope.widgets.tabs.verdicts import VERDICTS
 
 _UNTROUBLED = (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT)
@@ -57,14 +62,15 @@ class BatchView(QWidget):
     inspected = Signal(object)
     inspector = None
 
-    def __init__(self, paths: Sequence[Path], hints: Hints) -> None:
+    def __init__(self, paths: Sequence[Path], hints: Hints, batch: Batch | None = None) -> None:
+        """With a `batch`, it goes on where another view of that is."""
         super().__init__()
         self.title = f"{paths[0].absolute().name}/" if len(paths) == 1 else say.ITEMS(len(paths))
         self.path = paths[0] if len(paths) == 1 else None
-        self.batch = Batch(self, paths, hints)
+        self.batch = batch or Batch(self, paths, hints)
+        self.batch.setParent(self)
         self.work = self.batch.work
-        self._outcome: Notice | None = None
-        self._recipe_name = ""
+        self._folder: Path | None = None
         self.banner, self.preview = Banner(self.work), FilePreview(self.batch)
         self.filter = field(say.FILTER(), 44)
         self.only_troubled = tick_box(say.ONLY_TROUBLED(), lambda _: self._list())
@@ -88,36 +94,53 @@ class BatchView(QWidget):
         self.batch.listed.connect(self._list)
         self.batch.changed.connect(self._refresh)
         self.work.progressed.connect(self._say)
-        self.work.failed.connect(lambda error: self._report(Notice("warning", say.FAILURE(cause=error))))
+        self.work.failed.connect(self._tell_failure)
         self._use_options(self.batch.options)
-        self.reload()
+        if batch:
+            self._list()
+        else:
+            self.reload()
 
     @property
     def can_write(self) -> bool:
         return bool(self.model.records) and not self._is_busy
 
-    def may_close(self) -> bool:
-        if self.work.is_running("write"):
-            return bool(ask(self, say.STILL_WRITING(), say.STOP_WRITING))
-        return not self.batch.has_unsaved_choices or bool(
-            ask(self, say.CHOICES_UNSAVED(title=self.title), say.DISCARD)
+    @property
+    def can_undo(self) -> bool:
+        return self.batch.can_undo and not self._is_busy
+
+    def may_stop(self) -> bool:
+        return not self.work.is_running("write") or bool(ask(self, say.STILL_WRITING(), say.STOP_WRITING))
+
+    def may_close(self, again: Callable[[], object]) -> bool:
+        if self.work.is_running("write") or not self.batch.has_unsaved_choices:
+            return self.may_stop()
+        question = saving.WRITE_FIRST(title=self.title)
+        answer = ask(
+            self, question, say.WRITE_COPIES, say.DISCARD, detail=saving.OR_LOST(), safe=say.WRITE_COPIES
         )
+        if answer is say.WRITE_COPIES:
+            self.write_copies(again)
+        return answer is say.DISCARD
 
     def shut(self) -> None:
-        self.batch.shut()
+        if self.batch.parent() is self:
+            self.batch.shut()
 
     def set_look(self, zoom: int, show_hex: bool) -> None:
         """Nothing here has a look of its own."""
 
     def reload(self) -> None:
-        if self.may_close():
-            self._outcome = None
+        if self.may_close(self.reload):
             self.batch.examine()
 
-    def write_copies(self) -> None:
-        while name := QFileDialog.getExistingDirectory(self, say.CHOOSE_FOLDER()):
-            if not self.batch.holds_originals(Path(name)):
-                return self._write(self.model.records, Path(name), False, Counter())
+    def write_copies(self, then: Callable[[], object] = bool) -> None:
+        """`then` is called if all goes well."""
+        rows = self.model.records
+        while folder := choose_folder(self, self._folder or self._new_folder, len(rows)):
+            if not self.batch.holds_originals(folder):
+                self._folder = folder
+                return self._write(rows, folder, then)
             answer = ask(
                 self,
                 say.IS_THE_SOURCE(),
@@ -127,20 +150,21 @@ class BatchView(QWidget):
                 safe=say.ANOTHER_FOLDER,
             )
             if answer is say.REPLACE_WITH_BACKUPS:
-                self._write(self.model.records, None, False, Counter())
+                self._write(rows, None, then)
             if answer is not say.ANOTHER_FOLDER:
                 return None
 
-    def apply_recipe(self) -> None:
-        if chosen := choose_recipe(self, self.path):
-            self._recipe_name, self.batch.recipe = chosen
-            self._use_options(chosen[1].export.options())
+    def apply_recipe(self, path: Path) -> None:
+        if recipe := load_recipe(self, path):
+            self.batch.recipe_name, self.batch.recipe = path.name, recipe
+            self._use_options(recipe.export.options())
             self._say()
 
     def repair_names(self) -> None:
         def done(count: int, failures: list[str]) -> None:
+            renamed = count - len(failures)
             self._report(
-                Notice("warning" if failures else "good", say.RENAMED(count - len(failures)), failures[:3])
+                Receipt(say.RENAMED(renamed), failures, not failures, undo=self.undo if renamed else None)
             )
 
         dialog = NamesDialog(self, self.batch.renamings)
@@ -148,30 +172,59 @@ class BatchView(QWidget):
 
     def replace_originals(self) -> None:
         if ask(self, say.REPLACE_THEM(), say.REPLACE_WITH_BACKUPS, detail=say.BACKUPS()):
-            self._write(self.model.records, None, False, Counter())
+            self._write(self.model.records, None, bool)
+
+    def undo(self) -> None:
+        def done(undone: Undone) -> None:
+            told = saving.NAMES_PUT_BACK if undone.is_renaming else saving.PUT_BACK
+            self._report(Receipt(told(undone.done), undone.failures, not undone.failures))
+
+        if self.can_undo:
+            self.batch.undo(done)
 
     @property
     def _is_busy(self) -> bool:
         return self.work.is_running("write") or self.work.is_running("examine")
 
-    def _write(
-        self, rows: Sequence[BatchRow], folder: Path | None, replace_old: bool, earlier: Counter[Status]
-    ) -> None:
-        def done(written: Written) -> None:
-            statuses = earlier + written.statuses
-            told = (
-                say.WRITTEN(folder=folder.name, tally=tally(statuses))
-                if folder
-                else say.REPLACED(tally=tally(statuses))
-            )
-            notes = [say.SEE_WHY()] * bool(statuses[Status.FAILED])
-            notes += [say.SEE_WHY_HELD()] * bool(statuses[Status.HELD])
-            steps: list[Step] = [(say.OPEN_FOLDER, partial(show_folder, folder))] if folder else []
-            self._report(Notice("warning" if notes else "good", told, notes, None, steps))
-            if (taken := written.in_the_way) and ask(self, say.NAMES_TAKEN(len(taken)), say.REPLACE):
-                self._write(taken, folder, True, statuses - Counter({Status.FAILED: len(taken)}))
+    @property
+    def _new_folder(self) -> Path:
+        first = self.batch.paths[0].absolute()
+        return free_name(first.parent, saving.COPIES_OF(name=first.name) if self.path else saving.COPIES())
 
-        self.batch.write(list(rows), folder, replace_old, done)
+    def _write(self, rows: Sequence[BatchRow], folder: Path | None, then: Callable[[], object]) -> None:
+        changes = KeptChanges()
+
+        def done(written: Written) -> None:
+            self._report(receipt := self._receipt(written, folder, changes))
+            if (taken := written.in_the_way) and ask(self, say.NAMES_TAKEN(len(taken)), say.REPLACE):
+                self.batch.write(taken, folder, True, changes, lambda more: done(written.followed_by(more)))
+            elif receipt.is_good:
+                then()
+
+        self.said.emit(None)
+        self.batch.write(list(rows), folder, False, changes, done)
+
+    def _receipt(self, written: Written, folder: Path | None, changes: KeptChanges) -> Receipt:
+        statuses, place = written.statuses, folder or self.batch.paths[0].absolute()
+        faults = [say.SEE_WHY()] * bool(statuses[Status.FAILED]) + [say.SEE_WHY_HELD()] * bool(
+            statuses[Status.HELD]
+        )
+        report = Report(
+            lambda _: changes.rows(), place.parent / f"{place.name}.changes.csv", [*changes.quoted], True
+        )
+        return Receipt(
+            say.WRITTEN(folder=folder, tally=tally(statuses))
+            if folder
+            else say.REPLACED(tally=tally(statuses)),
+            [saving.READ_BACK(written.read_back)] * bool(written.read_back) + faults,
+            not faults,
+            folder or self.path,
+            report=report,
+            undo=self.undo if statuses[Status.CONVERTED] and not folder else None,
+        )
+
+    def _tell_failure(self, error: Exception) -> None:
+        self._report(Receipt(say.FAILURE(cause=error), is_good=False))
 
     def _choose_options(self) -> None:
         dialog = OptionsDialog(self, self.batch.options)
@@ -195,8 +248,8 @@ class BatchView(QWidget):
         at = self.table.selectionModel().currentIndex().row()
         self.preview.show_row(self.model.records[at] if 0 <= at < len(self.model.records) else None)
 
-    def _report(self, outcome: Notice) -> None:
-        self._outcome = outcome
+    def _report(self, receipt: Receipt) -> None:
+        self.said.emit(receipt)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -215,22 +268,18 @@ class BatchView(QWidget):
                 "accent", (say.WRITING if self.work.is_running("write") else say.EXAMINING)(title=self.title)
             )
         if not rows:
-            told = self._outcome.sentence if self._outcome else say.NONE_LISTED(title=self.title)
-            return Notice("accent", told, next_step=(say.RELOAD, self.reload))
+            return Notice("accent", say.NONE_LISTED(title=self.title), next_step=(say.RELOAD, self.reload))
         found = spoken().comma.join(
             SO_MANY(count, label=each) for each, count in Counter(map(_verdict, rows)).most_common()
         )
-        notice, names = (
-            self._outcome or Notice("accent", say.FOUND(len(rows), tally=found)),
-            len(self.batch.renamings),
-        )
+        names = len(self.batch.renamings)
         undecided = {each.verdict for each in rows if not each.is_decided}
         is_held, is_lost = Verdict.AMBIGUOUS in undecided, Verdict.UNRECOVERABLE in undecided
         notes = {
             say.HELD_BACK(): is_held,
             say.STAYS_LOST(): is_lost,
             say.GARBLED_NAMES(names): names,
-            say.WITH_RECIPE(name=self._recipe_name): self.batch.recipe,
+            say.WITH_RECIPE(name=self.batch.recipe_name): self.batch.recipe,
             say.ONLY_LISTED(listed): listed < len(rows),
         }
         steps = {
@@ -238,9 +287,9 @@ class BatchView(QWidget):
             (say.REPLACE_ORIGINALS, self.replace_originals): listed,
         }
         return Notice(
-            "warning" if is_held or is_lost else notice.tone,
-            notice.sentence,
-            [*notice.notes, *(note for note, applies in notes.items() if applies)],
+            "warning" if is_held or is_lost else "accent",
+            say.FOUND(len(rows), tally=found),
+            [note for note, applies in notes.items() if applies],
             (say.WRITE_COPIES, self.write_copies) if listed else None,
-            [*notice.other_steps, *(step for step, applies in steps.items() if applies)],
+            [step for step, applies in steps.items() if applies],
         )

@@ -123,18 +123,15 @@ class Inspector(QWidget):
         self.followed_for = batch, row
         batch.follow(row, self.document)
 
-    def may_close(self) -> bool:
-        if self.document.work.is_running("save"):
-            return bool(ask(self, say.STILL_SAVING(name=self.title), say.STOP_SAVING))
-        return not self.document.has_unsaved_choices or bool(
-            ask(self, say.CHOICES_UNSAVED(name=self.title), say.DISCARD)
-        )
+    def may_close(self, again: Callable[[], object]) -> bool:
+        return self.saver.may_close(again)
 
     def shut(self) -> None:
         self.document.close()
 
     def reload(self) -> None:
-        if self.may_close():
+        if self.may_close(self.reload):
+            self.said.emit(None)
             self.document.load()
 
     def set_look(self, zoom: int, show_hex: bool) -> None:

@@ -1,5 +1,7 @@
 """A tab for a workbook, an archive or a mail: its parts in a list, and the chosen one beside it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSplitter, QStackedWidget, QWidget
 
@@ -29,6 +31,7 @@ class PackageView(QWidget):
         package.setParent(self)
         self.package, self.title, self.path, self.work = package, package.name, package.path, package.work
         self._inspectors: dict[Part, Inspector] = {}
+        self.followed_for: tuple[Batch, BatchRow] | None = None
         self._look, self._is_first_choice = (0, True), True
         self.model = TableModel[Part](
             self, [Column(say.PART, lambda each: each.name), Column(folders.VERDICT, self._verdict)]
@@ -72,20 +75,18 @@ class PackageView(QWidget):
         return page if isinstance(page := self._pages.currentWidget(), Inspector) else None
 
     def follow_for(self, batch: Batch, row: BatchRow) -> None:
+        self.followed_for = batch, row
         batch.follow_parts(row, self.package)
 
-    def may_close(self) -> bool:
-        if any(each.work.is_running("save") for each in self.package.documents.values()):
-            return bool(ask(self, say.STILL_SAVING(name=self.title), say.STOP_SAVING))
-        return not self.package.has_unsaved_choices or bool(
-            ask(self, say.CHOICES_UNSAVED(name=self.title), say.DISCARD)
-        )
+    def may_close(self, again: Callable[[], object]) -> bool:
+        return not self.inspector or self.inspector.may_close(again)
 
     def shut(self) -> None:
         self.package.shut()
 
     def reload(self) -> None:
-        if self.may_close():
+        if self.may_close(self.reload):
+            self.said.emit(None)
             self.reload_wanted.emit()
 
     def set_look(self, zoom: int, show_hex: bool) -> None:

@@ -1,6 +1,7 @@
 """Repairs the names of files and folders. Those of one batch are judged together."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from unicodedata import normalize
 from mojiscope.engine.batch.folders import Entry, loosest
 from mojiscope.engine.batch.links import linked_to, place_of
 from mojiscope.engine.charsets.encoding import has_undecodable
+from mojiscope.engine.charsets.split_letters import joined
 from mojiscope.engine.detect.diagnosis import Verdict
 from mojiscope.engine.detect.pipeline import diagnose_source
 from mojiscope.engine.fields.short_names import doubted_if_short
@@ -36,6 +38,21 @@ class Renaming(NamedTuple):
 def propose_names(entries: Iterable[Entry], hints: Hints) -> list[Renaming]:
     """For the files, and the folders that they were found in. Nothing is renamed."""
     paths = dict.fromkeys(path for entry in entries for path in _own_paths(entry) if not path.name.isascii())
+    repairs = {renaming.path: renaming for renaming in _repairs_of(paths, hints)}
+    return list(filter(None, (repairs.get(path) or _joining(path) for path in paths)))
+
+
+def _joining(path: Path) -> Renaming | None:
+    """A Mac shows both forms alike, and takes them for the same name."""
+    name = joined(path.name)
+    return (
+        Renaming(path, name, True, say.SPLIT_BY_A_MAC())
+        if name != path.name and sys.platform != "darwin"
+        else None
+    )
+
+
+def _repairs_of(paths: Iterable[Path], hints: Hints) -> list[Renaming]:
     # A Mac splits accents from their letters, in garbled names too.
     olds = {path: normalize("NFC", _in_utf8(path.name)) for path in paths if "\n" not in path.name}
     names = list(dict.fromkeys(olds.values()))
@@ -106,6 +123,17 @@ def rename_all(entries: Sequence[Entry], renamings: Iterable[Renaming]) -> tuple
         replace(each, path=new_path(each.path, done), name=_renamed(each, each.name, done))
         for each in entries
     ], failures
+
+
+def undoing(olds: Sequence[Entry], news: Sequence[Entry]) -> list[Renaming]:
+    """Those that lead back from the entries that `rename_all` gave."""
+    names = {
+        now: before.name
+        for old, new in zip(olds, news, strict=True)
+        for before, now in zip(_lineage(old.path), _lineage(new.path), strict=True)
+        if before.name != now.name
+    }
+    return [Renaming(path, name, True, "") for path, name in names.items()]
 
 
 def new_path(path: Path, names: dict[Path, str]) -> Path:

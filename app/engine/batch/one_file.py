@@ -21,6 +21,7 @@ from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
 from mojiscope.engine.batch.report_file import spool_changes
 from mojiscope.engine.batch.sisters import is_changed, saved_beside, saved_in_place
 from mojiscope.engine.batch.suffixes import Packing, SuffixError, packing_for
+from mojiscope.engine.batch.undoing import Replaced
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.archive import names_alone

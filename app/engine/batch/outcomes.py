@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from mojiscope.engine.batch.folders import Entry
+from mojiscope.engine.batch.undoing import Replaced
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.findings import Finding
 from mojiscope.engine.fields.places import Place
@@ -48,6 +49,8 @@ class Plan:
     """Copies that exist; or in place, links and files with several names."""
     in_place: bool = False
     backup: bool = True
+    can_undo: bool = False
+    """Whether the outcomes tell how to put the originals back."""
     dry_run: bool = False
     binary: bool = False
     complete: bool = False
@@ -98,6 +101,7 @@ class Outcome:
     """What reading the copy back has shown."""
     changes: Path | None = None
     """A file in the plan's `report_folder`."""
+    replaced: Replaced | None = None
     is_linked: bool = False
     """Whether it is held only because it is a link, or has other names."""
     sisters: tuple[tuple[Path, Status], ...] = ()

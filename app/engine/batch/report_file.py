@@ -3,7 +3,9 @@
 import os
 import pickle
 import secrets
+import shutil
 import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -29,30 +31,18 @@ def spool_changes(changes: Iterable[Change], folder: Path, spool: Path | None) -
     return spool
 
 
-class ReportFile:
-    """Made before any file is touched, so that a bad name is refused in time."""
+class KeptChanges:
+    """On the disk, in a private `folder` that goes when this does."""
 
-    def __init__(self, path: Path, used: Iterable[Path], replace: bool) -> None:
-        """It never takes the place of a file that is `used`: read or written by the same run."""
-        self._path, self._replace, self._write = path, replace, report_writer(path)
-        if any(_is_same_file(path, other) for other in used):
-            raise SaveError(say.REPORT_IS_IN_USE(path=path))
-        check_target(None, path, replace)
-        try:
-            # Its folder may be that of the copies, which is yet to be made.
-            tempfile.TemporaryFile(dir=next(filter(os.path.exists, path.absolute().parents))).close()
-        except OSError as error:
-            raise SaveError(files.CANNOT_WRITE(path=path, cause=error.strerror)) from error
-        self._temporary = tempfile.TemporaryDirectory()
-        self.folder = Path(self._temporary.name)
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.close = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self._told: list[tuple[str, Path | None, list[Change]]] = []
-        self._models: set[Path] = set()
+        self.quoted: set[Path] = set()
+        """The originals, and the folders that they were found in."""
 
-    def __enter__(self) -> "ReportFile":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._temporary.cleanup()
+    def add_changes(self, name: str, changes: Iterable[Change]) -> None:
+        self._told.append((name, spool_changes(changes, self.folder, None), []))
 
     def add_names(self, olds: Sequence[Entry], news: Sequence[Entry]) -> None:
         for old, new in zip(olds, news, strict=True):
@@ -71,21 +61,48 @@ class ReportFile:
                 (name, None, [Change(files.ABOUT_FILE(path=outcome.status, remark=why), is_made=False)])
             )
         if outcome.changes:
-            self._models.update([entry.path, *entry.path.absolute().parents[: entry.depth]])
+            self.quoted.update([entry.path, *entry.path.absolute().parents[: entry.depth]])
 
-    def save(self) -> None:
-        """It quotes the originals, so it is no more open than they are."""
-        models = [path for path in self._models if os.path.exists(path)]
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        save_file(self._write(self._rows()), self._path, models, self._replace)
-
-    def _rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         for name, spool, notes in self._told:
             if spool:
                 with spool.open("rb") as file:
                     while file.peek(1):
                         yield from ((name, change) for change in pickle.load(file))
             yield from ((name, note) for note in notes)
+
+
+class ReportFile(KeptChanges):
+    """Made before any file is touched, so that a bad name is refused in time."""
+
+    def __init__(self, path: Path, used: Iterable[Path], replace: bool) -> None:
+        """It never takes the place of a file that is `used`: read or written by the same run."""
+        self._path, self._replace, self._write = path, replace, report_writer(path)
+        check_unused(path, used)
+        check_target(None, path, replace)
+        try:
+            # Its folder may be that of the copies, which is yet to be made.
+            tempfile.TemporaryFile(dir=next(filter(os.path.exists, path.absolute().parents))).close()
+        except OSError as error:
+            raise SaveError(files.CANNOT_WRITE(path=path, cause=error.strerror)) from error
+        super().__init__()
+
+    def __enter__(self) -> "ReportFile":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def save(self) -> None:
+        """It quotes the originals, so it is no more open than they are."""
+        models = [path for path in self.quoted if os.path.exists(path)]
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        save_file(self._write(self.rows()), self._path, models, self._replace)
+
+
+def check_unused(report: Path, used: Iterable[Path]) -> None:
+    if any(_is_same_file(report, other) for other in used):
+        raise SaveError(say.REPORT_IS_IN_USE(path=report))
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

@@ -3,10 +3,14 @@
 from mojiscope.engine.batch.details import not_text
 from mojiscope.engine.batch.extraction import Extracted, extract
 from mojiscope.engine.batch.folders import Entry, is_backup, list_files
-from mojiscope.engine.batch.names import Renaming, propose_names, rename_all
+from mojiscope.engine.batch.names import Renaming, propose_names, rename_all, undoing
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
+from mojiscope.engine.batch.report_file import KeptChanges, check_unused
 from mojiscope.engine.batch.suffixes import Packing, packing_for
 from mojiscope.engine.batch.treatment import treat_all
+from mojiscope.engine.batch.undoing import Replaced
+from mojiscope.engine.charsets.catalogue import for_writing
+from mojiscope.engine.charsets.typed_names import meant_by
 from mojiscope.engine.containers.archive import names_alone
 from mojiscope.engine.containers.compression import compression_named
 from mojiscope.engine.containers.export import ContainerExport
@@ -21,11 +25,12 @@ from mojiscope.engine.output.saving import (
     check_target,
     link_warning,
     save_copy,
+    save_file,
     save_over_original,
 )
 from mojiscope.engine.review.changes import changes_of, changes_of_parts
 from mojiscope.engine.review.checked import checked_in_words
-from mojiscope.engine.review.report import report_writer
+from mojiscope.engine.review.report import Row, report_writer
 
 __all__ = [
     "ContainerExport",
@@ -34,6 +39,7 @@ __all__ = [
     "ExportOptions",
     "Extracted",
     "Job",
+    "KeptChanges",
     "Loss",
     "LossError",
     "Outcome",
@@ -41,18 +47,23 @@ __all__ = [
     "Plan",
     "ReadBackError",
     "Renaming",
+    "Replaced",
+    "Row",
     "Status",
     "TargetExistsError",
     "TargetIsOriginalError",
     "changes_of",
     "changes_of_parts",
     "check_target",
+    "check_unused",
     "checked_in_words",
     "compression_named",
     "extract",
+    "for_writing",
     "is_backup",
     "link_warning",
     "list_files",
+    "meant_by",
     "names_alone",
     "not_text",
     "packing_for",
@@ -60,9 +71,11 @@ __all__ = [
     "rename_all",
     "report_writer",
     "save_copy",
+    "save_file",
     "save_over_original",
     "substitute",
     "tally",
     "treat_all",
+    "undoing",
     "with_stand_ins",
 ]  # fmt: skip

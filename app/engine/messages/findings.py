@@ -14,5 +14,6 @@ MORE = Message(
 
 NAME_SHOULD_BE = Message("This name should be “{name}”. {story}.")
 NAME_MAY_BE = Message("This name may be “{name}”, but that is too doubtful to act on.")
+SPLIT_BY_A_MAC = Message("A Mac split its letters into their parts")
 NAME_TAKEN = Message("{path} keeps its name, because “{name}” is taken.")
 CANNOT_RENAME = Message("{path} cannot be renamed: {cause}")

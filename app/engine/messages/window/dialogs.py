@@ -49,10 +49,6 @@ CHECKING = Message("Checking every character…")
 ALL_FIT = Message("✓ Every character fits.")
 SOME_DO_NOT_FIT = Message("Not everything fits: {cause}. Click one to see it in its place.")
 EDIT_SUBSTITUTES = Message("Double-click a substitute to change it.")
-NEEDS_SUBSTITUTE = Message(
-    "{count:,} character has no substitute that fits: double-click its last cell to type one.",
-    "{count:,} characters have no substitute that fits: double-click their last cells to type some.",
-)
 LOSSES = Message("What would be lost")
 TIMES = Message("Times")
 FIRST_LINE = Message("First on line")

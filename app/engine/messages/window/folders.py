@@ -56,13 +56,11 @@ ONLY_LISTED = Message(
 WITH_RECIPE = Message("The recipe {name} is applied to each file.")
 WRITE_COPIES = Message("Write Copies…")
 REPLACE_ORIGINALS = Message("Replace Originals…")
-OPEN_FOLDER = Message("Open Folder")
 RELOAD = Message("Reload")
 CHOOSE_FOLDER = Message("Folder for the Copies")
 
 STILL_WRITING = Message("The copies are still being written.")
 STOP_WRITING = Message("Stop Writing")
-CHOICES_UNSAVED = Message("Your choices for the files in {title} have not been saved.")
 DISCARD = Message("Discard Them")
 NAMES_TAKEN = Message(
     "That folder already has {count:,} file of these names.",
@@ -71,7 +69,9 @@ NAMES_TAKEN = Message(
 REPLACE = Message("Replace")
 IS_THE_SOURCE = Message("That is where the originals are, and the copies have the same names.")
 REPLACE_THEM = Message("Replace the originals that need a change?")
-BACKUPS = Message("Each one that changes is kept beside the new file, with .bak added to its name.")
+BACKUPS = Message(
+    "Each one that changes is kept beside the new file, with .bak added to its name. Undo puts it back."
+)
 REPLACE_WITH_BACKUPS = Message("Replace and Keep Backups")
 ANOTHER_FOLDER = Message("Choose Another Folder…")
 

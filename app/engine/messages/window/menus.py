@@ -15,6 +15,7 @@ EXPORT = Message("&Export…")
 SAVE_REPORT = Message("Save L&ist of Changes…")
 SAVE_RECIPE = Message("Save Reci&pe…")
 APPLY_RECIPE = Message("&Apply Recipe…")
+RECENT_RECIPES = Message("Apply Rece&nt Recipe")
 CLOSE = Message("&Close")
 QUIT = Message("&Quit")
 

@@ -65,5 +65,4 @@ REPLACED = Message(
 NO_MATCH = Message("Found no “{text}”.")
 STILL_SAVING = Message("A copy of {name} is still being saved.")
 STOP_SAVING = Message("Stop Saving")
-CHOICES_UNSAVED = Message("Your corrections and choices for {name} have not been saved.")
 DISCARD = Message("Discard Them")

@@ -1,0 +1,75 @@
+"""Writes one copy, and makes its receipt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mojiscope.engine.doors.running import Progress
+from mojiscope.engine.doors.viewing import FileSource
+from mojiscope.engine.doors.writing import (
+    ContainerExport,
+    Export,
+    KeptChanges,
+    Packing,
+    Row,
+    changes_of,
+    changes_of_parts,
+    checked_in_words,
+)
+from mojiscope.engine.messages.window import dialogs
+from mojiscope.engine.messages.window import saving as say
+from mojiscope.engine.messages.workbooks import EVERY_CELL_READ_BACK
+from mojiscope.widgets.dialogs.receipt import Receipt
+from mojiscope.widgets.dialogs.report_dialog import Report
+from mojiscope.widgets.dialogs.targets import Target
+
+
+@dataclass(frozen=True)
+class CopyWriting:
+    name: str
+    export: Export | ContainerExport
+    packing: Packing
+    target: Target
+
+    @property
+    def parts_kept(self) -> list[str]:
+        return self.export.parts_kept if isinstance(self.export, ContainerExport) else []
+
+    def write(self, progress: Progress) -> Receipt:
+        path, source = self.target.path, self.target.source
+        # The changes of a file that is written over cannot be listed afterwards.
+        kept = KeptChanges() if self.target.is_original else None
+        if kept:
+            kept.add_changes(self.name, (change for _, change in self._changes(progress)))
+        backup = self.target.write(self.packing.packed(self.export.blocks(progress), progress))
+        report = Report(
+            (lambda _: kept.rows()) if kept else self._changes,
+            path.with_name(f"{path.stem}.changes.csv"),
+            [path, source.path] if isinstance(source, FileSource) else [path],
+        )
+        sentence = say.SAVED_IN(name=path.name, folder=path.parent)
+        return Receipt(sentence, self._notes(backup), not self.parts_kept, path.parent, path, report)
+
+    def _changes(self, progress: Progress) -> Iterator[Row]:
+        export = self.export
+        found = (
+            changes_of(export, progress) if isinstance(export, Export) else changes_of_parts(export, progress)
+        )
+        return ((self.name, change) for change in found)
+
+    def _notes(self, backup: Path | None) -> list[str]:
+        export, repaired = self.export, self.export.checked.values
+        notes = checked_in_words(export.checked)
+        if self.packing.workbook:
+            notes = [EVERY_CELL_READ_BACK()] + [say.CELLS_DIFFER(repaired)] * bool(repaired)
+        elif not notes and isinstance(export, Export) and _loses_nothing(export):
+            notes = [say.TEXT_CHECKED()]
+        if backup:
+            notes.append(dialogs.BACKUP_KEPT(name=backup.name))
+        elif isinstance(self.target.source, FileSource):
+            notes.append(say.ORIGINAL_UNTOUCHED())
+        return [*notes, *export.corrections_in_words]
+
+
+def _loses_nothing(export: Export) -> bool:
+    return export.options.on_loss == "stop" and export.options.last_resort is None
