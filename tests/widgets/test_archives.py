@@ -35,7 +35,7 @@ def test_it_is_extracted_with_its_repaired_names(user):
     user.click(bar.names_only)
     user.click(bar.extract_button)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {NAME: OLD}
-    assert bar.open_button.isVisible()
+    assert f"extracted into {folder}" in user.receipt
 
 
 def test_an_xls_workbook_is_saved_as_xlsx_with_a_word_on_what_stays_behind(user):

@@ -15,6 +15,8 @@ from mojiscope.engine.doors.writing import (
     changes_of,
     changes_of_parts,
     checked_in_words,
+    saved_beside,
+    saved_in_place,
 )
 from mojiscope.engine.messages.window import dialogs
 from mojiscope.engine.messages.window import saving as say
@@ -41,14 +43,29 @@ class CopyWriting:
         kept = KeptChanges() if self.target.is_original else None
         if kept:
             kept.add_changes(self.name, (change for _, change in self._changes(progress)))
-        backup = self.target.write(self.packing.packed(self.export.blocks(progress), progress))
+        backup, told = self._with_sisters(progress)
         report = Report(
             (lambda _: kept.rows()) if kept else self._changes,
             path.with_name(f"{path.stem}.changes.csv"),
             [path, source.path] if isinstance(source, FileSource) else [path],
         )
         sentence = say.SAVED_IN(name=path.name, folder=path.parent)
-        return Receipt(sentence, self._notes(backup), not self.parts_kept, path.parent, path, report)
+        return Receipt(
+            sentence, [*self._notes(backup), *told], not self.parts_kept, path.parent, path, report
+        )
+
+    def _with_sisters(self, progress: Progress) -> tuple[Path | None, list[str]]:
+        """Gives the backup, and notes on the files that go with the copy, such as a shapefile's."""
+        export, target = self.export, self.target
+        blocks = self.packing.packed(export.blocks(progress), progress)
+        if isinstance(export, Export):
+            return target.write(blocks), []
+        sisters, source = export.sisters(target.path, progress), export.container.source
+        if target.is_original:
+            with saved_in_place(sisters, source, keep_backups=True, replace_links=False) as (told, _):
+                return target.write(blocks), told
+        with saved_beside(sisters, source, target.replaces) as told:
+            return target.write(blocks), told
 
     def _changes(self, progress: Progress) -> Iterator[Row]:
         export = self.export

@@ -262,7 +262,9 @@ class Saver(QObject):
         )
         return original.with_name(f"{original.name.removesuffix(suffix)}.{form}{new}")
 
-    def _save_scripts(self, database: LiveDatabase, export: ContainerExport, then: Callable[[], object]) -> None:
+    def _save_scripts(
+        self, database: LiveDatabase, export: ContainerExport, then: Callable[[], object]
+    ) -> None:
         recipes = {document: document.recipe for document in self._documents}
 
         def done(path: Path, told: str) -> None:

@@ -370,7 +370,9 @@ class Workspace(QMainWindow):
         self._openers[view] = self._openers[inspector]
         self._add(view, inspector)
 
-    def _show_database(self, database: "LiveDatabase", in_place_of: "Tab | None" = None, old: "PackageView | None" = None) -> None:
+    def _show_database(
+        self, database: "LiveDatabase", in_place_of: "Tab | None" = None, old: "PackageView | None" = None
+    ) -> None:
         from mojiscope.widgets.dialogs.scripts import stem_for
         from mojiscope.widgets.state.package import Package
         from mojiscope.widgets.tabs.package_view import PackageView

@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mojiscope.engine.doors.writing import ExportOptions, Extracted, extract
 from mojiscope.engine.messages.window import archives as say
-from mojiscope.engine.messages.window import notices
-from mojiscope.widgets.common.parts import ask, button, label, row, show_folder, tick_box
-from mojiscope.widgets.dialogs.targets import tell_failure
+from mojiscope.widgets.common.parts import button, label, row, tick_box
+from mojiscope.widgets.dialogs.receipt import Receipt
+from mojiscope.widgets.dialogs.targets import free_name, tell_failure
 from mojiscope.widgets.state.package import Package
-
-_MOST_TOLD = 5
 
 
 class ArchiveBar(QWidget):
@@ -21,18 +19,16 @@ class ArchiveBar(QWidget):
 
     def __init__(self, package: Package) -> None:
         super().__init__()
-        self._package, self._extracted_to = package, Path()
+        self._package = package
         self.sentence = label(wrap=True)
         self.names_only = tick_box(say.NAMES_ONLY(), package.set_names_only)
         self.extract_button = button(say.EXTRACT(), lambda: package.when_checked(self._extract))
-        self.open_button = button(notices.OPEN_FOLDER(), lambda: show_folder(self._extracted_to))
-        controls = self.names_only, self.open_button, self.extract_button
+        controls = self.names_only, self.extract_button
         layout = row(self.sentence, *controls, spacing=12, grow=self.sentence)
         layout.setContentsMargins(10, 2, 10, 4)
         self.setLayout(layout)
         parts = package.container.parts
         self.names_only.setVisible({part.is_names for part in parts} == {True, False})
-        self.open_button.hide()
         package.changed.connect(self._refresh)
         self._refresh()
 
@@ -47,9 +43,9 @@ class ArchiveBar(QWidget):
     def _extract(self) -> None:
         package = self._package
         original = package.path or Path.home() / package.name
-        suggestion = original.with_name(original.stem.removesuffix(".tar"))
+        suggestion = free_name(original.parent, original.stem.removesuffix(".tar"))
         name, _ = QFileDialog.getSaveFileName(
-            self, say.EXTRACT_INTO(), str(_free(suggestion)), options=QFileDialog.Option.DontConfirmOverwrite
+            self, say.EXTRACT_INTO(), str(suggestion), options=QFileDialog.Option.DontConfirmOverwrite
         )
         if not name:
             return
@@ -62,16 +58,4 @@ class ArchiveBar(QWidget):
         )
 
     def _tell(self, folder: Path, found: Extracted) -> None:
-        self._extracted_to, told = folder, say.EXTRACTED(found.files, path=folder)
-        self.open_button.show()
-        self.said.emit(told)
-        if found.notes:
-            more = ["…"] * (len(found.notes) > _MOST_TOLD)
-            ask(self, told, detail=" ".join([*found.notes[:_MOST_TOLD], *more]))
-
-
-def _free(folder: Path) -> Path:
-    number, path = 1, folder
-    while path.exists():
-        path = folder.with_name(f"{folder.name} ({(number := number + 1)})")
-    return path
+        self.said.emit(Receipt(say.EXTRACTED(found.files, path=folder), found.notes, not found.notes, folder))

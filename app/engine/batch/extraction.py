@@ -15,6 +15,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePath
 
+from mojiscope.engine.charsets.split_letters import joined
 from mojiscope.engine.containers.archive import Member, Sort
 from mojiscope.engine.containers.container import ContainerError, is_utf8
 from mojiscope.engine.containers.export import ContainerExport
@@ -149,13 +150,13 @@ class _Extraction:
 
 def _steps(name: str) -> _Steps:
     """Old archivers on Windows part them with backslashes."""
-    return tuple(step for step in re.split(r"[/\\]", name) if step not in ("", ".", ".."))
+    return tuple(step for step in re.split(r"[/\\]", joined(name)) if step not in ("", ".", ".."))
 
 
 def _resolved(folder: Iterable[str], target: str) -> _Steps | None:
     """None where it leads out."""
     steps = list(folder)
-    for step in target.split("/"):
+    for step in joined(target).split("/"):
         if target.startswith("/") or (step == ".." and not steps):
             return None
         if step == "..":

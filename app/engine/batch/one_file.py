@@ -234,9 +234,12 @@ class _Treatment:
                 return replace(outcome, status=Status.HELD, reason=warning, is_linked=True, diff=b"")
             notes += [warning] if warning else []
             if not plan.dry_run:
-                with saved_in_place(sisters, source, plan.backup, plan.replace) as told:
+                with saved_in_place(sisters, source, plan.backup, plan.replace) as (told, backups):
                     backup = save_over_original(source, export.blocks(self.progress), plan.backup)
                 notes += [*told, say.BACKUP_KEPT(path=backup)] if backup else told
+                if backup and plan.can_undo:
+                    replaced = Replaced.of(source.path, backups | {source.path: backup})
+                    outcome = replace(outcome, replaced=replaced)
         return replace(
             outcome,
             status=Status.CONVERTED if blocks.differs else Status.UNCHANGED,

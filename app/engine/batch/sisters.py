@@ -45,9 +45,9 @@ def saved_beside(
 @contextmanager
 def saved_in_place(
     sisters: Sequence[Sister], model: Source, keep_backups: bool, replace_links: bool
-) -> Iterator[list[str]]:
-    """The same, over the originals."""
-    changed, backups = list(filter(is_changed, sisters)), list[Path]()
+) -> Iterator[tuple[list[str], dict[Path, Path | None]]]:
+    """The same, over the originals. It also gives each one's backup, or None for a new file."""
+    changed, backups = list(filter(is_changed, sisters)), dict[Path, Path | None]()
     for original, target, _ in changed:
         if original and not replace_links and (warning := link_warning(original)):
             raise NoRightCopyError(files.ABOUT_FILE(path=target.name, remark=warning))
@@ -56,13 +56,14 @@ def saved_in_place(
             assert copy
             if not isinstance(original, FileSource):
                 save_copy(model, raw_blocks(copy), target)
+                backups[target] = None
                 undo.callback(target.unlink)
             elif backup := save_over_original(original, raw_blocks(copy)):
-                backups.append(backup)
+                backups[target] = backup
                 undo.callback(backup.replace, os.path.realpath(target))
-        yield _saved(changed)
+        yield _saved(changed), backups
         undo.pop_all()
-    for backup in () if keep_backups else backups:
+    for backup in () if keep_backups else filter(None, backups.values()):
         backup.unlink()
 
 

@@ -1,7 +1,7 @@
 """Puts an original back from its backup, unless that would lose anything."""
 
 import hashlib
-import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,35 +10,39 @@ from mojiscope.engine.messages import files as say
 
 @dataclass(frozen=True)
 class Replaced:
+    """A file, with any that were written along with it. All are put back, or none."""
+
     path: Path
-    backup: Path
-    digests: tuple[bytes, bytes]
-    """Of both, as they were left. Sizes and times can stay the same through a change."""
+    backups: Mapping[Path, Path | None]
+    """None for a file that is new."""
+    digests: Mapping[Path, bytes]
+    """Of the files and the backups, as they were left. Sizes and times can stay the same through a change."""
 
     @classmethod
-    def of(cls, path: Path, backup: Path) -> "Replaced":
-        return cls(path, backup, (_digest(path), _digest(backup)))
+    def of(cls, path: Path, backups: Mapping[Path, Path | None]) -> "Replaced":
+        return cls(
+            path, backups, {file: _digest(file) for file in filter(None, [*backups.values(), *backups])}
+        )
 
     def undo(self) -> str | None:
         """Returns why not, if it cannot be done."""
         try:
-            stamp = _stamp(self.path)
-            if self.backup.is_symlink() or _digest(self.backup) != self.digests[1]:
-                return say.BACKUP_CHANGED(name=self.path.name, backup=self.backup.name)
-            is_as_left = not self.path.is_symlink() and _digest(self.path) == self.digests[0]
-            if not is_as_left or _stamp(self.path) != stamp:
-                return say.CHANGED_SINCE(name=self.path.name, backup=self.backup.name)
-            self.backup.replace(self.path)
+            for file, digest in self.digests.items():
+                if file.is_symlink() or not digest or _digest(file) != digest:
+                    return say.CHANGED_SINCE(name=self.path.name, changed=file.name)
+            for file, backup in self.backups.items():
+                if backup:
+                    backup.replace(file)
+                else:
+                    file.unlink()
         except OSError as error:
             return say.CANNOT_PUT_BACK(name=self.path.name, cause=error.strerror)
         return None
 
 
 def _digest(path: Path) -> bytes:
+    """Empty if it is written to meanwhile."""
+    before = path.stat().st_mtime_ns
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "blake2b").digest()
-
-
-def _stamp(path: Path) -> tuple[int, int, int]:
-    status = os.lstat(path)
-    return status.st_ino, status.st_size, status.st_mtime_ns
+        digest = hashlib.file_digest(file, "blake2b").digest()
+    return digest if path.stat().st_mtime_ns == before else b""

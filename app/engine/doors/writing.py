@@ -6,6 +6,7 @@ from mojiscope.engine.batch.folders import Entry, is_backup, list_files
 from mojiscope.engine.batch.names import Renaming, propose_names, rename_all, undoing
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
 from mojiscope.engine.batch.report_file import KeptChanges, check_unused
+from mojiscope.engine.batch.sisters import saved_beside, saved_in_place
 from mojiscope.engine.batch.suffixes import Packing, packing_for
 from mojiscope.engine.batch.treatment import treat_all
 from mojiscope.engine.batch.undoing import Replaced
@@ -73,6 +74,8 @@ __all__ = [
     "save_copy",
     "save_file",
     "save_over_original",
+    "saved_beside",
+    "saved_in_place",
     "substitute",
     "tally",
     "treat_all",
