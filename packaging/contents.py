@@ -19,6 +19,8 @@ UNUSED_MODULES = [
     # The program opens no connection.
     "ssl", "_ssl", "_hashlib", "PySide6.QtNetwork",
 ]  # fmt: skip
+ON_DEMAND = ["xlrd", "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"]
+"""They are imported by name, which PyInstaller cannot see."""
 _PLUGINS = re.compile(
     r"(platforms/(lib)?q(windows|cocoa|xcb|wayland|offscreen)|iconengines/|imageformats/(lib)?qsvg|styles/"
     r"|platforminputcontexts/lib(compose|ibus)|platformthemes/|wayland-(decoration|shell))"

@@ -13,7 +13,11 @@ import notices
 work = Path(workpath)
 analysis = Analysis(
     ["launcher.py"],
-    hiddenimports=[*collect_submodules("mojiscope", contents.is_run), *collect_submodules("mutagen")],
+    hiddenimports=[
+        *collect_submodules("mojiscope", contents.is_run),
+        *collect_submodules("mutagen"),
+        *contents.ON_DEMAND,
+    ],
     datas=[
         *collect_data_files("mojiscope.resources"),
         *collect_data_files("mojiscope.manual"),

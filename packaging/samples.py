@@ -132,6 +132,13 @@ def pdf(text: str) -> bytes:
     ).encode()
 
 
+def xls(text: str) -> bytes:
+    """A sheet of one cell, as Excel 3 wrote it. Apart from the others, since its copy is no xls file."""
+    cell = struct.pack("<4H", 0, 0, 0, len(text)) + text.encode("cp1252")
+    records = [(0x209, b"\0\0\x10\0\0\0"), (0x204, cell), (0xA, b"")]
+    return b"".join(struct.pack("<HH", kind, len(data)) + data for kind, data in records)
+
+
 def unpacked(data: bytes) -> object:
     """What a file holds, however it was compressed."""
     if data.startswith(b"PK"):

@@ -8,7 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from samples import GARBLED, TEXT, pdf, samples, unpacked
+from samples import GARBLED, TEXT, pdf, samples, unpacked, xls
 
 from mojiscope.engine.batch.treatment import WORTH_A_POOL
 from mojiscope.engine.messages.locales import LOCALES, speak
@@ -69,6 +69,8 @@ def formats(program: Program) -> None:
         assert unpacked(copy) == unpacked(right), f"{name}: {unpacked(copy)!r}"
         assert (program.scratch / "formats" / name).read_bytes() == garbled, name
     assert program.run("fix", data=pdf(GARBLED)) == f"{TEXT}\n".encode()
+    program.run("fix", "-o", "sheet.csv", data=xls(GARBLED))
+    assert (program.scratch / "sheet.csv").read_bytes() == f"{TEXT}\r\n".encode()
 
 
 def workers(program: Program) -> None:

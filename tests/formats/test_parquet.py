@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyarrow.parquet import encryption
 from texts import FRENCH, GERMAN, RUSSIAN, misread
 
 from mojiscope.engine.containers.export import ContainerExport
@@ -106,6 +107,18 @@ def test_what_cannot_be_read_gets_a_clear_error(fix, run, monkeypatch):
     assert "end its name in .parquet" in run("fix", "a.parquet", "-o", "b.csv").stderr
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     assert (fix("a.parquet", whole, status=1), "pip install" in fix.said) == (None, True)
+
+
+def test_an_encrypted_column_under_a_plain_footer_is_refused(fix):
+    class Keys(encryption.KmsClient):
+        def wrap_key(self, key, name):
+            return key.hex()
+
+    wanted = encryption.EncryptionConfiguration("footer", column_keys={"key": ["id"]}, plaintext_footer=True)
+    factory = encryption.CryptoFactory(lambda _: Keys())
+    locked = factory.file_encryption_properties(encryption.KmsConnectionConfig(), wanted)
+    assert fix("a.parquet", written(people(misread), encryption_properties=locked), status=1) is None
+    assert "is encrypted" in fix.said
 
 
 def test_a_copy_with_another_number_is_held(fix, monkeypatch):

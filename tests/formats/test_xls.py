@@ -75,9 +75,9 @@ def test_it_is_never_written_as_xls(fix, run):
     assert fix("b.xls", sound := written(str)) == sound
 
 
-@pytest.mark.parametrize("code_page", [1251, 1252])
-def test_an_older_ones_code_page_is_found_from_its_text(run, code_page):
-    Path("a.xls").write_bytes(old_sheet(RUSSIAN.encode("cp1251"), code_page))
+@pytest.mark.parametrize(("code_page", "codec"), [(1251, "cp1251"), (1252, "cp1251"), (1252, "utf-8")])
+def test_an_older_ones_code_page_is_found_from_its_text(run, code_page, codec):
+    Path("a.xls").write_bytes(old_sheet(RUSSIAN.encode(codec), code_page))
     run("fix", "a.xls", "-o", "b.xlsx")
     assert openpyxl.load_workbook("b.xlsx").active["A2"].value == RUSSIAN
 

@@ -20,6 +20,8 @@ def opened(user):
 def test_it_says_that_members_change_and_can_repair_names_alone(user):
     bar = opened(user)
     assert "also changes the text in 1 file inside" in bar.sentence.text()
+    model = user.window.tab.model
+    assert model.index(1, 0).data() == NAME
     user.click(bar.names_only)
     assert "stay exactly as they are" in bar.sentence.text()
     names = user.picks("names.zip")

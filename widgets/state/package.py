@@ -18,7 +18,7 @@ from mojiscope.engine.doors.deciding import (
 )
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import Container, Diagnosis, Hints, Part, SourceError, Verdict, is_whole
-from mojiscope.engine.doors.writing import ContainerExport, ExportOptions, names_alone
+from mojiscope.engine.doors.writing import ContainerExport, ExportOptions, names_alone, steps_as_read
 from mojiscope.engine.messages.message import in_english
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.work import Work
@@ -64,6 +64,7 @@ class Package(QObject):
         self.found: dict[Part, Found] = {}
         self.documents: dict[Part, Document] = {}
         self._whole, self._all_found = container, dict[Part, Found]()
+        self._steps: dict[str, str] = {}
         self._start_examining()
 
     @property
@@ -100,6 +101,13 @@ class Package(QObject):
             ):
                 left[part] = False
         return sum(left.values())
+
+    def name_of(self, part: Part) -> str:
+        """A member is listed under its repaired name, since its own may have no readable letter."""
+        member = part.member if part.member and part.name.startswith(part.member) else ""
+        return "/".join(self._steps.get(step, step) for step in member.split("/")) + part.name.removeprefix(
+            member
+        )
 
     def repairs_in(self, part: Part) -> int:
         document, found = self.documents.get(part), self.found.get(part, Found(None))
@@ -197,10 +205,14 @@ class Package(QObject):
         self.work.start("examine", self._examine, self._keep, say.CHECKING())
 
     def _examine(self, progress: Progress) -> dict[Part, Found]:
-        return {
-            part: Found.of(found)
-            for part, _, found, *_ in ContainerExport(self.container, self.hints, None).treated(progress)
-        }
+        found = {}
+        for part, source, diagnosis, *_ in ContainerExport(self.container, self.hints, None).treated(
+            progress
+        ):
+            found[part] = Found.of(diagnosis)
+            if part.is_names and diagnosis and diagnosis.has_text:
+                self._steps |= steps_as_read(source, diagnosis.best)
+        return found
 
     def _keep(self, found: dict[Part, Found]) -> None:
         self._all_found |= found

@@ -34,7 +34,7 @@ class PackageView(QWidget):
         self.followed_for: tuple[Batch, BatchRow] | None = None
         self._look, self._is_first_choice = (0, True), True
         self.model = TableModel[Part](
-            self, [Column(say.PART, lambda each: each.name), Column(folders.VERDICT, self._verdict)]
+            self, [Column(say.PART, package.name_of), Column(folders.VERDICT, self._verdict)]
         )
         self.table = table(say.PARTS(), self.model)
         self.table.horizontalHeader().setStretchLastSection(False)

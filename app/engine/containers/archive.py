@@ -13,6 +13,7 @@ from mojiscope.engine.containers.member_names import Repairs
 from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import archives
 from mojiscope.engine.messages import containers as say
+from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source
 
 HEAD = 8192
@@ -92,6 +93,13 @@ class Archive(Container):
         }
 
 
+def steps_as_read(names: Source, reading: Reading) -> dict[str, str]:
+    """Each line of a part that lists names, spelt as in its members' parts, and its repair."""
+    olds = names.read(0, names.size).decode(errors="surrogateescape").split("\n")
+    news = "".join(chunk.text for chunk in reading.chunks(names)).split("\n")
+    return dict(zip(olds, news, strict=True)) if len(olds) == len(news) else {}
+
+
 def names_alone(container: Container | None, source: Source) -> Container:
     """The same file, with no parts but its members' names. Any other file is left with none."""
     if container:
@@ -101,6 +109,7 @@ def names_alone(container: Container | None, source: Source) -> Container:
     else:
         narrowed = Container(source)
         narrowed.title = archives.FILE
-    if not narrowed.holds_files:
-        narrowed.remarks = [archives.NO_ARCHIVE()]
+    narrowed.remarks = (
+        [*narrowed.remarks, archives.ONLY_NAMES()] if narrowed.holds_files else [archives.NO_ARCHIVE()]
+    )
     return narrowed

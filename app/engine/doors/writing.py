@@ -12,7 +12,7 @@ from mojiscope.engine.batch.treatment import treat_all
 from mojiscope.engine.batch.undoing import Replaced
 from mojiscope.engine.charsets.catalogue import for_writing
 from mojiscope.engine.charsets.typed_names import meant_by
-from mojiscope.engine.containers.archive import names_alone
+from mojiscope.engine.containers.archive import names_alone, steps_as_read
 from mojiscope.engine.containers.compression import compression_named
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.output.export import Export
@@ -76,6 +76,7 @@ __all__ = [
     "save_over_original",
     "saved_beside",
     "saved_in_place",
+    "steps_as_read",
     "substitute",
     "tally",
     "treat_all",

@@ -21,6 +21,7 @@ SPARSE_MEMBERS = Message(
 IN_A_SERIES = Message(
     "This tar archive is one of a series of backups or volumes, and the others would not fit a repaired one."
 )
+ONLY_NAMES = Message("Only the names of its members are examined.")
 NO_ARCHIVE = Message("Only names are repaired, and this is no archive, so its contents stay as they are.")
 
 IS_ENCRYPTED = Message(

@@ -54,6 +54,8 @@ class Parquet(Tables):
                 file.schema_arrow,
             )
             self.check_expansion(source.size, sum(group.total_byte_size for group in layout.groups_of(file)))
+            # Asking about an encrypted column would end the process, where reading it only raises.
+            next(layout.batches(file, 1), None)
         if len(set(fields.names)) < len(fields):
             raise self.damaged(containers.NAME_TWICE())
         self._groups = self._grouped(

@@ -16,6 +16,8 @@ from mojiscope.engine.text.source import BLOCK, Source
 _MOST_ROWS, _BATCH_BYTES = 8192, 4 << 20
 _LARGEST_GROUP = 64 << 20
 """A row group is written whole, so one that takes more memory than this becomes several."""
+_CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "LZ4"}
+"""pyarrow reads Hadoop's old LZ4, but has no name for it."""
 _HOW_WRITTEN = ("is_from_converted_type", "force_set_converted_type")
 
 
@@ -108,7 +110,7 @@ def check_like(file: Any, copy: Any, size: int) -> None:
 def _options(file: Any) -> dict[str, object]:
     columns, first = _columns(file), next(iter(groups_of(file)), None)
     chunks = [first.column(at) for at in range(first.num_columns)] if first else []
-    codecs = {chunk.path_in_schema: chunk.compression.replace("UNCOMPRESSED", "NONE") for chunk in chunks}
+    codecs = {chunk.path_in_schema: _CODECS.get(chunk.compression, chunk.compression) for chunk in chunks}
     order = first.sorting_columns if first else ()
     is_in_order = order and all(columns[key.column_index].physical_type != "BYTE_ARRAY" for key in order)
     times = (_declared(column) for column in columns if column.logical_type.type == "TIME")

@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
 from typing import Any, Self
 
@@ -55,6 +56,7 @@ class Xls(Tables):
         super().__init__(source)
         self.obstacle, self.remarks = say.NO_XLS_COPY(), [say.ONLY_VALUES()]
         self._label = xls_cells.label_of(book)
+        self._declared = encoding_labelled(self._label) or UTF_8
         self._target, self._options = PurePath(self.copy_suffix), ExportOptions()
         self._grids: dict[int, tuple[Table, Row]] = {}
         """The sheets that have any values, by their numbers, each with its first row."""
@@ -64,7 +66,9 @@ class Xls(Tables):
             for first in xls_cells.rows_of(sheet, range(min(1, height)), width):
                 columns = [value if isinstance(value, bytes) else shown(value) for value in first]
                 rows = partial(xls_cells.rows_of, sheet, range(1, height), width)
-                name = self._decoded(names[number][0])
+                name = (
+                    sheet.name if self._label is None else self._declared.decode(sheet.name.encode("latin-1"))
+                )
                 table = Table(name, columns, rows, height, label=self._label, can_rename=True)
                 self._grids[number] = table, first
                 self.add(table, progress, containers.SHEET(name=name))
@@ -108,7 +112,7 @@ class Xls(Tables):
             return iter(())
 
         def texts() -> Iterator[list[str]]:
-            return ([self._decoded(value) for value in row] for row in self._rows(number, changes))
+            return (list(map(_text, row)) for row in self._rows(number, changes))
 
         sheet = Spool().add(_csv_blocks(texts()), AS_TEXT)
         if any(a != b for a, b in zip(texts(), cells_in(sheet, self._names), strict=True)):
@@ -131,26 +135,29 @@ class Xls(Tables):
     def _new_names(self, changes: Changes) -> list[str]:
         is_listed = self._has_foreign_names
         rows = (row.values for row in changes.all_rows(self._names)) if is_listed else self._names.rows()
-        return [self._decoded(name) for (name,) in rows]
+        return [str(name) for (name,) in self._in_unicode(rows, self._names, changes)]
 
     def _rows(self, number: int, changes: Changes) -> Iterator[Row]:
         if number in self._grids:
             table, first = self._grids[number]
             headings = changes.names(table)
-            yield [headings.get(at, value) for at, value in enumerate(first)]
-            yield from (row.values for row in changes.all_rows(table))
+            first = [headings.get(at, value) for at, value in enumerate(first)]
+            rows = chain([first], (row.values for row in changes.all_rows(table)))
+            yield from self._in_unicode(rows, table, changes)
+
+    def _in_unicode(self, rows: Iterable[Row], table: Table, changes: Changes) -> Iterator[Row]:
+        """Bytes that a table's repair leaves are UTF-8. With no repair, they are read as Excel reads them."""
+        encoding = UTF_8 if table in changes.tables else self._declared
+        for row in rows:
+            yield [encoding.decode(value) if isinstance(value, bytes) else value for value in row]
 
     def _cells(self, number: int, changes: Changes) -> Iterator[list[Cell]]:
         for row in self._rows(number, changes):
-            yield [
-                value.cell if isinstance(value, xls_cells.Value) else self._decoded(value) for value in row
-            ]
+            yield [value.cell if isinstance(value, xls_cells.Value) else _text(value) for value in row]
 
-    def _decoded(self, value: object) -> str:
-        """Bytes that got no repair are read as Excel would read them."""
-        if isinstance(value, bytes):
-            return (encoding_labelled(self._label) or UTF_8).decode(value)
-        return "" if value is None else str(value)
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value)
 
 
 def _csv_blocks(rows: Iterator[list[str]]) -> Iterator[bytes]:
