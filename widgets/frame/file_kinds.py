@@ -13,12 +13,12 @@ class FileKind(NamedTuple):
 
 
 KINDS = [
-    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm ods"),
-    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf"),
+    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm ods xls parquet"),
+    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf epub"),
     FileKind(say.TEXTS, say.TEXT_EXAMPLES, "txt log srt vtt html htm json xml md"),
     FileKind(say.MAIL, say.MAIL_EXAMPLES, "eml mbox vcf ics"),
     FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql"),
-    FileKind(say.ARCHIVES, say.ARCHIVE_EXAMPLES, "zip gz"),
+    FileKind(say.ARCHIVES, say.ARCHIVE_EXAMPLES, "zip tar gz tgz bz2 tbz2 xz txz zst"),
 ]
 
 

@@ -14,7 +14,7 @@ from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import BLOCK, Source
 
 _MOST_ROWS, _BATCH_BYTES = 8192, 4 << 20
-_LARGEST_GROUP = 64 << 20
+_LARGEST_GROUP = 32 << 20
 """A row group is written whole, so one that takes more memory than this becomes several."""
 _CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "LZ4"}
 """pyarrow reads Hadoop's old LZ4, but has no name for it."""
