@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-import pyarrow
-from duckdb import DuckDBPyConnection, list_type
-from duckdb.func import FunctionNullHandling, PythonUDFType
-from duckdb.sqltypes import BLOB, BOOLEAN, DOUBLE, VARCHAR, DuckDBPyType
+try:
+    import pyarrow
+    from duckdb import DuckDBPyConnection, list_type
+    from duckdb.func import FunctionNullHandling, PythonUDFType
+    from duckdb.sqltypes import BLOB, BOOLEAN, DOUBLE, VARCHAR, DuckDBPyType
+except ModuleNotFoundError as error:
+    error.add_note("mojiscope.sql needs the extra `sql`: pip install duckdb pyarrow")
+    raise
 
 from mojiscope import columns, functions, mojibake
 

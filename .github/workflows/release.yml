@@ -18,8 +18,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build needs a C library at least as new as its builder's, so the builder is an old one.
-        os: [windows-latest, macos-latest, ubuntu-22.04]
+        # A Linux build needs a C library at least as new as its builder's, so the builder is the oldest on offer.
+        os: [windows-latest, macos-latest, ubuntu-24.04]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -65,14 +65,14 @@ jobs:
           if ($LASTEXITCODE) { exit $LASTEXITCODE }
           Start-Process "$folder\uninstall.exe" /S -Wait
           if (Test-Path $folder) { throw "The uninstaller left files behind." }
-      - name: Build the wheel and the source archive
+      - name: Build the wheels and the source archives
         if: runner.os == 'Linux'
-        run: python -m uv build
+        run: python -m uv build && python -m uv build packaging/headless --out-dir dist
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ runner.os }}
-          path: dist/mojiscope-*
+          path: dist/mojiscope*
           if-no-files-found: error
 
   draft:
@@ -82,7 +82,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft the release
@@ -90,7 +90,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum mojiscope-* > SHA256SUMS
+          sha256sum mojiscope* > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "mojiscope ${GITHUB_REF_NAME#v}" \
             --notes "CHANGELOG.md has the changes, and docs/installing.md says which file to take." \
-            mojiscope-* SHA256SUMS
+            mojiscope* SHA256SUMS

@@ -336,4 +336,4 @@ def test_errors_are_clear_and_quote_no_password(run, tmp_path, words, status, to
 @pytest.mark.parametrize(("product", "driver"), [("mysql", "pymysql"), ("postgresql", "psycopg")])
 def test_a_missing_driver_is_named(run, monkeypatch, product, driver):
     monkeypatch.setitem(sys.modules, driver, None)
-    assert "mojiscope[databases]" in run("detect", f"{product}://%2Fnone/d").stderr
+    assert "pip install" in run("detect", f"{product}://%2Fnone/d").stderr

@@ -40,7 +40,7 @@ class MySqlServer(Server):
 
     def __init__(self, address: Address) -> None:
         super().__init__()
-        self._driver = library("pymysql", "mojiscope[databases]")
+        self._driver = library("pymysql", "PyMySQL[rsa]")
         self._connection, self.errors = log_in(self._driver, address), self._driver.Error
 
     def read_schema(self) -> None:

@@ -39,7 +39,7 @@ class PostgreSqlServer(Server):
 
     def __init__(self, address: Address) -> None:
         super().__init__()
-        driver = library("psycopg", "mojiscope[databases]")
+        driver = library("psycopg", "psycopg[binary]")
         self.errors, self._connection = driver.Error, _log_in(driver, address)
         self._connection.read_only = True
         self._connection.isolation_level = driver.IsolationLevel.REPEATABLE_READ
