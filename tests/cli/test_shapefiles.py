@@ -124,7 +124,7 @@ def test_if_the_table_cannot_be_saved_no_sister_is(command, monkeypatch, line, c
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"texts": [*RUSSIAN, " ".join(RUSSIAN * 2)]}, "row 7 of the field NAME"),
+        ({"texts": [*RUSSIAN, " ".join(RUSSIAN * 2)]}, "cell A8 (field NAME)"),
         ({"name": "Название"}, "Название"),
     ],
 )

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mojiscope.engine.doors.connecting import LiveDatabase
 from mojiscope.engine.doors.deciding import Recipe, RecipeFile, decisions_in
 from mojiscope.engine.doors.running import Progress
-from mojiscope.engine.doors.viewing import UTF_8, Source, Verdict, with_replacements
+from mojiscope.engine.doors.viewing import UTF_8, Album, DBase, Source, Verdict, with_replacements
 from mojiscope.engine.doors.writing import (
     ContainerExport,
     ExportOptions,
@@ -33,7 +33,7 @@ from mojiscope.widgets.dialogs.export_form import OptionsDialog
 from mojiscope.widgets.dialogs.receipt import Receipt
 from mojiscope.widgets.dialogs.recipes import load_recipe, tell_misfit
 from mojiscope.widgets.dialogs.scripts import save_for_server
-from mojiscope.widgets.dialogs.targets import Target, choose_target, free_name, tell_failure
+from mojiscope.widgets.dialogs.targets import Target, choose_folder, choose_target, free_name, tell_failure
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
@@ -275,12 +275,21 @@ class Saver(QObject):
         save_for_server(self._window, database, export, self._document.work, done)
 
     def _choose_target(self, options: ExportOptions, as_workbook: bool) -> Target | None:
+        container = self._package.container if self._package else None
+        if isinstance(container, Album) and len(container.tracks) > 1:
+            return choose_folder(self._window, container, self._original)
         suggestion, filters = self._suggestion(options), ""
         if as_workbook:
             suggestion = free_name(suggestion.parent, self._original.stem.removesuffix(".csv"), ".xlsx")
             filters = f"{saving.WORKBOOK_FILES()};;{saving.MARKED_CSV_FILES()}"
         return choose_target(
-            self._window, say.SAVE_A_COPY, self._source, suggestion, not self._gives_text, filters
+            self._window,
+            say.SAVE_A_COPY,
+            self._source,
+            suggestion,
+            not self._gives_text,
+            filters,
+            isinstance(container, DBase),
         )
 
     def _writing(self, options: ExportOptions, target: Target) -> CopyWriting:

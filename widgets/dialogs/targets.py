@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mojiscope.engine.doors.viewing import BytesSource, FileSource, Source
+from mojiscope.engine.doors.viewing import Album, BytesSource, FileSource, Source
 from mojiscope.engine.doors.writing import (
     ReadBackError,
     TargetExistsError,
@@ -19,6 +19,7 @@ from mojiscope.engine.doors.writing import (
     save_copy,
     save_over_original,
 )
+from mojiscope.engine.messages import tables
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.widgets.common.parts import ask
@@ -46,6 +47,7 @@ def choose_target(
     suggestion: Path,
     may_be_original: bool,
     filters: str = "",
+    has_sisters: bool = False,
 ) -> Target | None:
     name, chosen = QFileDialog.getSaveFileName(
         parent, title(), str(suggestion), filters, options=QFileDialog.Option.DontConfirmOverwrite
@@ -55,15 +57,47 @@ def choose_target(
     path = Path(name)
     if not path.suffix and (suffix := re.search(r"\*(\.\w+)", chosen)):  # not every system's dialog adds it
         path = Path(name + suffix[1])
+    return _agreed(parent, source, path, may_be_original, tables.SISTERS_TOO() if has_sisters else "")
+
+
+def choose_folder(parent: QWidget, album: Album, original: Path) -> Target | None:
+    """For tracks, which keep their names."""
+    name = QFileDialog.getExistingDirectory(
+        parent, tables.FOLDER_FOR_TRACKS(len(album.tracks)), str(original.parent)
+    )
+    if not name:
+        return None
+    path, others = Path(name, original.name), tables.OTHER_TRACKS_TOO()
+    taken = next((track.name for track in album.tracks if os.path.lexists(Path(name, track.name))), None)
+    if taken and not os.path.lexists(path):
+        return (
+            Target(album.source, path, True)
+            if ask(parent, say.EXISTS(name=taken), say.REPLACE, detail=others)
+            else None
+        )
+    return _agreed(parent, album.source, path, True, others)
+
+
+def _agreed(
+    parent: QWidget, source: Source | None, path: Path, may_be_original: bool, others: str
+) -> Target | None:
+    """`others` tells what else is replaced with it."""
     try:
         check_target(source, path, replace=False)
     except TargetExistsError:
-        return Target(source, path, True) if ask(parent, say.EXISTS(name=path.name), say.REPLACE) else None
+        return (
+            Target(source, path, True)
+            if ask(parent, say.EXISTS(name=path.name), say.REPLACE, detail=others)
+            else None
+        )
     except OSError as error:
         if may_be_original and isinstance(error, TargetIsOriginalError):
             warning = link_warning(source) if isinstance(source, FileSource) else None
             agreed = ask(
-                parent, say.IS_ORIGINAL(name=path.name), say.REPLACE_WITH_BACKUP, detail=warning or ""
+                parent,
+                say.IS_ORIGINAL(name=path.name),
+                say.REPLACE_WITH_BACKUP,
+                detail=f"{warning or ''} {others}".strip(),
             )
             return Target(source, path, is_original=True) if agreed else None
         tell_failure(parent, error)

@@ -304,6 +304,9 @@ class Workspace(QMainWindow):
             self._say(say.NOTHING_TO_PASTE())
 
     def _open(self, path: Path) -> "Tab":
+        from mojiscope.engine.doors.viewing import with_its_text
+
+        path = with_its_text(path)
         self.preferences.recent = [path, *self.preferences.recent]
         if tab := next((tab for tab in self._all_tabs if tab.path == path), None):
             self.tabs.setCurrentWidget(tab)

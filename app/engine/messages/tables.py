@@ -18,6 +18,7 @@ SISTERS_SAVED = Message(
     "{count:,} files that go with it are saved too: {names}.",
 )
 SOUND = Message("This text is fine: there is nothing to repair.")
+SISTERS_TOO = Message("The files that go with it, such as its .cpg and .shp, are replaced where needed.")
 GOES_WITH = Message("It goes with {name}.")
 
 DBASE = Message("dBase table")
@@ -32,7 +33,7 @@ MEMOS_MISSING = Message(
     "Its memo file, {name}.dbt or {name}.fpt, is missing, so its memos cannot be converted with it."
 )
 VALUE_TOO_LONG = Message(
-    "In UTF-8, row {row:,} of the field {name} needs {width:,} bytes, and a dBase field holds {most:,}. "
+    "In UTF-8, cell {cell} (field {name}) needs {width:,} bytes, and a dBase field holds {most:,}. "
     "Shorten it in the window, or keep the table as it is and name its encoding in a .cpg file."
 )
 NAME_TOO_LONG = Message(
@@ -44,6 +45,8 @@ VARCHAR = Message("The field {name} is a Varchar of Visual FoxPro, which mojisco
 LEVEL_7 = Message("It is in the format of dBase 7, which cannot hold UTF-8. Save it as CSV, and repair that.")
 
 TRACK = Message("music file")
+FOLDER_FOR_TRACKS = Message("Choose a Folder for {count:,} Track", "Choose a Folder for {count:,} Tracks")
+OTHER_TRACKS_TOO = Message("Your answer holds for all the tracks in the table.")
 TAGS = PartName("tags")
 FRAMES_WOULD_BE_LOST = Message(
     "Its tag has entries that cannot be written back, and would be lost. Save it once in a tag editor."

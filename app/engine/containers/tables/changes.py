@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.containers.container import ContainerError
-from mojiscope.engine.containers.tables.sheet import Sheet, cells_in, is_text, shown
+from mojiscope.engine.containers.tables.sheet import Sheet, cell_at, cells_in, is_text, shown
 from mojiscope.engine.containers.tables.table import Column, Row, Table
-from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages import tables as say_of_tables
 from mojiscope.engine.text.source import Progress, Source
@@ -107,7 +106,7 @@ class Changes:
                 self._ignored.add((table, at))
             elif old != new and not (self._kept and ((table, at), old) in self._kept):
                 if not is_text(row[at]):
-                    cell = f"{column_letters(at)}{number + 2}"
+                    cell = cell_at(number, at)
                     raise ContainerError(say.NOT_A_TEXT_CELL(cell=cell, name=table.name))
                 cells[at] = new
         return cells

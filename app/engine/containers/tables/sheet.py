@@ -10,6 +10,7 @@ from mojiscope.engine.containers.container import ContainerError
 from mojiscope.engine.containers.spool import Spool, as_file
 from mojiscope.engine.containers.tables.table import Row, Table
 from mojiscope.engine.detect.diagnosis import Diagnosis
+from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.fields.locations import Location
 from mojiscope.engine.formats.data.tables import SHEET
 from mojiscope.engine.messages import containers as say
@@ -88,6 +89,11 @@ def shown(value: object) -> str:
     if value is None or isinstance(value, memoryview):
         return ""
     return text if (text := str(value)).isascii() else ""
+
+
+def cell_at(row: int, column: int) -> str:
+    """As the window names it, below the names of the columns. Both count from 0."""
+    return f"{column_letters(column)}{row + 2}"
 
 
 def is_text(value: object) -> bool:

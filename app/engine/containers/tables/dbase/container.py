@@ -12,8 +12,8 @@ from mojiscope.engine.containers.tables.dbase.labels import label_of
 from mojiscope.engine.containers.tables.dbase.memos import Memos, as_field, block_in
 from mojiscope.engine.containers.tables.dbase.records import Records
 from mojiscope.engine.containers.tables.dbase.sisters import INDEXES, MEMOS, in_case_of, sisters_of
+from mojiscope.engine.containers.tables.sheet import cell_at
 from mojiscope.engine.containers.tables.table import Row, Table
-from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.messages import containers, files
 from mojiscope.engine.messages import tables as say
 from mojiscope.engine.output.saving import SaveError
@@ -127,13 +127,13 @@ class DBase(Tables):
         for number, _, new in changes.rows(self._table):
             for at, text in new.items():
                 if at >= len(fields) or fields[at].type not in "CMV":
-                    cell = f"{column_letters(at)}{number + 2}"
+                    cell = cell_at(number, at)
                     raise ContainerError(containers.NOT_A_TEXT_CELL(cell=cell, name=self._table.name))
                 if fields[at].type == "V":
                     raise NoRightCopyError(say.VARCHAR(name=names[at].decode()))
                 if fields[at].type == "C" and (width := len(_stored(text))) > widths[at]:
                     widths[at] = width
-                    _check_width(fields[at], names[at], width, number)
+                    _check_width(fields[at], names[at], width, cell_at(number, at))
         return widths
 
     def _record(self, old: Row, new: dict[int, str], widths: list[int], memos: Memos | None) -> bytes:
@@ -154,8 +154,8 @@ def _stored(text: str) -> bytes:
     return text.encode().rstrip(b" ")
 
 
-def _check_width(field: Field, name: bytes, width: int, number: int) -> None:
+def _check_width(field: Field, name: bytes, width: int, cell: str) -> None:
     if width > field.widest:
         raise NoRightCopyError(
-            say.VALUE_TOO_LONG(row=number + 1, name=name.decode(), width=width, most=field.widest)
+            say.VALUE_TOO_LONG(cell=cell, name=name.decode(), width=width, most=field.widest)
         )
