@@ -46,6 +46,7 @@ _DECLARED = {
     "script.py": ("# coding: §\nprint('¤')\n", "cp1252", "utf-8"),
     "notes.txt": ("¤\n# vim: set fenc=§ :\n", "cp1252", "utf-8"),
     "script.rb": ("# coding: §\nputs '¤'\n", "windows-1252", "utf-8"),
+    "script.pl": ("§binmode STDOUT, ':utf8';\nprint '¤';\n", "", "use utf8;\n"),
     "paper.tex": ("\\documentclass{article}\n\\usepackage[§]{inputenc}\n¤\n", "latin1", "utf8"),
     "family.ged": ("0 HEAD\r\n1 CHAR §\r\n0 @I1@ INDI\r\n1 NOTE ¤\r\n0 TRLR\r\n", "ANSI", "UTF-8"),
     "card.vcf": ("BEGIN:VCARD\r\nVERSION:2.1\r\nNOTE;CHARSET=§:¤\r\nEND:VCARD\r\n", "ISO-8859-1", "UTF-8"),

@@ -6,6 +6,7 @@ import tempfile
 import time
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
@@ -22,7 +23,7 @@ Bitte überweisen Sie den Betrag möglichst bald.
 """
 
 
-def settle(window):
+def settle(window: MainWindow) -> None:
     quiet_since = time.monotonic()
     while time.monotonic() < quiet_since + 0.5:
         QApplication.processEvents()
@@ -31,7 +32,7 @@ def settle(window):
             quiet_since = time.monotonic()
 
 
-def shoot(window, name):
+def shoot(window: MainWindow, name: str) -> None:
     settle(window)
     picture = window.grab()
     if popup := QApplication.activePopupWidget():
@@ -41,7 +42,7 @@ def shoot(window, name):
     assert picture.save(str(IMAGES / f"{name}.png"))
 
 
-def opened(window, path):
+def opened(window: MainWindow, path: Path) -> Any:
     window.open_path(path)
     settle(window)
     return window.tab
