@@ -82,6 +82,8 @@ USUAL_LEGACY_STORY, ONE_VARIANT = 10.5, 4.5
 """For a story that only swaps letters: the price past which it is doubted; and more for one variant alone."""
 SAVED_ON_A_MAC = 1.0
 SAME_ACCIDENT_AGAIN, ANOTHER_ACCIDENT = 2.0, 3.0
+A_TABLE = 8.0
+"""That characters were swapped by a table, before the price of what it holds."""
 ANOTHER_ENCODING = 5.0
 """One more encoding in a file."""
 

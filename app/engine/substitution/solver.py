@@ -1,0 +1,105 @@
+"""Solves a substitution from its text: the language, each letter, its case, and the signs."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from mojiscope.engine.charsets.languages import LANGUAGES
+from mojiscope.engine.model.scorer import text_costs
+from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS
+from mojiscope.engine.repair.substituted import Letter, Substituted
+from mojiscope.engine.substitution.alphabets import alphabet_of, letters_of
+from mojiscope.engine.substitution.annealing import Annealer, Key
+from mojiscope.engine.substitution.polishing import ANY_DIGIT, polished
+from mojiscope.engine.text.source import Progress, no_progress
+
+_USUAL_LANGUAGES = "en de fr es it pt nl pl cs tr sv hu ro fi ru uk bg sr el he ar fa hy ka".split()
+_FOR_THE_LANGUAGE, _MOST_SYMBOLS = 1200, 160
+_OFTEN, _MOST_LETTERS = 25, 6
+_ASCII_SIGNS, _OTHER_SIGNS = f".,-'\"():?!%{ANY_DIGIT}", "’“”„«»–—\xa0"
+
+
+def solved(
+    text: str,
+    keeps_ascii: bool,
+    languages: Sequence[str] = (),
+    pins: Mapping[str, str] = {},
+    progress: Progress = no_progress,
+) -> Substituted:
+    """With `keeps_ascii`, only what is outside ASCII is unknown. `pins` are symbols that a person has read."""
+    counts = Counter(symbol for symbol in text if symbol not in " \n" and not (keeps_ascii and symbol.isascii()))
+    pins = {**_space_in(text, counts), **pins}
+    symbols = [symbol for symbol, _ in counts.most_common(_MOST_SYMBOLS) if symbol not in pins]
+    # A pinned letter may be another symbol's own character, so the unknown ones get private names.
+    names = {symbol: chr(0xF0000 + at) for at, symbol in enumerate(symbols)}
+    puzzle = text.translate(str.maketrans({**pins, **names}))
+    has_latin = keeps_ascii and _is_among_latin_letters(puzzle)
+    named = [code for code in languages if letters_of(code)]
+    key = _best_key(puzzle, [*names.values()], has_latin, named, progress)
+    choices = _choices(key, puzzle, _OTHER_SIGNS + _ASCII_SIGNS * (not keeps_ascii))
+    table = polished(puzzle, choices, key.alphabet.language, progress)
+    letters = [_as_shown(table[names[symbol]]._replace(symbol=symbol)) for symbol in symbols]
+    letters += [Letter(symbol, letter, 1.0) for symbol, letter in pins.items()]
+    return Substituted.of(letters, key.alphabet.language, text, keeps_ascii)
+
+
+def _space_in(text: str, counts: Counter[str]) -> dict[str, str]:
+    """Where the spaces were renumbered too, they are the commonest symbol."""
+    (commonest, count), *_ = [*counts.most_common(1), ("", 0)]
+    return {commonest: " "} if count > 4 * text.count(" ") and count > len(text) / 10 else {}
+
+
+def _is_among_latin_letters(puzzle: str) -> bool:
+    words = [word for word in puzzle.split() if not word.isascii()]
+    return 2 * sum(bool(re.search("[A-Za-z]", word)) for word in words) > len(words)
+
+
+def _best_key(puzzle: str, symbols: list[str], has_latin: bool, named: list[str], progress: Progress) -> Key:
+    """A short run in many languages, and then long ones in those that the best results read like."""
+    if named or has_latin:
+        languages = named or _likeliest_languages(" ".join(filter(str.isascii, puzzle.split())), 4)
+    else:
+        start = puzzle[:_FOR_THE_LANGUAGE]
+        first = Annealer(start, [symbol for symbol in symbols if symbol in start], False)
+        keys = first.keys([*map(alphabet_of, _USUAL_LANGUAGES)], 3, 24, progress)
+        languages = [*(key.alphabet.language for key in keys[:3]), *_languages_like(keys[0], start)]
+    annealer = Annealer(puzzle, symbols, has_latin)
+    keys = annealer.keys([*map(alphabet_of, dict.fromkeys(languages))], 8, 36, progress)
+    others = [] if named else [code for code in _languages_like(keys[0], puzzle) if code not in languages]
+    keys += annealer.keys([*map(alphabet_of, others)], 8, 36, progress) if others else []
+    return max(keys, key=lambda key: key.score)
+
+
+def _languages_like(key: Key, puzzle: str) -> list[str]:
+    return _likeliest_languages(puzzle.translate({ord(symbol): own[0] for symbol, own in key.letters.items()}), 2)
+
+
+def _likeliest_languages(text: str, count: int) -> list[str]:
+    costs = (text_costs([f" {text} "])[0] + COLUMN_PRICES)[: len(LANGUAGES)]
+    return [code for code in (COLUMNS[at] for at in np.argsort(costs)) if letters_of(code)][:count]
+
+
+def _choices(key: Key, puzzle: str, signs: str) -> dict[str, list[str]]:
+    """A common symbol keeps its letter. Of two that share one, the rarer starts as the capital."""
+    choices, taken = {}, set()
+    for symbol, letters in key.letters.items():
+        first, is_common = letters[0], puzzle.count(symbol) >= _OFTEN
+        likely = letters[:1] if is_common else letters[:_MOST_LETTERS]
+        cased = [cased for letter in likely.replace(" ", "") for cased in _cases(letter)]
+        own = [*signs, *cased] if first == " " else [*cased, *signs * (not is_common)]
+        choices[symbol] = [*dict.fromkeys([*_cases(first)[-1:] * (first in taken), *own])]
+        taken |= {first} - {" "}
+    return choices
+
+
+def _cases(letter: str) -> list[str]:
+    capital = letter.upper()
+    if letter == "i":
+        return [letter, capital, "İ"]
+    return [letter, capital] if len(capital) == 1 and capital != letter and letter != "ς" else [letter]
+
+
+def _as_shown(letter: Letter) -> Letter:
+    return Letter(letter.symbol, "\ufffd", 0.0) if letter.text == ANY_DIGIT else letter
