@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mojiscope.engine.charsets.catalogue import UTF_8
+from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
-from mojiscope.engine.detect.decision import NO_DECISION, Decision, chance_of_real_text, decide
+from mojiscope.engine.charsets.separators import LINE_END
+from mojiscope.engine.detect.decision import NO_DECISION, Decided, Decision, chance_of_real_text, decide
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.detect.ranking import Candidate, Ranking, rank_encodings
 from mojiscope.engine.detect.readings import Readings, readings_of
+from mojiscope.engine.detect.substitutions import table_for, with_tables
 from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
@@ -21,6 +23,7 @@ from mojiscope.engine.propose.stretches import Joined, wide_and_narrow
 from mojiscope.engine.repair.components import Component, overall
 from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.repair.repairer import Repairer
+from mojiscope.engine.repair.steps import WINDOWS_1252
 from mojiscope.engine.repair.story import AS_IS
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.reading import Reading
@@ -66,16 +69,19 @@ def analyse(
     if not ranking.candidates[0].section.repairer and not _is_one_legacy_line(ranking):
         chunks = Reading.plain(ranking.base).chunks(source, progress=progress)
         for text in [ranking.sample_text] if quick else (chunk.text for chunk in chunks):
-            lines.add(_lines_of(text, ranking))
+            lines.add(_lines_of(text, ranking, lines.wants_ascii))
     if source.size > WHOLE_FILE and ranking.base is UTF_8 and not ranking.is_given and lines:
         # The vocabulary has every byte that may tell two code pages apart, wherever it stands.
         data = f"\n{lines.text}\n".encode(errors="surrogateescape")
         again = rank_encodings(replace(ranking.sample, blocks=[Block(0, data)]), hints, None)
         ranking = again if again.base is UTF_8 else ranking
-    return analyse_columns([lines], ranking)[0]
+    analysis = analyse_columns([lines], ranking, progress)[0]
+    return _in_an_unknown_page(analysis, progress) or analysis
 
 
-def analyse_columns(columns: Sequence[Vocabulary], ranking: Ranking) -> tuple[Analysis, list[Repairer]]:
+def analyse_columns(
+    columns: Sequence[Vocabulary], ranking: Ranking, progress: Progress = no_progress
+) -> tuple[Analysis, list[Repairer]]:
     """The values are as they stand in `ranking.base`. Returns a repairer for each column too."""
     hints = ranking.case.hints
     ranking = _with_utf8_weighed(ranking, columns)
@@ -83,10 +89,18 @@ def analyse_columns(columns: Sequence[Vocabulary], ranking: Ranking) -> tuple[An
     is_only_cut = ranking.first_story == AS_IS and is_only_cut_short([column.text for column in columns])
     others = () if is_only_cut else ranking.other_encodings
     decision = decide(columns, ranking.first_story, others, hints, is_declared)
+    if hints.wants_guesses and not ranking.first_story.steps:
+        decision = with_tables(decision, columns, hints, progress)
+    return _concluded(columns, ranking, decision)
+
+
+def _concluded(
+    columns: Sequence[Vocabulary], ranking: Ranking, decision: Decision
+) -> tuple[Analysis, list[Repairer]]:
+    hints = ranking.case.hints
     repairers = repairers_for(columns, decision, hints, ranking.sample_text[:_A_HEADING], ranking.has_bom)
-    ranked = readings_of(
-        ranking, decision, replace(repairers[0], mixture=overall(each.mixture for each in repairers))
-    )
+    mixture = overall(repairer.mixture for repairer in repairers)
+    ranked = readings_of(ranking, decision, replace(repairers[0], mixture=mixture, table=decision.table))
     if hints.guess:
         ranked = replace(ranked, readings=[reading.guessing for reading in ranked.readings])
     return Analysis(
@@ -99,20 +113,44 @@ def repairers_for(
 ) -> list[Repairer]:
     """With what needs no story: letters that are gone, and BOMs that are left from joining files."""
     repairers = [
-        Repairer(mixture, spares_examples=spares_examples) for mixture, spares_examples in decision.columns
+        Repairer(column.mixture, spares_examples=column.spares_examples, table=column.table)
+        for column in decision.columns
     ]
     with_boms = [line for column in columns if "\ufeff" in column.text for line in _with_boms(column.text)]
     is_joined = not with_boms or any(_seems_joined(head, line) for line in with_boms)
     texts = (
         _without_made_marks(column, repairer) for column, repairer in zip(columns, repairers, strict=True)
     )
-    wants_blanks = (hints.thorough or hints.guess) and any(map(_has_marks, columns))
+    wants_blanks = hints.wants_guesses and not decision.table and any(map(_has_marks, columns))
     blanks = find_blanks("\n".join(texts), hints) if wants_blanks else None
     bom_trust = 1.0 if has_bom else priors.STRAY_BOM_INSIDE_A_LINE
     return [
         replace(each, blanks=blanks, bom_trust=bom_trust, is_joined=is_joined, has_boms=bool(with_boms))
         for each in repairers
     ]
+
+
+def _in_an_unknown_page(analysis: Analysis, progress: Progress) -> Analysis | None:
+    """Where no encoding makes real words, the bytes are kept as they are, and a table is sought for them."""
+    ranking, hints = analysis.ranking, analysis.ranking.case.hints
+    if not hints.wants_guesses or ranking.is_given or analysis.best.encodings == (UTF_8.label,):
+        return None
+    keeper = UTF_8 if ranking.case.is_utf8 else ENCODINGS[WINDOWS_1252]
+    if (
+        ranking.has_bom
+        or chance_of_real_text(analysis.best.decode(ranking.more_bytes), ranking.encoding) > 0.99
+    ):
+        return None
+    lines = Vocabulary(LINE_END.split(keeper.decode(ranking.sample.words[:_FOR_BLANKS])))
+    table = table_for(
+        lines.sample, lambda text: analysis.best.decode(keeper.encode(text)), hints, progress, True
+    )
+    if not table:
+        return None
+    decision = Decision([Decided((Component(),), table=table)])
+    found = _concluded([lines], rank_encodings(ranking.sample, hints, keeper), decision)[0]
+    sure = table.probability if hints.guess or keeper is UTF_8 else priors.LIKELIER_THAN_NOT
+    return replace(found, ranked=Readings([found.best, *analysis.ranked.readings], sure))
 
 
 def _is_one_legacy_line(ranking: Ranking) -> bool:
@@ -122,10 +160,11 @@ def _is_one_legacy_line(ranking: Ranking) -> bool:
     return is_one_line and bool(ranking.first_story.steps) and "?" not in text and not len(suspects(text)[0])
 
 
-def _lines_of(text: str, ranking: Ranking) -> list[str]:
+def _lines_of(text: str, ranking: Ranking, with_ascii: bool) -> list[str]:
     text = replaced(text, [(*span, "") for span in binary_values(text)])
     text = text.replace("\x85", "\n") if ranking.ends_lines_with_nel else text
-    return text.replace("\r", "\n").split("\n") if not text.isascii() or "?" in text or "$" in text else []
+    is_wanted = with_ascii or not text.isascii() or "?" in text or "$" in text
+    return text.replace("\r", "\n").split("\n") if is_wanted else []
 
 
 def _with_utf8_weighed(ranking: Ranking, columns: Sequence[Vocabulary]) -> Ranking:

@@ -78,6 +78,9 @@ class Judged:
 class Decided(NamedTuple):
     mixture: Mixture
     spares_examples: bool = False
+    has_odd_words: bool = False
+    table: Component | None = None
+    """One by which its characters were probably swapped."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,14 @@ class Decision:
     columns: list[Decided]
     stories: list[Judged] = field(default_factory=list)
     """With none, the file's first story stands alone."""
-    has_odd_words: bool = False
+
+    @property
+    def has_odd_words(self) -> bool:
+        return any(column.has_odd_words for column in self.columns)
+
+    @property
+    def table(self) -> Component | None:
+        return next((column.table for column in self.columns if column.table), None)
 
     def chance_of_decodings(self, first: Story, is_plain: bool) -> float:
         """That each value is decoded rightly. If it `is_plain`, the ranking answers for the `first` story."""
@@ -117,11 +127,11 @@ def decide(
         search.drop(min(twins, key=lambda judged: judged.margin).story)
         stories = _all_judged(search.findings(), search, first, hints)
     spares, spares_examples = _spares(stories), _has_little_damage(stories)
-    return Decision(
-        [Decided(_mixture(column, stories, spares, first), spares_examples) for column in search.columns],
-        stories,
-        any(column.examined for column in search.columns),
-    )
+    decided = [
+        Decided(_mixture(column, stories, spares, first), spares_examples, bool(column.examined))
+        for column in search.columns
+    ]
+    return Decision(decided, stories)
 
 
 def measured(finding: Finding) -> dict[Column, tuple[Evidence, Features]]:

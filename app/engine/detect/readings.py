@@ -37,7 +37,12 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
 
     section = best.section if best.section.repairer else _section(ranking.base, repairer)
-    lead = _reading(ranking, section, decodes * _chance_of_repairs(decision), best if is_as_ranked else None)
+    lead = _reading(
+        ranking,
+        section,
+        decodes * _chance_of_repairs(decision, ranking.case.hints.guess),
+        best if is_as_ranked else None,
+    )
     if not is_plain and mixture[0].probability >= priors.SURE:
         lead = replace(lead, language=mixture[0].language)
     rivals = _rivals(ranking, decision, repairer, lead.confidence)
@@ -50,11 +55,13 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     return Readings([lead, *rivals], min(decodes, priors.MOST_CONFIDENCE))
 
 
-def _chance_of_repairs(decision: Decision) -> float:
+def _chance_of_repairs(decision: Decision, guess: bool) -> float:
     """That of the least sure repair that is applied. With none, that the text is as sound as it is left."""
     chances = [
         p for judged in decision.stories if judged.story.is_damage for p in judged.probabilities.values()
     ]
+    if decision.table:
+        return decision.table.probability if guess else 1 - decision.table.probability
     applied = [chance for chance in chances if chance >= priors.SURE]
     return min(applied) if applied else 1 - max(chances, default=0.0)
 

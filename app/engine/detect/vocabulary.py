@@ -6,6 +6,7 @@ The decision sees nothing else, so neither the order of the rows nor how often t
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 from zlib import crc32
 
@@ -14,7 +15,7 @@ import numpy as np
 from mojiscope.engine.charsets.separators import PHRASE_END, WORD_ENDS
 from mojiscope.engine.model.tables import code_points, distinct, lines_at, where
 
-_TAKEN_WHOLE, _MOST_MARKED = 1 << 20, 1 << 18
+_TAKEN_WHOLE, _MOST_MARKED, _START = 1 << 20, 1 << 18, 6000
 """In characters."""
 _PIECE = re.compile(r"[^\r\n]{1,2000}(?:[ ,;\t]|$)|[^\r\n]{1,4000}", re.MULTILINE)
 _LONGEST_VALUE = 4000
@@ -42,12 +43,14 @@ class Vocabulary:
         self._values: set[str] = set()
         self._marked: set[str] = set()
         self.size = self._marked_size = 0
+        self._start: list[str] = []
+        self._start_size = 0
         self.examples: set[str] = set()
         """Values whose place in the file shows that their damage is meant."""
         self.add(values)
 
     def add(self, values: Iterable[str]) -> None:
-        values = set(values) - self._values
+        values = self._noting_start(list(values)) - self._values
         new = [value for value in values if not value.isascii()]
         if self._marked_size < _MOST_MARKED:
             marked = [value for value in values - self._marked if value.isascii() and _MARK.search(value)]
@@ -61,11 +64,20 @@ class Vocabulary:
         self.size += sum(map(len, new))
 
     def update(self, other: "Vocabulary") -> None:
-        self.add(other._values | other._marked)
+        self.add([*other._start, *other._values, *other._marked])
         self.examples |= other.examples
 
     def __len__(self) -> int:
         return len(self._values)
+
+    @property
+    def wants_ascii(self) -> bool:
+        return self._start_size < _START
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first lines, ASCII too, and some that are not. Only a guessed table depends on their order."""
+        return [*dict.fromkeys("\n".join([*self._start, self.text[:_START]]).split("\n"))]
 
     @cached_property
     def text(self) -> str:
@@ -101,6 +113,12 @@ class Vocabulary:
                 phrase, covered = self._phrase_at(start, end, covered)
                 phrases.append(phrase)
         return phrases
+
+    def _noting_start(self, values: list[str]) -> set[str]:
+        for value in takewhile(lambda _: self.wants_ascii, values):
+            self._start.append(value[:_START])
+            self._start_size += len(value) + 1
+        return set(values)
 
     def _span_of(self, word: str) -> tuple[int, int]:
         """Where it first stands as a word of its own."""

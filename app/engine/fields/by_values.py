@@ -52,7 +52,7 @@ class ByValues:
             name = (self.layout.encoding if declared is UTF_8 else declared).short_name
             raise NoRightCopyError(say.BINARY_NOT_KEPT(encoding=name))
         own, rest = gathered.columns()
-        analysis, repairers = analyse_columns([*own.values(), rest], self._ranking())
+        analysis, repairers = analyse_columns([*own.values(), rest], self._ranking(), self.progress)
         if self.plain and self.layout.encoding is not UTF_8:
             analysis = analysis.no_surer_than(self.plain)
         is_needed = is_needed or gathered.has_binary or syntax.needs_fields

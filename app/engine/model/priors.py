@@ -82,10 +82,16 @@ USUAL_LEGACY_STORY, ONE_VARIANT = 10.5, 4.5
 """For a story that only swaps letters: the price past which it is doubted; and more for one variant alone."""
 SAVED_ON_A_MAC = 1.0
 SAME_ACCIDENT_AGAIN, ANOTHER_ACCIDENT = 2.0, 3.0
-A_TABLE = 8.0
-"""That characters were swapped by a table, before the price of what it holds."""
 ANOTHER_ENCODING = 5.0
 """One more encoding in a file."""
+
+# Characters that were swapped by a table.
+A_TABLE, A_SYMBOL, ITS_FONT = 8.0, 2.0, 10.0
+"""That they were; each symbol of a table that is worked out; and less, in a font that has the table."""
+USUAL_CHARACTER = 3.4
+"""The most that a character of real words costs, on average."""
+A_CLEAR_TABLE = 20.0
+"""With such odds for one table, no slower way is tried."""
 
 # Mixed files.
 SHARES = {1.0: 0.5, 0.5: 2.0, 0.03: 1.5}

@@ -13,6 +13,7 @@ from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.plan import Plan, plan_for, threshold_for
 from mojiscope.engine.repair.repaired import Repaired, merged
 from mojiscope.engine.repair.story import STRAY_BOM, Story
+from mojiscope.engine.repair.substituted import ByTable, table_edits
 
 _BOMS = re.compile("\ufeff+")
 
@@ -30,9 +31,13 @@ class Repairer:
     has_boms: bool = False
     spares_examples: bool = False
     """Whether garbled text that looks like an example is only offered. Among much damage, it is damage."""
+    table: Component | None = None
+    """One by which the characters were probably swapped. With `guess` it comes before any other story."""
 
     @classmethod
     def throughout(cls, story: Story) -> "Repairer":
+        if story.steps and isinstance(story.steps[0], ByTable):
+            return cls(table=Component(story), guess=True)
         return cls((Component(story, loses_bytes=bool(story.steps) and story.may_lose_bytes), SPARE_AS_IS))
 
     def decoding_only(self) -> "Repairer | None":
@@ -52,13 +57,16 @@ class Repairer:
 
     @property
     def has_work(self) -> bool:
-        return self.has_stories or self.has_boms or self.blanks is not None
+        return self.has_stories or self.has_boms or bool(self.blanks or self.table)
 
     @property
     def applied_stories(self) -> list[Story]:
         """The damage that it undoes."""
         sure = (each for each in self.mixture if each.probability >= threshold_for(each, self.guess))
-        return [component.story for component in sure if component.story.is_damage and not component.is_spare]
+        found = [
+            component.story for component in sure if component.story.is_damage and not component.is_spare
+        ]
+        return [self.table.story] if self.table and self.guess else found
 
     def repair(self, text: str) -> Repaired:
         """Where two kinds of edit overlap, the first here is made."""
@@ -69,7 +77,14 @@ class Repairer:
         edits = merged(edits, self._bom_edits(text))
         if self._plan and not text.isascii():
             edits = merged(edits, self._plan.edits(text)) if edits else self._plan.edits(text)
-        return Repaired(text, merged(edits, blanks))
+        edits, by_table = (
+            merged(edits, blanks),
+            table_edits(text, self.table, self.guess) if self.table else [],
+        )
+        if by_table:
+            made = [] if self.guess else [edit for edit in edits if edit.applied]
+            edits = merged(merged(made, by_table), edits)
+        return Repaired(text, edits)
 
     def repair_apart(self, parts: list[str]) -> Repaired:
         """As if one by one, but in one go. Each but the last ends in a field separator."""

@@ -121,5 +121,7 @@ def table_edits(text: str, component: Component, is_applied: bool) -> list[Edit]
             if (after := step.undo(before)) != before:
                 confidence = chance * component.probability
                 lost = after.count("\ufffd")
-                edits.append(Edit(at + start, at + end, before, after, story, confidence, is_applied, lost=lost))
+                edits.append(
+                    Edit(at + start, at + end, before, after, story, confidence, is_applied, lost=lost)
+                )
     return edits

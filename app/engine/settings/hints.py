@@ -37,6 +37,11 @@ class Hints:
         """Whether nothing is known that bears on the text."""
         return self.settings == Settings() and not (self.content_type or self.languages or self.known_word)
 
+    @property
+    def wants_guesses(self) -> bool:
+        """Whether they would be shown, or taken."""
+        return self.thorough or self.guess
+
     @cached_property
     def without_report(self) -> "Hints":
         return replace(self, thorough=False) if self.thorough else self

@@ -66,7 +66,9 @@ class Annealer:
                 scores = self._scores(slot, keys, loads, rows, firsts) + bans
                 keys[:, slot] = (scores + noise[slot]).argmax(axis=1)
                 loads[np.arange(len(keys)), keys[:, slot]] += self._counts[slot]
-        totals = np.array([self._total(key, alphabets[owner]) for key, owner in zip(keys, owners, strict=True)])
+        totals = np.array(
+            [self._total(key, alphabets[owner]) for key, owner in zip(keys, owners, strict=True)]
+        )
         best = totals.reshape(len(alphabets), chains).argmax(axis=1) + np.arange(len(alphabets)) * chains
         choices = [
             (self._scores(slot, keys[best], self._loads(keys[best]), rows, firsts[best]) + bans[best])

@@ -30,7 +30,9 @@ def polished(
             if table[symbol].probability < _SETTLED and places[symbol]:
                 progress(done, _PASSES)
                 costs = _costs(symbol, choices[symbol], places[symbol], table, language)
-                costs += _sharing(symbol, choices[symbol], table, counts) * len(places[symbol]) / counts[symbol]
+                costs += (
+                    _sharing(symbol, choices[symbol], table, counts) * len(places[symbol]) / counts[symbol]
+                )
                 weights = np.exp((costs.min() - costs) * _OVERCONFIDENCE)
                 table[symbol] = Letter(symbol, choices[symbol][costs.argmin()], float(1 / weights.sum()))
         if before == [letter.text for letter in table.values()]:

@@ -50,7 +50,8 @@ def _in_doubt_or_not(text: str, table: dict[int, str], block: range, step: int) 
     language = COLUMNS[int(np.argmin(text_costs([text.translate(table)])[0] + COLUMN_PRICES))]
     moved_signs = block.start < 0x80
     choices = {
-        chr(code): [letter, *[chr(code)] * (0x20 < code < 0x7F and not moved_signs)] for code, letter in table.items()
+        chr(code): [letter, *[chr(code)] * (0x20 < code < 0x7F and not moved_signs)]
+        for code, letter in table.items()
     }
     letters = polished(text, choices, language, no_progress)
     unseen = (code - step for code in block if chr(code - step if code >= step else 0) not in "\0 \t\r\n")

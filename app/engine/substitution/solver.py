@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,10 +16,48 @@ from mojiscope.engine.substitution.annealing import Annealer, Key
 from mojiscope.engine.substitution.polishing import ANY_DIGIT, polished
 from mojiscope.engine.text.source import Progress, no_progress
 
-_USUAL_LANGUAGES = "en de fr es it pt nl pl cs tr sv hu ro fi ru uk bg sr el he ar fa hy ka".split()
+_USUAL_LANGUAGES = [
+    "en",
+    "de",
+    "fr",
+    "es",
+    "it",
+    "pt",
+    "nl",
+    "pl",
+    "cs",
+    "tr",
+    "sv",
+    "hu",
+    "ro",
+    "fi",
+    "ru",
+    "uk",
+    "bg",
+    "sr",
+    "el",
+    "he",
+    "ar",
+    "fa",
+    "hy",
+    "ka",
+]
 _FOR_THE_LANGUAGE, _MOST_SYMBOLS = 1200, 160
+_SHORTEST, _LEAST_ORDER, _MOST_ORDER = 150, 1.15, 2.6
+"""Pairs recur this much more often than by chance: less in random text, and more in records and code."""
+_OF_ANOTHER_SCRIPT = re.compile("[^\0-\u024f\u02c6\u02dc\u2013-\u2122\ud800-\uf8ff]")
 _OFTEN, _MOST_LETTERS = 25, 6
 _ASCII_SIGNS, _OTHER_SIGNS = f".,-'\"():?!%{ANY_DIGIT}", "’“”„«»–—\xa0"
+
+
+def may_be_solved(text: str, keeps_ascii: bool) -> bool:
+    """Whether there is enough of it, in symbols that a font or a code page would use, with a language's order."""
+    if keeps_ascii:
+        return not _OF_ANOTHER_SCRIPT.search(text) and len(set(re.findall("[^\0-\x7f]", text))) > 1
+    pairs, singles = Counter(pairwise(text)), Counter(text)
+    repeats = sum(count * (count - 1) for count in pairs.values())
+    by_chance = sum(count * (count - 1) for count in singles.values()) ** 2 / len(text) ** 2
+    return len(text) >= _SHORTEST and _LEAST_ORDER < repeats / max(1.0, by_chance) < _MOST_ORDER
 
 
 def solved(
@@ -29,7 +68,9 @@ def solved(
     progress: Progress = no_progress,
 ) -> Substituted:
     """With `keeps_ascii`, only what is outside ASCII is unknown. `pins` are symbols that a person has read."""
-    counts = Counter(symbol for symbol in text if symbol not in " \n" and not (keeps_ascii and symbol.isascii()))
+    counts = Counter(
+        symbol for symbol in text if symbol not in " \n" and not (keeps_ascii and symbol.isascii())
+    )
     pins = {**_space_in(text, counts), **pins}
     symbols = [symbol for symbol, _ in counts.most_common(_MOST_SYMBOLS) if symbol not in pins]
     # A pinned letter may be another symbol's own character, so the unknown ones get private names.
@@ -73,7 +114,9 @@ def _best_key(puzzle: str, symbols: list[str], has_latin: bool, named: list[str]
 
 
 def _languages_like(key: Key, puzzle: str) -> list[str]:
-    return _likeliest_languages(puzzle.translate({ord(symbol): own[0] for symbol, own in key.letters.items()}), 2)
+    return _likeliest_languages(
+        puzzle.translate({ord(symbol): own[0] for symbol, own in key.letters.items()}), 2
+    )
 
 
 def _likeliest_languages(text: str, count: int) -> list[str]:
@@ -83,15 +126,25 @@ def _likeliest_languages(text: str, count: int) -> list[str]:
 
 def _choices(key: Key, puzzle: str, signs: str) -> dict[str, list[str]]:
     """A common symbol keeps its letter. Of two that share one, the rarer starts as the capital."""
-    choices, taken = {}, set()
+    choices, taken, in_numbers = {}, set(), _in_numbers(key, puzzle) if ANY_DIGIT in signs else set()
     for symbol, letters in key.letters.items():
         first, is_common = letters[0], puzzle.count(symbol) >= _OFTEN
         likely = letters[:1] if is_common else letters[:_MOST_LETTERS]
         cased = [cased for letter in likely.replace(" ", "") for cased in _cases(letter)]
         own = [*signs, *cased] if first == " " else [*cased, *signs * (not is_common)]
-        choices[symbol] = [*dict.fromkeys([*_cases(first)[-1:] * (first in taken), *own])]
+        start = [ANY_DIGIT] if symbol in in_numbers else _cases(first)[-1:] * (first in taken)
+        choices[symbol] = [*dict.fromkeys([*start, *own])]
         taken |= {first} - {" "}
     return choices
+
+
+def _in_numbers(key: Key, puzzle: str) -> set[str]:
+    """The symbols that mostly stand in words with no common letter."""
+    common = {
+        symbol for symbol, own in key.letters.items() if own[0] != " " and puzzle.count(symbol) >= _OFTEN
+    }
+    apart = Counter("".join(word for word in puzzle.split() if common.isdisjoint(word)))
+    return {symbol for symbol in key.letters if apart[symbol] > 0.6 * puzzle.count(symbol)}
 
 
 def _cases(letter: str) -> list[str]:

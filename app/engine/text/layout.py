@@ -75,7 +75,7 @@ class Layout:
     def changes_ascii(self) -> bool:
         """Whether it undoes damage that may leave nothing but ASCII, or make some."""
         repairers = filter(None, [self.default, *(repairer for _, repairer in self.own)])
-        return not all(story.keeps_ascii for repairer in repairers for story in repairer.stories)
+        return any(each.table or not all(story.keeps_ascii for story in each.stories) for each in repairers)
 
     def values(self, page: Page, offset: int = 0, depth: Depth = Depth.ANY) -> Iterator[Value]:
         """Those of the fields, and any text between them that may hold damage."""

@@ -1,0 +1,160 @@
+"""The last story of the decision: that a column's characters were swapped by a table.
+
+Known tables and fixed steps are tried first, and then the solver. Each is priced by the scorer against the
+column as its other stories read it. The best is only a guess, which the user may take.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from math import inf, log
+
+import numpy as np
+
+from mojiscope.engine.detect.decision import Decision
+from mojiscope.engine.detect.vocabulary import Vocabulary
+from mojiscope.engine.fonts.known import KNOWN_TABLES
+from mojiscope.engine.model import priors
+from mojiscope.engine.model.fitted import probability
+from mojiscope.engine.model.lexicon import terms_in
+from mojiscope.engine.model.scorer import text_costs
+from mojiscope.engine.model.tables import COLUMNS, VISUAL_HEBREW
+from mojiscope.engine.repair.components import Component
+from mojiscope.engine.repair.repairer import Repairer
+from mojiscope.engine.repair.story import Story
+from mojiscope.engine.repair.substituted import LABELS, ByTable, InKnownTable, Substituted
+from mojiscope.engine.settings.hints import Hints
+from mojiscope.engine.substitution.noticing import has_unreadable_letters, unreadable_lines
+from mojiscope.engine.substitution.shifts import shifted
+from mojiscope.engine.substitution.solver import may_be_solved, solved
+from mojiscope.engine.text.source import Progress
+
+_SAMPLE, _MOST_WORDS, _MOST_SOLVED = 4000, 400, 3
+_A_REAL_LETTER, _NO_REAL_WORD, _A_LONG_WORD = 1.2, 1.5, 8
+_BEYOND_CHANCE = 0.25
+"""What the solver gains on each letter of any text, with no language in it."""
+
+Read = Callable[[str], str]
+
+
+def with_tables(
+    decision: Decision, columns: Sequence[Vocabulary], hints: Hints, progress: Progress
+) -> Decision:
+    """A table that leaves ASCII alone is worked out from all the columns together."""
+    pairs = list(zip(columns, decision.columns, strict=True))
+    reads = [_read_by(Repairer(decided.mixture)) for _, decided in pairs]
+    tables = [
+        table_for(
+            column.sample, read, hints, progress, decided.has_odd_words and len(pairs) == 1, at < _MOST_SOLVED
+        )
+        for at, ((column, decided), read) in enumerate(zip(pairs, reads, strict=True))
+    ]
+    odd = [at for at, (_, decided) in enumerate(pairs) if decided.has_odd_words and not tables[at]]
+    if len(pairs) > 1 and (
+        unread := [at for at in odd if has_unreadable_letters(reads[at](columns[at].text[:_SAMPLE]))]
+    ):
+        lines = [
+            line for at in unread for line in _start_of(columns[at].text.split("\n"), _SAMPLE // len(unread))
+        ]
+        shared = table_for(lines, reads[unread[0]], hints, progress, True)
+        tables = [shared if at in unread else table for at, table in enumerate(tables)]
+    return replace(
+        decision,
+        columns=[decided._replace(table=table) for (_, decided), table in zip(pairs, tables, strict=True)],
+    )
+
+
+def table_for(
+    lines: Sequence[str], read: Read, hints: Hints, progress: Progress, is_odd: bool, may_solve: bool = True
+) -> Component | None:
+    """`read` gives what the other stories make of a text, and `is_odd` if some of its words read badly."""
+    best, best_odds = None, log(priors.LIKELIER_THAN_NOT)
+    for step, sample in _proposed(lines, read, hints, progress, is_odd, may_solve):
+        if (log_odds := _log_odds(step, sample, read, hints)) > max(0.0, best_odds):
+            best, best_odds = step, log_odds
+        if best_odds > priors.A_CLEAR_TABLE and isinstance(step, Substituted):
+            break
+    return Component(Story((best,)), probability=probability(best_odds)) if best else None
+
+
+def _proposed(
+    lines: Sequence[str], read: Read, hints: Hints, progress: Progress, is_odd: bool, may_solve: bool
+) -> Iterator[tuple[ByTable, str]]:
+    """Each with the text to judge it on, the quickest first."""
+    text = "\n".join(lines)
+    known = [table for table in KNOWN_TABLES if table.may_fit(text) or _is_its_font(table.fonts, hints)]
+    in_ascii = "\n".join(_start_of(unreadable_lines(lines), _SAMPLE))
+    for table in known:
+        yield InKnownTable(*LABELS, table.name), text
+    beyond = "\n".join(_start_of([line for line in lines if not line.isascii()], _SAMPLE)) if is_odd else ""
+    samples = [(in_ascii, False), (beyond if has_unreadable_letters(read(beyond)) else "", True)]
+    for sample, _ in samples:
+        if sample and (step := shifted(sample)):
+            yield step, sample
+    for sample, keeps_ascii in samples if may_solve else ():
+        if sample and may_be_solved(sample, keeps_ascii):
+            yield solved(sample, keeps_ascii, hints.languages, progress=progress), sample
+
+
+def _log_odds(step: ByTable, sample: str, read: Read, hints: Hints) -> float:
+    """The words that it changes must read far better than they did, read as language does, and be real."""
+    so_far, after = (dict.fromkeys(text.split()) for text in (read(sample), step.undo(sample)))
+    old, new = (
+        [word for word in one if word not in other] for one, other in ((so_far, after), (after, so_far))
+    )
+    if not new:
+        return -inf
+    share = min(1.0, _MOST_WORDS / len(new))
+    was, now = (" ".join(words[: round(share * len(words))]).replace("\ufffd", "0") for words in (old, new))
+    costs = text_costs([f" {was} ", f" {now} "]) + hints.language_prices
+    cost_before, cost = np.delete(costs, COLUMNS.index(VISUAL_HEBREW), axis=1).min(axis=1).tolist()
+    is_solved = isinstance(step, Substituted) and not step.is_a_shift
+    price = step.price + (
+        priors.A_SYMBOL * len(step.letters) if isinstance(step, Substituted) and is_solved else 0
+    )
+    if isinstance(step, InKnownTable) and _is_its_font(step.known.fonts, hints):
+        price -= priors.ITS_FONT
+    usual = _cost_by_chance(now) if is_solved and not _is_mostly_ascii(now, step) else _usual_cost(now)
+    bonus = step.price - min(price, step.price)
+    return min(
+        cost_before - cost - price, usual - cost + step.price - price, _for_real_words(was, now) + bonus
+    )
+
+
+def _is_mostly_ascii(text: str, step: ByTable) -> bool:
+    return isinstance(step, Substituted) and step.keeps_ascii and bool(re.search("[a-z]{3}", text))
+
+
+def _usual_cost(text: str) -> float:
+    return 15 + sum(priors.USUAL_CHARACTER * (1 if character < "\u3000" else 2.4) for character in text)
+
+
+def _cost_by_chance(text: str) -> float:
+    """If its symbols came in no order."""
+    return sum(count * (log(len(text) / count) - _BEYOND_CHANCE) for count in Counter(text).values())
+
+
+def _for_real_words(was: str, now: str) -> float:
+    """The lexicon has no words of ASCII, so it says nothing where most are."""
+
+    def evidence(text: str) -> float:
+        terms = terms_in(text).distinct()
+        weights = _A_REAL_LETTER * (np.minimum(terms.lengths, _A_LONG_WORD) - 1)
+        return float(np.where(terms.in_one_language()[0], weights, -_NO_REAL_WORD).sum())
+
+    words = now.split()
+    is_telling = 2 * sum(not word.isascii() for word in words) > len(words) and len(terms_in(now).keys)
+    return evidence(now) - max(0.0, evidence(was)) if is_telling else inf
+
+
+def _is_its_font(pattern: str, hints: Hints) -> bool:
+    return bool(hints.font and re.search(pattern, hints.font, re.IGNORECASE))
+
+
+def _read_by(repairer: Repairer) -> Read:
+    return lambda text: repairer.repair(text).text
+
+
+def _start_of(lines: Sequence[str], size: int) -> list[str]:
+    return "\n".join(lines)[:size].split("\n") if lines else []
