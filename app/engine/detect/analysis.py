@@ -26,6 +26,7 @@ from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.steps import WINDOWS_1252
 from mojiscope.engine.repair.story import AS_IS
 from mojiscope.engine.settings.hints import Hints
+from mojiscope.engine.substitution.noticing import has_unreadable_letters
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress, Source, no_progress
 
@@ -142,9 +143,12 @@ def _in_an_unknown_page(analysis: Analysis, progress: Progress) -> Analysis | No
     ):
         return None
     lines = Vocabulary(LINE_END.split(keeper.decode(ranking.sample.words[:_FOR_BLANKS])))
-    table = table_for(
-        lines.sample, lambda text: analysis.best.decode(keeper.encode(text)), hints, progress, True
-    )
+
+    def read(text: str) -> str:
+        return analysis.best.decode(keeper.encode(text))
+
+    is_unread = has_unreadable_letters(read(lines.text[: _FOR_BLANKS // 16]))
+    table = table_for(lines.sample, read, hints, progress, is_unread)
     if not table:
         return None
     decision = Decision([Decided((Component(),), table=table)])

@@ -10,11 +10,14 @@ from mojiscope.engine.charsets.encoding import Encoding, with_replacements
 from mojiscope.engine.charsets.languages import LANGUAGES
 from mojiscope.engine.detect.analysis import Analysis
 from mojiscope.engine.detect.trace import Trace, variants_of
+from mojiscope.engine.messages import substitutions as tables
 from mojiscope.engine.messages import verdicts as say
 from mojiscope.engine.messages.message import translated
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import sure_language
+from mojiscope.engine.repair.components import Component
 from mojiscope.engine.repair.leftovers import LOSSES
+from mojiscope.engine.repair.substituted import ByTable
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source
 from mojiscope.engine.text.survey import Survey
@@ -55,6 +58,8 @@ class Diagnosis:
     """What the file's format adds to the notes."""
     obstacle: str | None = None
     """Why no copy is written, though the encoding may be known."""
+    table: Component | None = None
+    """One by which the characters were probably swapped. Only a guess undoes that."""
 
     @classmethod
     def of(cls, source: Source, analysis: Analysis, survey: Survey | None) -> "Diagnosis":
@@ -76,7 +81,7 @@ class Diagnosis:
         named += [replace(each, language=sure_language(each.sample, each.language)) for each in shown[1:]]
         # Bytes that are being decoded must all be accounted for; text that is copied as it is need not be.
         doubt = 1.0
-        if survey and not ranking.is_given and best.encodings != ("utf-8",):
+        if survey and not (ranking.is_given or analysis.decision.table) and best.encodings != ("utf-8",):
             is_declared = ranking.is_declared(ENCODINGS[best.encoding]) and not best.encodings[1:]
             doubt = (
                 priors.UNEXPLAINED_LINES
@@ -86,9 +91,8 @@ class Diagnosis:
         readings = _with_previews([replace(each, confidence=each.confidence * doubt) for each in named])
         confidence = ranked.encoding_confidence * doubt
         verdict = _verdict(best, survey, confidence >= ranking.case.hints.settings.threshold)
-        return cls(
-            readings, verdict, confidence, Trace.of(ranking, readings), survey, variants_of(source, best)
-        )
+        trace, variants = Trace.of(ranking, readings), variants_of(source, best)
+        return cls(readings, verdict, confidence, trace, survey, variants, table=analysis.decision.table)
 
     @classmethod
     def of_nothing(cls, encoding: Encoding) -> "Diagnosis":
@@ -147,6 +151,8 @@ class Diagnosis:
         """What the file is, what happened to it, and how sure that is."""
         if self.headline:
             return self.headline
+        if self.table and not self.best.stories:
+            return tables.OFFERED(sure=say.percent(self.table.probability), story=self.table.story.sentence())
         best, survey = self.best, self.survey or Survey()
         language = translated(LANGUAGES[best.language].name) if best.language else None
         blanks = {"encoding": ENCODINGS[best.encoding].short_name, "sure": say.percent(best.confidence)}
@@ -182,6 +188,11 @@ class Diagnosis:
         """What else the user should know, above all how much damage is left."""
         if not self.has_text:
             return list(self.remarks)
+        if self.table and isinstance(step := self.table.story.steps[0], ByTable):
+            offer = (
+                [] if self.table.story in self.best.stories else [tables.HOW_TO_TAKE(preview=step.preview)]
+            )
+            return [*offer, *[tables.UNSURE_LETTERS(len(step.unsure))] * bool(step.unsure), *self.remarks]
         notes = [*map(str, self.trace.overruled), *self._left()[self.verdict is Verdict.UNRECOVERABLE :]]
         survey = self.survey or Survey()
         if survey.lost or survey.guessable:

@@ -25,7 +25,7 @@ from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.substituted import LABELS, ByTable, InKnownTable, Substituted
 from mojiscope.engine.settings.hints import Hints
-from mojiscope.engine.substitution.noticing import has_unreadable_letters, unreadable_lines
+from mojiscope.engine.substitution.noticing import GLYPH_NUMBERS, has_unreadable_letters, unreadable_lines
 from mojiscope.engine.substitution.shifts import shifted
 from mojiscope.engine.substitution.solver import may_be_solved, solved
 from mojiscope.engine.text.source import Progress
@@ -41,37 +41,38 @@ Read = Callable[[str], str]
 def with_tables(
     decision: Decision, columns: Sequence[Vocabulary], hints: Hints, progress: Progress
 ) -> Decision:
-    """A table that leaves ASCII alone is worked out from all the columns together."""
-    pairs = list(zip(columns, decision.columns, strict=True))
-    reads = [_read_by(Repairer(decided.mixture)) for _, decided in pairs]
-    tables = [
-        table_for(
-            column.sample, read, hints, progress, decided.has_odd_words and len(pairs) == 1, at < _MOST_SOLVED
-        )
-        for at, ((column, decided), read) in enumerate(zip(pairs, reads, strict=True))
+    """Columns with unreadable letters outside ASCII share one table. Each other column may have its own."""
+    reads = [_read_by(Repairer(decided.mixture)) for decided in decision.columns]
+    unread = [
+        at
+        for at, (column, decided) in enumerate(zip(columns, decision.columns, strict=True))
+        if decided.has_odd_words or GLYPH_NUMBERS.search(column.text, 0, _SAMPLE)
+        if has_unreadable_letters(reads[at](column.text[:_SAMPLE]))
     ]
-    odd = [at for at, (_, decided) in enumerate(pairs) if decided.has_odd_words and not tables[at]]
-    if len(pairs) > 1 and (
-        unread := [at for at in odd if has_unreadable_letters(reads[at](columns[at].text[:_SAMPLE]))]
-    ):
-        lines = [
-            line for at in unread for line in _start_of(columns[at].text.split("\n"), _SAMPLE // len(unread))
-        ]
-        shared = table_for(lines, reads[unread[0]], hints, progress, True)
-        tables = [shared if at in unread else table for at, table in enumerate(tables)]
-    return replace(
-        decision,
-        columns=[decided._replace(table=table) for (_, decided), table in zip(pairs, tables, strict=True)],
-    )
+    lines = [line for at in unread for line in _start_of(columns[at].sample, 2 * _SAMPLE // len(unread))]
+    shared = table_for(lines, reads[unread[0]], hints, progress, is_unread=True) if unread else None
+    tables = [
+        shared
+        if at in unread
+        else table_for(column.sample, reads[at], hints, progress, may_solve=at < _MOST_SOLVED)
+        for at, column in enumerate(columns)
+    ]
+    decided = [own._replace(table=table) for own, table in zip(decision.columns, tables, strict=True)]
+    return replace(decision, columns=decided)
 
 
 def table_for(
-    lines: Sequence[str], read: Read, hints: Hints, progress: Progress, is_odd: bool, may_solve: bool = True
+    lines: Sequence[str],
+    read: Read,
+    hints: Hints,
+    progress: Progress,
+    is_unread: bool = False,
+    may_solve: bool = True,
 ) -> Component | None:
-    """`read` gives what the other stories make of a text, and `is_odd` if some of its words read badly."""
-    best, best_odds = None, log(priors.LIKELIER_THAN_NOT)
-    for step, sample in _proposed(lines, read, hints, progress, is_odd, may_solve):
-        if (log_odds := _log_odds(step, sample, read, hints)) > max(0.0, best_odds):
+    """`read` gives what the other stories make of a text, and `is_unread` if that fails outside ASCII."""
+    best, best_odds = None, 0.0
+    for step in _proposed(lines, read, hints, progress, is_unread, may_solve):
+        if (log_odds := _log_odds(step, read, hints)) > best_odds:
             best, best_odds = step, log_odds
         if best_odds > priors.A_CLEAR_TABLE and isinstance(step, Substituted):
             break
@@ -79,27 +80,29 @@ def table_for(
 
 
 def _proposed(
-    lines: Sequence[str], read: Read, hints: Hints, progress: Progress, is_odd: bool, may_solve: bool
-) -> Iterator[tuple[ByTable, str]]:
-    """Each with the text to judge it on, the quickest first."""
+    lines: Sequence[str], read: Read, hints: Hints, progress: Progress, is_unread: bool, may_solve: bool
+) -> Iterator[ByTable]:
+    """The quickest first."""
     text = "\n".join(lines)
     known = [table for table in KNOWN_TABLES if table.may_fit(text) or _is_its_font(table.fonts, hints)]
     in_ascii = "\n".join(_start_of(unreadable_lines(lines), _SAMPLE))
     for table in known:
-        yield InKnownTable(*LABELS, table.name), text
-    beyond = "\n".join(_start_of([line for line in lines if not line.isascii()], _SAMPLE)) if is_odd else ""
-    samples = [(in_ascii, False), (beyond if has_unreadable_letters(read(beyond)) else "", True)]
+        yield InKnownTable(*LABELS, table.name, sample=text)
+    beyond = (
+        "\n".join(_start_of([line for line in lines if not line.isascii()], _SAMPLE)) if is_unread else ""
+    )
+    samples = [(in_ascii, False), (beyond, True)]
     for sample, _ in samples:
         if sample and (step := shifted(sample)):
-            yield step, sample
+            yield step
     for sample, keeps_ascii in samples if may_solve else ():
         if sample and may_be_solved(sample, keeps_ascii):
-            yield solved(sample, keeps_ascii, hints.languages, progress=progress), sample
+            yield solved(sample, keeps_ascii, hints.languages, progress=progress)
 
 
-def _log_odds(step: ByTable, sample: str, read: Read, hints: Hints) -> float:
+def _log_odds(step: ByTable, read: Read, hints: Hints) -> float:
     """The words that it changes must read far better than they did, read as language does, and be real."""
-    so_far, after = (dict.fromkeys(text.split()) for text in (read(sample), step.undo(sample)))
+    so_far, after = (dict.fromkeys(text.split()) for text in (read(step.sample), step.undo(step.sample)))
     old, new = (
         [word for word in one if word not in other] for one, other in ((so_far, after), (after, so_far))
     )

@@ -15,6 +15,7 @@ from mojiscope.engine.fields.columns import in_format_of, is_named, laid_out, na
 from mojiscope.engine.fields.gathering import Gathered
 from mojiscope.engine.fields.references import with_references
 from mojiscope.engine.fields.relabelling import false_labels_in, obstacle_to_labels
+from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.syntax import Group, Label
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import Sample
@@ -68,7 +69,9 @@ class ByValues:
         def is_wanted(group: Group) -> bool:
             return bool(self.hints.columns) and is_named(group, self.hints.columns, self.layout)
 
-        return Gathered.of(self.source, self.layout, is_wanted, self.progress)
+        has_table = bool(self.plain and self.plain.decision.table)
+        with_ascii = has_table or (self.hints.wants_guesses and isinstance(self.layout.syntax, Delimited))
+        return Gathered.of(self.source, self.layout, is_wanted, with_ascii, self.progress)
 
     @cached_property
     def _text(self) -> str:
@@ -96,7 +99,9 @@ class ByValues:
     def _with_repairers(self, own: dict[Group, Repairer], rest: Repairer, is_needed: bool) -> Layout:
         source, hints, gathered, progress = self.source, self.hints, self._gathered, self.progress
         groups = sorted(
-            (group for group, column in gathered.groups.items() if column), key=self._size_of, reverse=True
+            (group for group, column in gathered.groups.items() if column or group in own),
+            key=self._size_of,
+            reverse=True,
         )
         # Equal repairers are made one, so that their values go to it together.
         shared = {each: each if each.has_work else None for each in [*own.values(), rest]}

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from mojiscope.engine.detect.vocabulary import Vocabulary
@@ -14,6 +14,7 @@ from mojiscope.engine.formats.syntax import LOOSE, Group, Label, NotParsedError,
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.steps import USUAL_STEP
+from mojiscope.engine.substitution.noticing import unreadable_lines
 from mojiscope.engine.text.by_columns import may_nest
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
@@ -21,6 +22,7 @@ from mojiscope.engine.text.source import BLOCK, Progress, Source
 from mojiscope.engine.text.values import Value
 
 _MOST_GROUPS, _MOST_COLUMNS, _A_COLUMN, _MOST_EXAMPLES = 5000, 40, 3, 200
+_WITH_ASCII = 1 << 15
 _SOUND_ESCAPE = re.compile(r"[^\x00-\x7f]\\\\[^\x00-\x7f]")
 
 
@@ -32,22 +34,33 @@ class Gathered:
     has_binary: bool = False
     """Outside ASCII."""
     has_serialized: bool = False
+    has_ascii: bool = False
     _waiting: defaultdict[Group, list[str]] = field(default_factory=lambda: defaultdict(list))
     _examples_tried: int = 0
 
     @classmethod
     def of(
-        cls, source: Source, layout: Layout, is_wanted: Callable[[Group], bool], progress: Progress
+        cls,
+        source: Source,
+        layout: Layout,
+        is_wanted: Callable[[Group], bool],
+        with_ascii: bool,
+        progress: Progress,
     ) -> "Gathered":
-        """A group that `is_wanted` is kept apart however many there are."""
-        found, contradiction, done = cls(), layout.syntax.contradiction, 0
+        """A group that `is_wanted` is kept apart however many there are.
+
+        `with_ascii` takes the plain values of the first pages too, in which a table may be sought.
+        """
+        found, contradiction, done = cls(has_ascii=with_ascii), layout.syntax.contradiction, 0
+        whole = replace(layout, syntax=layout.syntax.with_all_fields)
         for place, page in pages_of(source, layout.syntax, layout.encoding, progress):
             if contradiction and "\\" in page.text and contradiction.search(page.text):
                 raise NotParsedError(say.BAD_ESCAPES(), is_text=not _SOUND_ESCAPE.search(page.text))
-            if isinstance(layout.syntax, Delimited) and _has_plain_cells(page):
-                found._add_cells(page, layout.syntax)
+            own = whole if with_ascii and place < _WITH_ASCII else layout
+            if isinstance(own.syntax, Delimited) and _has_plain_cells(page):
+                found._add_cells(page, own.syntax)
             else:
-                found._add_values(page, layout.values(page))
+                found._add_values(page, own.values(page))
             if place > done + BLOCK:
                 found._file_waiting(is_wanted)
                 done = place
@@ -59,7 +72,9 @@ class Gathered:
         own = [
             group
             for group, values in self.groups.items()
-            if values and not group.is_loose and (group.column >= 0 or len(values) >= _A_COLUMN)
+            if not group.is_loose
+            if (values and (group.column >= 0 or len(values) >= _A_COLUMN))
+            or (self.has_ascii and unreadable_lines(values.sample))
         ]
         own = sorted(own, key=lambda group: -self.groups[group].size)[:_MOST_COLUMNS]
         rest = Vocabulary()

@@ -5,22 +5,24 @@ import re
 from bisect import bisect_right
 from codecs import getincrementaldecoder
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, Kind
+from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.escapes import has_escaped_halves
 from mojiscope.engine.formats.serialized import may_have_lengths
 from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.formats.syntax import Page, Syntax
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import Story
+from mojiscope.engine.substitution.noticing import unreadable_lines
 from mojiscope.engine.text.checkpoints import decoded
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress, Source, blocks_of
 from mojiscope.engine.text.values import GARBLED_ADDRESS
 
-_OVERLAP, _CHUNKS_TRIED = 64, 16
+_OVERLAP, _CHUNKS_TRIED, _ROWS_TRIED = 64, 16, 20
 _CONTROLS = bytes([*range(9), *range(0x0E, 0x1C)])
 _UNICODE_ESCAPE = re.compile(rb"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 _ENTITY = re.compile(rb"&(?:amp;)?(#\w{2,8};?|\w{2,8};)")
@@ -71,6 +73,12 @@ def _has_escaped_letters(source: Source, encoding: Encoding, progress: Progress)
 def has_escapes_among_bytes(source: Source, progress: Progress) -> bool:
     """A program that writes references for what its code page lacks leaves garbled letters half in each."""
     return any(map(_ENTITY_IN_A_WORD.search, blocks_of(source, _OVERLAP, progress)))
+
+
+def has_unreadable_column(head: str, table: Delimited) -> bool:
+    """As one that was typed in a font with its own table has, beside columns that read well."""
+    rows = ([value for *_, value in row] for row in islice(table.rows(head), _ROWS_TRIED))
+    return any(map(unreadable_lines, zip_longest(*rows, fillvalue="")))
 
 
 def has_lengths(source: Source, encoding: Encoding, progress: Progress) -> bool:

@@ -150,7 +150,9 @@ class _Diagnoser:
             return self._without_format(plain)
         layout, is_needed = self._layout(syntax, encoding, changes=has_edits or encoding is not UTF_8)
         syntax = syntax or (layout.syntax if isinstance(layout.syntax, Serialized) else None)
-        if not (is_needed or layout.has_escapes or (syntax and (has_edits or _has_doubts(plain, syntax)))):
+        if not (
+            is_needed or layout.has_escapes or (syntax and (has_edits or self._has_doubts(plain, syntax)))
+        ):
             return self._finished(plain, syntax)
         try:
             return self._finished(self._by_values(layout, plain, is_needed), syntax)
@@ -176,6 +178,14 @@ class _Diagnoser:
         )
         syntax = syntax or (Serialized() if has_lengths else Plain())
         return Layout(syntax, encoding, has_escapes=has_escapes, offers_decoding=has_strays), bool(is_needed)
+
+    def _has_doubts(self, plain: Analysis, syntax: Syntax) -> bool:
+        """One column may prove what the lines only suggest. Only a table is quick enough to parse on a hunch."""
+        if not isinstance(syntax, Delimited):
+            return bool(plain.decision.stories)
+        return plain.decision.has_odd_words or (
+            self.hints.wants_guesses and hidden.has_unreadable_column(self._head, syntax)
+        )
 
     def _without_format(self, plain: Analysis) -> Diagnosis:
         if self.hints.columns:
@@ -275,8 +285,3 @@ def credited(diagnosis: Diagnosis, label: str | None) -> Diagnosis:
     )
     proposals = tuple(told.get(each, each) for each in trace.proposals)
     return replace(diagnosis, trace=replace(trace, proposals=proposals, overruled=overruled))
-
-
-def _has_doubts(plain: Analysis, syntax: Syntax) -> bool:
-    """One column may prove what the lines only suggest. Only a table is quick enough to parse on a hunch."""
-    return plain.decision.has_odd_words if isinstance(syntax, Delimited) else bool(plain.decision.stories)

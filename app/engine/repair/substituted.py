@@ -1,7 +1,7 @@
 """Damage that swaps characters by a table. Undoing it is always a guess, so it is only offered by default."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -19,6 +19,7 @@ from mojiscope.engine.repair.steps import Step
 
 LABELS = "utf-8", "us-ascii-strict"
 """A step names two encodings, though no encoding did this damage."""
+_PREVIEW = 60
 _WORD = re.compile(r"[^ \t]+")
 
 
@@ -31,11 +32,23 @@ class Letter(NamedTuple):
 
 @dataclass(frozen=True)
 class ByTable(Step):
+    sample: str = field(default="", compare=False, repr=False, kw_only=True)
+    """The text that it was found in."""
     pattern = LINE
 
     @property
     def price(self) -> float:
         return priors.A_TABLE
+
+    @property
+    def preview(self) -> str:
+        """The start of the first line that it changes."""
+        undone = (after for line in self.sample.split("\n") if (after := self.undo(line)) != line)
+        return next(undone, "")[:_PREVIEW].strip()
+
+    @property
+    def unsure(self) -> list[Letter]:
+        return []
 
     def undo(self, text: str) -> str:
         raise NotImplementedError
@@ -71,8 +84,6 @@ class Substituted(ByTable):
 
     letters: tuple[Letter, ...] = field(default=(), repr=False)
     language: str | None = field(default=None, compare=False)
-    sample: str = field(default="", compare=False, repr=False)
-    """What it was worked out from."""
     keeps_ascii: bool = field(default=False, compare=False)
     is_a_shift: bool = field(default=False, compare=False)
 
@@ -85,11 +96,21 @@ class Substituted(ByTable):
         keeps_ascii: bool = False,
         is_a_shift: bool = False,
     ) -> Self:
-        return cls(*LABELS, tuple(letters), language, sample, keeps_ascii, is_a_shift)
+        return cls(*LABELS, tuple(letters), language, keeps_ascii, is_a_shift, sample=sample)
+
+    @classmethod
+    def as_read(cls, table: Mapping[str, str]) -> Self:
+        """By a person, who is taken at their word."""
+        letters = [Letter(symbol, text, float(text != "\ufffd")) for symbol, text in table.items()]
+        return cls.of(letters, None, "", keeps_ascii=not any(map(str.isascii, table)))
 
     @property
     def wording(self) -> Message:
         return say.SHIFTED if self.is_a_shift else say.UNKNOWN_PAGE if self.keeps_ascii else say.RENUMBERED
+
+    @property
+    def unsure(self) -> list[Letter]:
+        return [letter for letter in self.letters if letter.probability < priors.SURE]
 
     def undo(self, text: str) -> str:
         return text.translate(self._table)

@@ -1,4 +1,4 @@
-"""A recipe as users store it: a TOML file of format 1. A later format must still read this one."""
+"""A recipe as users store it: a TOML file. Format 2 adds tables to format 1, and is written only with one."""
 
 from dataclasses import fields
 from pathlib import Path
@@ -7,13 +7,15 @@ from typing import Annotated, Literal, Self
 import msgspec
 
 from mojiscope.engine.charsets.catalogue import for_reading
+from mojiscope.engine.fonts.known import KNOWN_TABLES
 from mojiscope.engine.messages import review as say
 from mojiscope.engine.output.options import ExportOptions, LineEnds, OnLoss
 from mojiscope.engine.repair import steps
 from mojiscope.engine.repair.story import Story
+from mojiscope.engine.repair.substituted import InKnownTable, Substituted
 from mojiscope.engine.text.reading import Reading
 
-FORMAT = 1
+FORMAT = 2
 _LARGEST = 16 << 20
 KINDS: dict[str, type[steps.Step]] = {
     "misread": steps.Step,
@@ -27,8 +29,10 @@ KINDS: dict[str, type[steps.Step]] = {
     "widened-line-ends": steps.WidenedLineEnds,
     "shifted": steps.Shifted,
     "lost-escapes": steps.LostEscapes,
+    "known-table": InKnownTable,
+    "substituted": Substituted,
 }
-_DETAILS = ("case", "bytes_in_a_mark", "stand_in")
+_DETAILS = ("case", "bytes_in_a_mark", "stand_in", "table")
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 Hex = Annotated[str, msgspec.Meta(pattern=r"^( ?[0-9A-Fa-f]{2})*$")]
 
@@ -55,19 +59,29 @@ class StoredStep(_Entry, frozen=True):
     case: Literal["lower", "upper", "title"] | None = None
     bytes_in_a_mark: Literal[1, 2] | None = None
     stand_in: Literal["", " "] | None = None
+    table: str | None = None
+    letters: dict[Annotated[str, msgspec.Meta(min_length=1, max_length=1)], str] = {}
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
             raise ValueError(say.UNKNOWN_KIND(kind=self.kind, kinds=", ".join(KINDS)))
+        if KINDS[self.kind] is InKnownTable and self.table not in (
+            names := [known.name for known in KNOWN_TABLES]
+        ):
+            raise ValueError(say.UNKNOWN_KIND(kind=self.table, kinds=", ".join(names)))
         self.step()
 
     @classmethod
     def of(cls, step: steps.Step) -> Self:
         kind = next(name for name, each in KINDS.items() if type(step) is each)
-        return cls(step.written, step.misread, kind, *(getattr(step, each, None) for each in _DETAILS))
+        details = {name: getattr(step, name) for name in _DETAILS if hasattr(step, name)}
+        letters = {letter.symbol: letter.text for letter in getattr(step, "letters", ())}
+        return cls(step.written, step.misread, kind, **details, letters=letters)
 
     def step(self) -> steps.Step:
         kind = KINDS[self.kind]
+        if kind is Substituted:
+            return Substituted.as_read(self.letters)
         more = {each: getattr(self, each) for each in _DETAILS if getattr(self, each) and hasattr(kind, each)}
         written = steps.CESU_8 if kind is steps.SplitSurrogates else _label(self.written)
         return kind(written, _label(self.misread), **more)
@@ -190,7 +204,7 @@ class RecipeFile(Decisions, frozen=True):
                 if file.tell() > _LARGEST:
                     raise ValueError(say.RECIPE_TOO_LARGE())
             version = table.pop("recipe_format", None)
-            if version != FORMAT:
+            if version not in range(1, FORMAT + 1):
                 is_newer = isinstance(version, int) and version > FORMAT
                 raise ValueError(say.NEWER_RECIPE(version=version) if is_newer else say.NO_RECIPE_FORMAT())
             return msgspec.convert(table, cls)
@@ -198,4 +212,8 @@ class RecipeFile(Decisions, frozen=True):
             raise RecipeError(say.BAD_RECIPE(path=path, cause=getattr(error, "strerror", error))) from error
 
     def as_bytes(self) -> bytes:
-        return msgspec.toml.encode({"recipe_format": FORMAT, **msgspec.to_builtins(self)})
+        readings = [each.reading for each in (self, *self.parts.values()) if each.reading]
+        columns = [column for each in (self, *self.parts.values()) for column in each.columns]
+        stored = [step for each in (*readings, *columns) for step in each.steps]
+        version = FORMAT if any(step.table or step.letters for step in stored) else 1
+        return msgspec.toml.encode({"recipe_format": version, **msgspec.to_builtins(self)})

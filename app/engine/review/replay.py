@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.catalogue import for_reading
+from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.charsets.separators import WORD_ENDS
 from mojiscope.engine.containers.container import Container, Part
 from mojiscope.engine.containers.export import diagnose_part
@@ -17,6 +18,7 @@ from mojiscope.engine.messages import review as say
 from mojiscope.engine.messages.message import in_english
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
+from mojiscope.engine.repair.substituted import ByTable, Substituted
 from mojiscope.engine.review.recipe import Recipe
 from mojiscope.engine.review.recipe_file import (
     Decisions,
@@ -30,6 +32,7 @@ from mojiscope.engine.review.recipe_file import (
     StoredStep,
     story_of,
 )
+from mojiscope.engine.review.solving import solved_again, steps_by_table, with_table
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import Choices, HandEdit, Replacement
 from mojiscope.engine.text.pages import Section
@@ -49,6 +52,7 @@ class Replayed(NamedTuple):
 
 def decisions_in(recipe: Recipe, source: Source, best: Reading) -> Decisions:
     choices, chosen = recipe.choices, recipe.reading or best
+    chosen = chosen.guessing if recipe.guess and steps_by_table(chosen) else chosen
     names = _names(chosen, recipe.table) if recipe.table else []
     return Decisions(
         recipe.guess,
@@ -136,6 +140,8 @@ def _reading(decisions: Decisions, source: Source, diagnosis: Diagnosis) -> tupl
     stored, instead_of, best = decisions.reading, decisions.instead_of, diagnosis.best
     if not stored or not diagnosis.has_text:
         return None, []
+    if isinstance(table := next(iter(story_of(stored.steps).steps), None), ByTable):
+        return _by_table(table, for_reading(stored.encoding), diagnosis), []
     is_sure = diagnosis.verdict is not Verdict.AMBIGUOUS
     ranked = next((each for each in diagnosis.readings if stored.describes(each)), None)
     if ranked is best or (ranked and not is_sure):
@@ -153,6 +159,19 @@ def _reading(decisions: Decisions, source: Source, diagnosis: Diagnosis) -> tupl
     if _is_ascii(diagnosis) or (not head.isascii() and wanted.decode(head) == best.decode(head)):
         return None, []
     raise RecipeError(say.RECIPE_DOES_NOT_FIT(wanted=wanted.title, found=best.title))
+
+
+def _by_table(table: ByTable, encoding: Encoding, diagnosis: Diagnosis) -> Reading:
+    """Symbols that the last document did not have are worked out from this one."""
+    best = diagnosis.best
+    if not (found := steps_by_table(best)):
+        is_decoded = best.encodings == (encoding.label,) or diagnosis.verdict is Verdict.AMBIGUOUS
+        if not is_decoded or best.stories:
+            raise RecipeError(say.RECIPE_DOES_NOT_FIT(wanted=Story((table,)).title, found=best.title))
+        return in_format_of(Reading((Section(encoding, Repairer.throughout(Story((table,)))),)), best)
+    if isinstance(table, Substituted) and isinstance(own := found[0], Substituted):
+        table = solved_again(own, {letter.symbol: letter.text for letter in table.letters})
+    return with_table(best, found[0], table)
 
 
 def _is_ascii(diagnosis: Diagnosis) -> bool:

@@ -16,7 +16,8 @@ _SHORTEST_LINE, _CHEAP_PAIR, _READABLE, _OF_THE_TEXT = 8, 3.2, 0.27, 0.2
 _FEWEST_SYMBOLS, _FEWEST_WORDS, _SHORTEST_WORDS, _LONGEST_WORDS = 12, 4, 2.5, 12.0
 _FIGURES = re.compile(r"(?i)(?<![^ ])(?:[\d.,:;/+%$#()\[\]|=*-]+|(?:0x|U\+)?[\da-f]{2,}[,;:]?)(?![^ ])")
 _SPACES = re.compile("[ \x03]+")
-_PRIVATE = re.compile("[\ue000-\uf8ff]")
+GLYPH_NUMBERS = re.compile("[\u0180-\u02af]{5}|[\ue000-\uf8ff]{2}")
+"""No spelling has such a run, and the pairs of characters know nothing of it."""
 
 
 def unreadable_lines(lines: Sequence[str]) -> list[str]:
@@ -34,7 +35,7 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
         return []
     found = [line for line in found if _has_words(line)]
     is_much = sum(map(len, found)) >= _OF_THE_TEXT * lengths.sum()
-    return found if is_much and _is_like_prose(" ".join(found)) else []
+    return found if is_much and _is_like_prose(found) else []
 
 
 def has_unreadable_letters(text: str) -> bool:
@@ -47,7 +48,7 @@ def has_unreadable_letters(text: str) -> bool:
     real_letters = np.bincount(lines_at(terms.starts[real], words), terms.lengths[real], len(words))
     are_real = real_letters > 0.7 * np.array([*map(len, words)])
     are_odd = (np.array(oddness_of(words, priors.FAINT)) > 0) | [
-        bool(_PRIVATE.search(word)) for word in words
+        bool(GLYPH_NUMBERS.search(word)) for word in words
     ]
     return bool(are_real.mean() < 0.35 and are_odd.mean() > 0.3)
 
@@ -61,12 +62,16 @@ def _has_words(line: str) -> bool:
     return is_spaced and is_ascii and 2 * len(_FIGURES.sub("", line.replace("\t", " "))) > len(line)
 
 
-def _is_like_prose(text: str) -> bool:
-    """It has an alphabet, in which no symbol is very common; and its words vary."""
-    words = _SPACES.split(text)
+def _is_like_prose(lines: list[str]) -> bool:
+    """It has an alphabet, in which no symbol is very common; and its lines have several words, which vary."""
+    words = _SPACES.split(" ".join(lines))
     counts = Counter("".join(words))
     has_alphabet = len(counts) >= _FEWEST_SYMBOLS and max(counts.values()) < 0.27 * counts.total()
-    return has_alphabet and len(set(words)) >= max(_FEWEST_WORDS, 0.3 * len(words))
+    return (
+        has_alphabet
+        and len(set(words)) >= max(_FEWEST_WORDS, 0.3 * len(words))
+        and len(words) > 1.5 * len(lines)
+    )
 
 
 @cache

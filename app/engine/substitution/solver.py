@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -77,12 +78,16 @@ def solved(
     names = {symbol: chr(0xF0000 + at) for at, symbol in enumerate(symbols)}
     puzzle = text.translate(str.maketrans({**pins, **names}))
     has_latin = keeps_ascii and _is_among_latin_letters(puzzle)
+    if not symbols:
+        return replace(Substituted.as_read(pins), sample=text, keeps_ascii=keeps_ascii)
     named = [code for code in languages if letters_of(code)]
     key = _best_key(puzzle, [*names.values()], has_latin, named, progress)
     choices = _choices(key, puzzle, _OTHER_SIGNS + _ASCII_SIGNS * (not keeps_ascii))
     table = polished(puzzle, choices, key.alphabet.language, progress)
     letters = [_as_shown(table[names[symbol]]._replace(symbol=symbol)) for symbol in symbols]
-    letters += [Letter(symbol, letter, 1.0) for symbol, letter in pins.items()]
+    letters = sorted(
+        [*letters, *Substituted.as_read(pins).letters], key=lambda letter: -counts[letter.symbol]
+    )
     return Substituted.of(letters, key.alphabet.language, text, keeps_ascii)
 
 
