@@ -147,7 +147,7 @@ def _in_an_unknown_page(analysis: Analysis, progress: Progress) -> Analysis | No
     def read(text: str) -> str:
         return analysis.best.decode(keeper.encode(text))
 
-    is_unread = has_unreadable_letters(read(lines.text[: _FOR_BLANKS // 16]))
+    is_unread = has_unreadable_letters(lines.text[: _FOR_BLANKS // 16], read)
     table = table_for(lines.sample, read, hints, progress, is_unread)
     if not table:
         return None

@@ -47,7 +47,7 @@ def with_tables(
         at
         for at, (column, decided) in enumerate(zip(columns, decision.columns, strict=True))
         if decided.has_odd_words or GLYPH_NUMBERS.search(column.text, 0, _SAMPLE)
-        if has_unreadable_letters(reads[at](column.text[:_SAMPLE]))
+        if has_unreadable_letters(column.text[:_SAMPLE], reads[at])
     ]
     lines = [line for at in unread for line in _start_of(columns[at].sample, 2 * _SAMPLE // len(unread))]
     shared = table_for(lines, reads[unread[0]], hints, progress, is_unread=True) if unread else None

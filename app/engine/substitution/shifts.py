@@ -31,14 +31,21 @@ def shifted(text: str) -> Substituted | None:
         for symbol, _ in counts.most_common(_COMMONEST)
         for block, letters in _ALPHABETS
         for letter in letters
-        if letter != symbol
+        if letter != symbol.lower()
     }
+    steps = {shift: None for shift in steps if _moves_most(counts, *shift)}
     tables = [_table({*start}, block, step) for block, step in steps]
+    if not tables:
+        return None
     costs = rough_costs([start.translate(table) for table in tables])
-    if not len(costs) or costs.min() > _USUAL_LETTER * len(start):
+    if costs.min() > _USUAL_LETTER * len(start):
         return None
     block, step = [*steps][int(costs.argmin())]
     return _in_doubt_or_not(text, _table(set(counts), block, step), block, step)
+
+
+def _moves_most(counts: Counter[str], block: range, step: int) -> bool:
+    return sum(count for symbol, count in counts.items() if ord(symbol) + step in block) > 0.6 * counts.total()
 
 
 def _table(symbols: set[str], block: range, step: int) -> dict[int, str]:

@@ -14,6 +14,7 @@ from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS
 from mojiscope.engine.repair.substituted import Letter, Substituted
 from mojiscope.engine.substitution.alphabets import alphabet_of, letters_of
 from mojiscope.engine.substitution.annealing import Annealer, Key
+from mojiscope.engine.substitution.noticing import GLYPH_NUMBERS
 from mojiscope.engine.substitution.polishing import ANY_DIGIT, polished
 from mojiscope.engine.text.source import Progress, no_progress
 
@@ -46,15 +47,14 @@ _USUAL_LANGUAGES = [
 _FOR_THE_LANGUAGE, _MOST_SYMBOLS = 1200, 160
 _SHORTEST, _LEAST_ORDER, _MOST_ORDER = 150, 1.15, 2.6
 """Pairs recur this much more often than by chance: less in random text, and more in records and code."""
-_OF_ANOTHER_SCRIPT = re.compile("[^\0-\u024f\u02c6\u02dc\u2013-\u2122\ud800-\uf8ff]")
 _OFTEN, _MOST_LETTERS = 25, 6
 _ASCII_SIGNS, _OTHER_SIGNS = f".,-'\"():?!%{ANY_DIGIT}", "’“”„«»–—\xa0"
 
 
 def may_be_solved(text: str, keeps_ascii: bool) -> bool:
-    """Whether there is enough of it, in symbols that a font or a code page would use, with a language's order."""
+    """Whether there is enough of it, with as much order as a language has."""
     if keeps_ascii:
-        return not _OF_ANOTHER_SCRIPT.search(text) and len(set(re.findall("[^\0-\x7f]", text))) > 1
+        return not GLYPH_NUMBERS.search(text) or len(text) >= _SHORTEST
     pairs, singles = Counter(pairwise(text)), Counter(text)
     repeats = sum(count * (count - 1) for count in pairs.values())
     by_chance = sum(count * (count - 1) for count in singles.values()) ** 2 / len(text) ** 2
