@@ -10,6 +10,7 @@ from mojiscope.cli import main
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.repair.steps import Step
+from mojiscope.engine.repair.substituted import ByTable
 from mojiscope.engine.review.recipe import Recipe
 from mojiscope.engine.review.recipe_file import KINDS, RecipeFile, StoredOptions
 from mojiscope.engine.review.replay import decisions_in
@@ -103,7 +104,7 @@ def test_a_typed_correction_survives_being_stored():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("recipe_format = 2", "newer mojiscope"),
+        ("recipe_format = 3", "newer mojiscope"),
         ("guess = true", "recipe_format = 1"),
         ("recipe_format = 1\ngues = true", "gues"),
         ('recipe_format = 1\nreading = { encoding = "latin-99" }', "unknown encoding"),
@@ -122,7 +123,7 @@ def test_every_kind_of_damage_and_every_encoding_can_be_stored():
     def family(kind):
         return {kind}.union(*map(family, kind.__subclasses__()))
 
-    assert family(Step) == set(KINDS.values())
+    assert family(Step) - {ByTable} == set(KINDS.values())
     for encoding in ENCODINGS.values():
         options = replace(ExportOptions(), target=encoding)
         assert StoredOptions.of(options).options() == options

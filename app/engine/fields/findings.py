@@ -15,9 +15,11 @@ from mojiscope.engine.fields.places import cells_at, is_a_sheet
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.messages import findings as say
 from mojiscope.engine.messages.verdicts import percent
+from mojiscope.engine.model.priors import SURE
 from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.leftovers import junk_left, lost_places
 from mojiscope.engine.repair.story import LOST_LETTERS
+from mojiscope.engine.repair.substituted import ByTable
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.reading import Chunk, Reading
 from mojiscope.engine.text.source import Progress, Source, no_progress
@@ -148,11 +150,12 @@ def _of_edit(edit: Edit, encoding: str) -> Finding:
     blanks = {"before": _short(before), "after": _short(after)}
     if not edit.applied:
         is_lost = edit.story == LOST_LETTERS
+        is_by_table = any(isinstance(step, ByTable) for step in edit.story.steps)
         message = say.MAY_BE(0, **blanks, confidence=percent(edit.confidence))
         return Finding(
             Problem.LOST if is_lost else Problem.GARBLED,
             message,
-            is_lost and "\ufffd" in before,
+            "\ufffd" in before if is_lost else is_by_table and edit.confidence >= SURE,
             before,
             after,
         )

@@ -116,8 +116,9 @@ class Substituted(ByTable):
         return text.translate(self._table)
 
     def pieces(self, line: str) -> Iterable[tuple[int, int, float]]:
+        unseen = float(self.keeps_ascii or self.is_a_shift)  # a symbol that the sample lacked
         for word in _WORD.finditer(line):
-            yield *word.span(), min(self._chances.get(symbol, 1.0) for symbol in word[0])
+            yield *word.span(), min(self._chances.get(symbol, unseen) for symbol in word[0])
 
     @cached_property
     def _table(self) -> dict[int, str]:

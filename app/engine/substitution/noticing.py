@@ -15,11 +15,12 @@ from mojiscope.engine.model.tables import STEPS_PER_NAT, Flags, lines_at, model
 
 GLYPH_NUMBERS = re.compile("[\u0180-\u02af]{5}|[\ue000-\uf8ff]{2}")
 """No spelling has such a run, and the pairs of characters know nothing of it."""
-_SHORTEST_LINE, _CHEAP_PAIR, _READABLE, _A_PARAGRAPH = 6, 3.2, 0.12, 240
+_SHORTEST_LINE, _CHEAP_PAIR, _READABLE, _A_PARAGRAPH = 6, 4.8, 0.08, 240
 _FEWEST_SYMBOLS, _FEWEST_WORDS, _SHORTEST_WORDS, _LONGEST_WORDS = 12, 4, 3.0, 11.0
+_FEWEST_FOREIGN, _A_LINE = 3, 40
 _FIGURE = re.compile(r"(?i)[\d.,:;/+%$#()\[\]|=*_-]+|[<(]?(?:0x|[U\\][+xu]?)?[\da-f]{2,}[,;:>)]?")
 _SPACES = re.compile("[ \x03]+")
-_WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]{3,}")
+_WORD = re.compile(r"[A-Za-z\x80-\x9f\xa1-\U0010ffff]{3,}")
 _IN_NO_FONT = re.compile("[^\0-\xffŒœŠšŸŽžƒˆ˜–-™\u0180-\u02af\ud800-\uf8ff]")
 """A font that draws over a code page does it to Windows-1252."""
 
@@ -38,11 +39,12 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
         return []
     flags = [flag and _has_words(line) for flag, line in zip(flags.tolist(), lines, strict=True)]
     found = list(compress(lines, flags))
-    if 2 * sum(map(len, found)) < lengths.sum():
-        runs = ([line for _, line in run] for flag, run in groupby(zip(flags, lines, strict=True), itemgetter(0)) if flag)
-        found = max(runs, key=lambda run: sum(map(len, run)), default=[])
-        found = found if sum(map(len, found)) >= max(_A_PARAGRAPH, 40 * len(found)) else []
-    return found if found and _is_like_prose(found) else []
+    if 2 * _size(found) >= lengths.sum():
+        # Where most lines are so, one that has a word by chance is too.
+        return list(compress(lines, readable < 2 * _READABLE * lengths)) if _is_like_prose(found) else []
+    runs = groupby(zip(flags, lines, strict=True), itemgetter(0))
+    found = max(([line for _, line in run] for flag, run in runs if flag), key=_size, default=[])
+    return found if _size(found) >= max(_A_PARAGRAPH, _A_LINE * len(found)) and _is_like_prose(found) else []
 
 
 def has_unreadable_letters(text: str, read: Callable[[str], str]) -> bool:
@@ -50,14 +52,21 @@ def has_unreadable_letters(text: str, read: Callable[[str], str]) -> bool:
     if len(_IN_NO_FONT.findall(text)) > len(text) / 100:
         return False
     words = [word for word in dict.fromkeys(_WORD.findall(read(text))) if not word.isascii()]
-    if len(words) < _FEWEST_WORDS:
+    if (
+        len(words) < _FEWEST_WORDS
+        or sum(not symbol.isascii() for symbol in set("".join(words))) < _FEWEST_FOREIGN
+    ):
         return False
     terms = terms_in("\n".join(words))
     real = terms.listed & (terms.lengths > 2)
     real_letters = np.bincount(lines_at(terms.starts[real], words), terms.lengths[real], len(words))
     are_real = real_letters > 0.7 * np.array([*map(len, words)])
     are_odd = (np.array(oddness_of(words)) > 0) | [bool(GLYPH_NUMBERS.search(word)) for word in words]
-    return bool(are_real.mean() < 0.35 and (are_odd & ~are_real).mean() > 0.35)
+    return bool(are_real.mean() < 0.25 and (are_odd & ~are_real).mean() > 0.35)
+
+
+def _size(lines: list[str]) -> int:
+    return sum(map(len, lines))
 
 
 def _has_words(line: str) -> bool:
@@ -65,8 +74,12 @@ def _has_words(line: str) -> bool:
     words = _SPACES.split(line.strip(" "))
     letters = sum(map(len, words))
     is_spaced = _SHORTEST_WORDS <= letters / len(words) <= _LONGEST_WORDS and len(line) < 1.4 * letters + 2
-    is_ascii = 4 * len(line.encode("ascii", "ignore")) > 3 * len(line) and "\t" not in line
-    return is_spaced and is_ascii and 2 * sum(len(word) for word in words if not _FIGURE.fullmatch(word)) > letters
+    is_ascii = len(line.encode("ascii", "ignore")) > 0.88 * len(line) and "\t" not in line
+    return (
+        is_spaced
+        and is_ascii
+        and 2 * sum(len(word) for word in words if not _FIGURE.fullmatch(word)) > letters
+    )
 
 
 def _is_like_prose(lines: list[str]) -> bool:

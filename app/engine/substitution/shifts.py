@@ -20,6 +20,7 @@ _ALPHABETS = [
     (range(0xE01, 0xE5C), "านรอกเง่"),
 ]
 """Each with its commonest letters."""
+_PICTURES = range(0x2400, 0x2421)
 _TRIED, _COMMONEST, _USUAL_LETTER = 240, 3, 4.0
 
 
@@ -27,7 +28,7 @@ def shifted(text: str) -> Substituted | None:
     """The step that makes the likeliest pairs of characters, if they are those of a language."""
     start, counts = text[:_TRIED], Counter(symbol for symbol in text if symbol not in " \n")
     steps = {
-        (block, ord(letter) - ord(symbol)): None
+        (block, ord(letter) - _number(symbol)): None
         for symbol, _ in counts.most_common(_COMMONEST)
         for block, letters in _ALPHABETS
         for letter in letters
@@ -45,11 +46,20 @@ def shifted(text: str) -> Substituted | None:
 
 
 def _moves_most(counts: Counter[str], block: range, step: int) -> bool:
-    return sum(count for symbol, count in counts.items() if ord(symbol) + step in block) > 0.6 * counts.total()
+    return (
+        sum(count for symbol, count in counts.items() if _number(symbol) + step in block)
+        > 0.6 * counts.total()
+    )
 
 
 def _table(symbols: set[str], block: range, step: int) -> dict[int, str]:
-    return {code: chr(code + step) for code in map(ord, symbols - {" ", "\n"}) if code + step in block}
+    moved = {symbol: _number(symbol) + step for symbol in symbols - {" ", "\n"}}
+    return {ord(symbol): chr(code) for symbol, code in moved.items() if code in block}
+
+
+def _number(symbol: str) -> int:
+    """A glyph number that would be white space comes from a PDF as its picture."""
+    return ord(symbol) - _PICTURES.start * (ord(symbol) in _PICTURES)
 
 
 def _in_doubt_or_not(text: str, table: dict[int, str], block: range, step: int) -> Substituted:

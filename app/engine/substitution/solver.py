@@ -47,7 +47,8 @@ _USUAL_LANGUAGES = [
 _FOR_THE_LANGUAGE, _MOST_SYMBOLS = 1200, 160
 _SHORTEST, _LEAST_ORDER, _MOST_ORDER = 150, 1.15, 2.6
 """Pairs recur this much more often than by chance: less in random text, and more in records and code."""
-_OFTEN, _MOST_LETTERS = 25, 6
+_OFTEN, _MOST_LETTERS, _MOSTLY = 25, 6, 0.76
+_LIGATURES = ["ff", "fi", "fl", "ffi"]
 _ASCII_SIGNS, _OTHER_SIGNS = f".,-'\"():?!%{ANY_DIGIT}", "’“”„«»–—\xa0"
 
 
@@ -58,7 +59,12 @@ def may_be_solved(text: str, keeps_ascii: bool) -> bool:
     pairs, singles = Counter(pairwise(text)), Counter(text)
     repeats = sum(count * (count - 1) for count in pairs.values())
     by_chance = sum(count * (count - 1) for count in singles.values()) ** 2 / len(text) ** 2
-    return len(text) >= _SHORTEST and _LEAST_ORDER < repeats / max(1.0, by_chance) < _MOST_ORDER
+    is_figures = sum(singles[symbol] for symbol in "0123456789.,- ") > _MOSTLY * len(text)
+    return (
+        len(text) >= _SHORTEST
+        and not is_figures
+        and _LEAST_ORDER < repeats / max(1.0, by_chance) < _MOST_ORDER
+    )
 
 
 def solved(
@@ -136,6 +142,7 @@ def _choices(key: Key, puzzle: str, signs: str) -> dict[str, list[str]]:
         first, is_common = letters[0], puzzle.count(symbol) >= _OFTEN
         likely = letters[:1] if is_common else letters[:_MOST_LETTERS]
         cased = [cased for letter in likely.replace(" ", "") for cased in _cases(letter)]
+        cased += _LIGATURES * (key.alphabet.is_latin and ANY_DIGIT in signs and not is_common)
         own = [*signs, *cased] if first == " " else [*cased, *signs * (not is_common)]
         start = [ANY_DIGIT] if symbol in in_numbers else _cases(first)[-1:] * (first in taken)
         choices[symbol] = [*dict.fromkeys([*start, *own])]
