@@ -195,7 +195,7 @@ def random_bytes(count):
         base64.encodebytes(random_bytes(3000)).decode(),
         " ".join(base64.b64encode(random_bytes(3 + at % 5) + bytes([at])).decode() for at in range(200)),
         "".join(f"{at} {at * 0.37:.2f} {at**3:,} -{at % 7}e-3\n" for at in range(90)),
-        "Kei te pēhea koe? Kei te pai ahau. Nō Tāmaki Makaurau tōku whānau, ā, kei Pōneke mātou e noho ana.\n",
+        "Kei te pēhea koe? Nō Tāmaki Makaurau tōku whānau, ā, kei Pōneke mātou e noho ana.\n",
         "ⴰⵣⵓⵍ ⴼⵍⵍⴰⵡⵏ ⵎⴰⵏⵉⴽ ⴰⵏⵜⴳⵉⵜ ⵜⴰⵏⵎⵎⵉⵔⵜ ⴱⴰⵀⵔⴰ\n",
         "\n".join([FRENCH, GERMAN, POLISH, RUSSIAN, HEBREW, JAPANESE]),
     ],

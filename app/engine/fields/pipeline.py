@@ -180,7 +180,7 @@ class _Diagnoser:
         return Layout(syntax, encoding, has_escapes=has_escapes, offers_decoding=has_strays), bool(is_needed)
 
     def _has_doubts(self, plain: Analysis, syntax: Syntax) -> bool:
-        """One column may prove what the lines only suggest. Only a table is quick enough to parse on a hunch."""
+        """One column may prove what the lines only suggest. Only a table is quick to parse on a hunch."""
         if not isinstance(syntax, Delimited):
             return bool(plain.decision.stories)
         return plain.decision.has_odd_words or (

@@ -1,6 +1,7 @@
 """A recipe as users store it: a TOML file. Format 2 adds tables to format 1, and is written only with one."""
 
 from dataclasses import fields
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -214,6 +215,6 @@ class RecipeFile(Decisions, frozen=True):
     def as_bytes(self) -> bytes:
         readings = [each.reading for each in (self, *self.parts.values()) if each.reading]
         columns = [column for each in (self, *self.parts.values()) for column in each.columns]
-        stored = [step for each in (*readings, *columns) for step in each.steps]
+        stored = chain(*(reading.steps for reading in readings), *(column.steps for column in columns))
         version = FORMAT if any(step.table or step.letters for step in stored) else 1
         return msgspec.toml.encode({"recipe_format": version, **msgspec.to_builtins(self)})

@@ -1,7 +1,7 @@
 """Lets a person finish a table that was worked out from the text.
 
-`tables_in(reading)` gives its worked-out tables. Each is a `Substituted`, whose `letters` are its symbols with
-their texts and probabilities, the commonest first, and whose `sample` is the text that it was found in.
+`tables_in(reading)` gives its worked-out tables. Each is a `Substituted`. Its `letters` are its symbols with
+their texts and probabilities, the commonest first, and its `sample` is the text that it was found in.
 The person's corrections are pins, from symbol to text: `pins_for_word` gives those of a typed word.
 `with_pins` solves the rest again, in well under a second, and gives the reading to put in a `Recipe`:
 `recipe.read_as(reading).guessing(True)`. A recipe that guesses stores its table, for the next document.

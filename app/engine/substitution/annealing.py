@@ -55,7 +55,7 @@ class Annealer:
         tables = np.stack([_rows_of(alphabet.log_chances) for alphabet in alphabets])
         owners = np.arange(len(alphabets)).repeat(chains)
         bans = np.array([self._bans(alphabet) for alphabet in alphabets])[owners]
-        keys = np.array([self._first_key(alphabets[owner]) for owner in owners])
+        keys = np.array([self._first_key(alphabets[owner]) for owner in owners.tolist()])
         rows, firsts = tables.reshape(-1, SIZE), owners[:, None] * tables.shape[1]
         hottest = max(2.0, float(self._counts[: len(self._symbols)].sum()) / 80)
         for sweep, temperature in enumerate(np.geomspace(hottest, _COLDEST, sweeps).tolist()):
@@ -67,7 +67,7 @@ class Annealer:
                 keys[:, slot] = (scores + noise[slot]).argmax(axis=1)
                 loads[np.arange(len(keys)), keys[:, slot]] += self._counts[slot]
         totals = np.array(
-            [self._total(key, alphabets[owner]) for key, owner in zip(keys, owners, strict=True)]
+            [self._total(key, alphabets[owner]) for key, owner in zip(keys, owners.tolist(), strict=True)]
         )
         best = totals.reshape(len(alphabets), chains).argmax(axis=1) + np.arange(len(alphabets)) * chains
         choices = [
@@ -90,7 +90,7 @@ class Annealer:
 
     def _total(self, key: Indices, alphabet: Alphabet) -> float:
         first, second, third = key[self._triples].T
-        loads = np.bincount(key, self._counts)
+        (loads,) = self._loads(key[None])
         return float(alphabet.log_chances[first, second, third] @ self._triple_counts - _spread(loads).sum())
 
     def _loads(self, keys: Indices) -> Costs:

@@ -34,10 +34,10 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
     pairs = _readable_pairs()[codes[:-1], codes[1:]]
     lengths = np.fromiter(map(len, lines), np.intp, len(lines)) + 1
     readable = np.add.reduceat(pairs[:-2] & pairs[1:-1] & pairs[2:], lengths.cumsum() - lengths, dtype=int)
-    flags = readable < _READABLE * lengths
-    if (lengths @ flags) < min(_A_PARAGRAPH, lengths.sum() / 2):
+    are_unreadable = readable < _READABLE * lengths
+    if (lengths @ are_unreadable) < min(_A_PARAGRAPH, lengths.sum() / 2):
         return []
-    flags = [flag and _has_words(line) for flag, line in zip(flags.tolist(), lines, strict=True)]
+    flags = [flag and _has_words(line) for flag, line in zip(are_unreadable.tolist(), lines, strict=True)]
     found = list(compress(lines, flags))
     if 2 * _size(found) >= lengths.sum():
         # Where most lines are so, one that has a word by chance is too.
@@ -48,7 +48,7 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
 
 
 def has_unreadable_letters(text: str, read: Callable[[str], str]) -> bool:
-    """Whether many of its words outside ASCII are odd and hardly any is real, once other stories read them."""
+    """Whether many of its words outside ASCII are odd and hardly any is real, as other stories `read` it."""
     if len(_IN_NO_FONT.findall(text)) > len(text) / 100:
         return False
     words = [word for word in dict.fromkeys(_WORD.findall(read(text))) if not word.isascii()]

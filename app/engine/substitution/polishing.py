@@ -34,7 +34,7 @@ def polished(
                     _sharing(symbol, choices[symbol], table, counts) * len(places[symbol]) / counts[symbol]
                 )
                 weights = np.exp((costs.min() - costs) * _OVERCONFIDENCE)
-                table[symbol] = Letter(symbol, choices[symbol][costs.argmin()], float(1 / weights.sum()))
+                table[symbol] = Letter(symbol, choices[symbol][int(costs.argmin())], float(1 / weights.sum()))
         if before == [letter.text for letter in table.values()]:
             break
     return table

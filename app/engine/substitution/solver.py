@@ -74,7 +74,7 @@ def solved(
     pins: Mapping[str, str] = {},
     progress: Progress = no_progress,
 ) -> Substituted:
-    """With `keeps_ascii`, only what is outside ASCII is unknown. `pins` are symbols that a person has read."""
+    """With `keeps_ascii`, only what is outside ASCII is unknown. `pins` are symbols that someone has read."""
     counts = Counter(
         symbol for symbol in text if symbol not in " \n" and not (keeps_ascii and symbol.isascii())
     )
