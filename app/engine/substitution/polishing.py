@@ -14,7 +14,7 @@ from mojiscope.engine.text.source import Progress
 ANY_DIGIT = "0"
 """No text tells one digit from another."""
 _PASSES, _MOST_PLACES, _LONGEST_WORD = 3, 10, 30
-_TAKEN_TWICE, _OVERCONFIDENCE, _SETTLED = 3.0, 0.6, 0.999
+_TAKEN_TWICE, _A_LIGATURE, _OVERCONFIDENCE, _SETTLED = 3.0, 4.0, 0.6, 0.999
 
 
 def polished(
@@ -33,6 +33,7 @@ def polished(
                 costs += (
                     _sharing(symbol, choices[symbol], table, counts) * len(places[symbol]) / counts[symbol]
                 )
+                costs += [_A_LIGATURE * (len(choice) > 1) for choice in choices[symbol]]
                 weights = np.exp((costs.min() - costs) * _OVERCONFIDENCE)
                 table[symbol] = Letter(symbol, choices[symbol][int(costs.argmin())], float(1 / weights.sum()))
         if before == [letter.text for letter in table.values()]:

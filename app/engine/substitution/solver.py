@@ -141,10 +141,10 @@ def _choices(key: Key, puzzle: str, signs: str) -> dict[str, list[str]]:
     for symbol, letters in key.letters.items():
         first, is_common = letters[0], puzzle.count(symbol) >= _OFTEN
         likely = letters[:1] if is_common else letters[:_MOST_LETTERS]
-        cased = [cased for letter in likely.replace(" ", "") for cased in _cases(letter)]
+        cased = [cased for letter in likely.replace(" ", "") for cased in _cases(letter, key)]
         cased += _LIGATURES * (key.alphabet.is_latin and ANY_DIGIT in signs and not is_common)
         own = [*signs, *cased] if first == " " else [*cased, *signs * (not is_common)]
-        start = [ANY_DIGIT] if symbol in in_numbers else _cases(first)[-1:] * (first in taken)
+        start = [ANY_DIGIT] if symbol in in_numbers else _cases(first, key)[-1:] * (first in taken)
         choices[symbol] = [*dict.fromkeys([*start, *own])]
         taken |= {first} - {" "}
     return choices
@@ -159,10 +159,8 @@ def _in_numbers(key: Key, puzzle: str) -> set[str]:
     return {symbol for symbol in key.letters if apart[symbol] > 0.6 * puzzle.count(symbol)}
 
 
-def _cases(letter: str) -> list[str]:
-    capital = letter.upper()
-    if letter == "i":
-        return [letter, capital, "İ"]
+def _cases(letter: str, key: Key) -> list[str]:
+    capital = "İ" if letter == "i" and "ı" in key.alphabet.letters else letter.upper()
     return [letter, capital] if len(capital) == 1 and capital != letter and letter != "ς" else [letter]
 
 
