@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 from texts import GERMAN, misread
 
@@ -41,5 +40,5 @@ def test_a_database_is_seen_and_its_scripts_are_saved(user, mariadb):
     assert sql(f"USE shop;\n{script}SELECT a FROM t") == f"{GERMAN}\n"
     undo = (user.folder / "repair.undo.sql").read_text()
     assert sql(f"USE shop;\n{undo}SELECT a FROM t") == f"{misread(GERMAN)}\n"
-    QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mojiscope", "mojiscope").sync()
+    user.window.preferences.wait_until_written()
     assert not any(b"secret" in path.read_bytes() for path in user.folder.rglob("*") if path.is_file())
