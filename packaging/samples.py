@@ -5,10 +5,12 @@ import gzip
 import io
 import json
 import lzma
+import sqlite3
 import struct
 import tarfile
 import zipfile
 from collections.abc import Callable
+from contextlib import closing
 
 from mutagen.flac import FLAC
 from mutagen.id3 import ID3, TIT2
@@ -95,6 +97,7 @@ _MADE: dict[str, Callable[[str], bytes]] = {
     "note.txt.xz": lambda text: lzma.compress(text.encode()),
     "note.txt.zst": lambda text: _zstandard(text.encode()),
     "archive.tar": lambda text: _tarred(text.encode()),
+    "shop.sqlite": lambda text: _sqlite(text),
     "towns.dbf": lambda text: _dbase(text.encode()),
     "track.flac": lambda text: _flac(f"TITLE={text}".encode()),
     "track.mp3": lambda text: _mp3(text),
@@ -145,12 +148,22 @@ def unpacked(data: bytes) -> object:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
+    if data.startswith(b"SQLite"):
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.deserialize(data)
+            return list(database.iterdump())
     if data.startswith((b"ID3", b"fLaC")):
         return (ID3 if data.startswith(b"ID3") else FLAC)(io.BytesIO(data)).pprint()
     if compression := compression_of(data):
         with compression.open(io.BytesIO(data)) as file:
             return file.read()
     return data
+
+
+def _sqlite(text: str) -> bytes:
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(f"CREATE TABLE notes (note); INSERT INTO notes VALUES ('{text}')")
+        return database.serialize()
 
 
 def _dbase(value: bytes) -> bytes:

@@ -64,7 +64,9 @@ def write(
     )
     takes_stdout = diff or not (dry_run or plan.in_place or output not in (None, "-"))
     plan = replace(plan, detail="diff") if diff else plan
-    run(inputs, output, plan, Conversion(as_json, plan, quiet, takes_stdout), names, report, consulted)
+    # A server is only read, so it is spoken of as what would be.
+    told = plan if isinstance(inputs.paths[0], Path) else replace(plan, dry_run=True)
+    run(inputs, output, plan, Conversion(as_json, told, quiet, takes_stdout), names, report, consulted)
 
 
 def evaluate(folder: Path, **others: Any) -> None:

@@ -1,4 +1,4 @@
-"""Time and memory of `fix` on one table, in an SQLite file or on a server with a socket of its own. Linux only.
+"""Time and memory of `fix` on one table, in SQLite or on a server with a socket of its own. Linux only.
 
 PYTHONPATH=tests uv run --group benchmarks python tests/benchmarks/databases.py [--rows 100000] [KIND ...]
 """

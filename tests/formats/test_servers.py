@@ -8,6 +8,9 @@ import pytest
 from texts import FRENCH, GERMAN, JAPANESE, POLISH, RUSSIAN, misread
 
 from mojiscope.engine.containers.servers.address import Address
+from mojiscope.engine.containers.servers.container import LiveDatabase
+from mojiscope.engine.containers.servers.mysql import MySqlServer
+from mojiscope.engine.containers.servers.postgresql import PostgreSqlServer
 
 pytestmark = pytest.mark.usefixtures("no_logins")
 AWKWARD = 'L\'été à Zürich \\ "Noël"; 100%\r\n\t-- enfin'
@@ -296,9 +299,6 @@ def test_a_password_is_found_and_never_shown(server, run, monkeypatch, way):
 
 
 def test_the_transaction_is_read_only(server):
-    from mojiscope.engine.containers.servers.mysql import MySqlServer
-    from mojiscope.engine.containers.servers.postgresql import PostgreSqlServer
-
     server.make("CREATE TABLE t (a text)")
     reader = (MySqlServer if isinstance(server, Maria) else PostgreSqlServer)(Address.parse(server.url()))
     reader.read_schema()
@@ -337,3 +337,34 @@ def test_errors_are_clear_and_quote_no_password(run, tmp_path, words, status, to
 def test_a_missing_driver_is_named(run, monkeypatch, product, driver):
     monkeypatch.setitem(sys.modules, driver, None)
     assert "pip install" in run("detect", f"{product}://%2Fnone/d").stderr
+
+
+def test_a_user_who_may_only_select_still_sees_keys_and_references(maria, run):
+    user = "CREATE USER IF NOT EXISTS looker@localhost; GRANT SELECT ON live.* TO looker@localhost"
+    maria.make(f"{FAMILY.format(options='')}; {user}", misread(GERMAN), misread(FRENCH), "x")
+    assert "Triggers may run" in run("fix", maria.url("looker"), "-o", "repair.sql").stderr
+    maria.apply()
+    assert maria.rows("k FROM child JOIN t USING (k) ORDER BY id") == [[GERMAN], [FRENCH]]
+    assert "Triggers may run" not in maria.fix("--force", "--dry-run")
+
+
+def test_sound_latin1_keeps_its_php_lengths(maria):
+    counted = f's:{len(GERMAN)}:"{GERMAN}";'
+    maria.make(
+        """CREATE TABLE t (id int PRIMARY KEY, a text) CHARSET latin1;
+        INSERT INTO t VALUES (1, {0}), (2, {1})""",
+        counted,
+        misread(FRENCH),
+    )
+    maria.check("a FROM t ORDER BY id", [[counted], [FRENCH]])
+
+
+def test_reading_can_be_stopped_and_leaves_no_lock(server):
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    rows = ", ".join(f"({number}, 'a')" for number in range(2000))
+    server.make(f"CREATE TABLE t (id int PRIMARY KEY, a text); INSERT INTO t VALUES {rows}")
+    with pytest.raises(KeyboardInterrupt):
+        LiveDatabase(Address.parse(server.url()), stop)
+    assert server.sql(b"DROP TABLE t") == b""

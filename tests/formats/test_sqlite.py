@@ -186,3 +186,29 @@ def test_a_locked_database_is_refused(repair, monkeypatch):
     with closing(sqlite3.connect("a.db")) as user:
         user.execute("BEGIN EXCLUSIVE")
         assert "has locked" in repair(status=1)
+
+
+def phrases(text):
+    words = text.split()
+    return [" ".join(words[at : at + 4]) for at in range(9)]
+
+
+def store(pairs):
+    with closing(sqlite3.connect("a.db")) as database, database:
+        database.execute("CREATE TABLE t (a, b)")
+        database.executemany("INSERT INTO t VALUES (CAST(? AS TEXT), ?)", pairs)
+
+
+@pytest.mark.parametrize("damage", [str, misread])
+def test_a_column_in_a_code_page_stands_beside_one_in_utf8(repair, damage):
+    wanted = list(zip(phrases(RUSSIAN), phrases(GERMAN), strict=True))
+    store((first.encode("cp1251"), damage(second)) for first, second in wanted)
+    repair()
+    assert rows("SELECT * FROM t") == wanted
+
+
+def test_half_a_letter_stays_and_holds_nothing_back(repair):
+    firsts = [text.encode()[: -1 if at == 2 else None] for at, text in enumerate(phrases(RUSSIAN))]
+    store(zip(firsts, map(misread, phrases(GERMAN)), strict=True))
+    repair()
+    assert rows("SELECT CAST(a AS BLOB), b FROM t") == list(zip(firsts, phrases(GERMAN), strict=True))

@@ -35,7 +35,11 @@ def test_a_database_is_seen_and_its_scripts_are_saved(user, mariadb):
     user.settle()
     assert (user.window.tab.title, GERMAN in user.text()) == ("shop", True)
 
-    script = user.saved("repair.sql")
+    user.picks("repair.sql")
+    user.answers = ["OK"]
+    user.take("Save Repair Script…")
+    assert "Triggers may run" in user.questions[-1]
+    script = (user.folder / "repair.sql").read_text()
     assert sql("SELECT a FROM shop.t") == f"{misread(GERMAN)}\n"
     assert sql(f"USE shop;\n{script}SELECT a FROM t") == f"{GERMAN}\n"
     undo = (user.folder / "repair.undo.sql").read_text()

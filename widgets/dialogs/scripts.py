@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from mojiscope.engine.doors.connecting import LiveDatabase, save_scripts, scripts_of, undo_path
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.writing import ContainerExport
-from mojiscope.engine.messages import databases
+from mojiscope.engine.messages import databases, formats
 from mojiscope.engine.messages.window import connecting as say
 from mojiscope.engine.messages.window import dialogs, notices
 from mojiscope.widgets.common.parts import ask
@@ -50,10 +50,12 @@ def save_for_server(
         return save_scripts(scripts, Path(name), bool(taken)) if scripts.updates else None
 
     def done(saved: str | None) -> None:
+        work.progressed.emit()  # or its bar would stay behind the message
         if saved:
             then(Path(name), saved)
         notes = [*export.parts_kept, *export.corrections_in_words]
+        notes[_MOST_TOLD:] = [formats.AND_MORE(len(notes) - _MOST_TOLD)] * (len(notes) > _MOST_TOLD)
         if notes or not saved:
-            ask(parent, saved or databases.NOTHING_TO_UPDATE(), detail=" ".join(notes[:_MOST_TOLD]))
+            ask(parent, saved or databases.NOTHING_TO_UPDATE(), detail=" ".join(notes))
 
     work.start("save", task, done, notices.SAVING(), partial(tell_failure, parent))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from mojiscope.engine.doors.connecting import LiveDatabase
 from mojiscope.engine.doors.viewing import Diagnosis, Verdict
 from mojiscope.engine.doors.writing import ExportOptions
 from mojiscope.engine.messages.binary import advice_for
@@ -84,7 +85,7 @@ class Advice:
         """Saving is for the whole file, whichever part is shown."""
         tone, notes = notice.tone, list(notice.notes)
         if any(found.needs_work for found in package.found.values()):
-            steps = list(dict.fromkeys([*steps, say.SAVE_REPAIRED]))
+            steps = list(dict.fromkeys([*steps, _saving(package)]))
             tone = "accent" if tone == "good" and not self._document.is_decided else tone
             if package.repairs and len(package.container.parts) > 1:
                 notes.insert(0, say.REPAIRED_IN_ALL_PARTS(package.repairs, format=package.container.title()))
@@ -118,7 +119,7 @@ class Advice:
         if document.is_pasted:
             return [say.COPY_TEXT]
         if self._package:
-            return [say.SAVE_REPAIRED]
+            return [_saving(self._package)]
         save = say.SAVE_REPAIRED if document.has_repairs else say.SAVE_COPY
         save = save if document.recipe_options == ExportOptions() else say.SAVE_AS_SET
         return [save, *[say.SAVE_FOR_EXCEL] * document.is_for_excel]
@@ -129,6 +130,10 @@ class Advice:
 
     def _step(self, title: Message) -> Step:
         return title, self._steps[title]
+
+
+def _saving(package: Package) -> Message:
+    return say.SAVE_SCRIPT if isinstance(package.container, LiveDatabase) else say.SAVE_REPAIRED
 
 
 def _no_text(diagnosis: Diagnosis) -> Notice:

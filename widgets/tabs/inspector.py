@@ -88,6 +88,7 @@ class Inspector(QWidget):
             say.SAVE_COPY: self.saver.save_copy,
             say.SAVE_AS_SET: self.saver.save_as_set,
             say.SAVE_REPAIRED: self.saver.save_as_set,
+            say.SAVE_SCRIPT: self.saver.save_as_set,
             say.SAVE_FOR_EXCEL: self.saver.save_for_excel,
             say.COPY_TEXT: self.saver.copy_repaired,
             say.OPEN_FOLDER: self._open_folder,

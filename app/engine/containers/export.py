@@ -247,6 +247,9 @@ class ContainerExport:
                 return Treated(part, source, diagnosis)
         options = self.options if part.kind is Kind.FILE else _in_utf8(self.options)
         export = Export(source, reading, options, choices)
+        may_keep_bytes = isinstance(source, tables.Sheet) and source.table.takes_any_bytes
+        if may_keep_bytes and options.on_loss == "stop" and export.can_keep_bytes:
+            export = Export(source, reading, replace(options, on_loss="keep-bytes"), choices)
         copy = spool.add(export.blocks(progress))
         if part.kind in (Kind.FILE, Kind.UNICODE, Kind.TABLE) and not is_relabelled and is_same(source, copy):
             return Treated(part, source, diagnosis, None, tuple(export.corrections_in_words))

@@ -62,6 +62,9 @@ WOULD_CLASH = Message("the unique key {name} would take the repair for another r
 CHANGES_SHAPE = Message("the repair would change the structure of its JSON or array")
 WIDENED = Message("{column} becomes {type}, so that it can hold the repaired text.")
 TRIGGER_FIRES = Message("The trigger or rule {name} will run for each UPDATE of {table}.")
+TRIGGERS_UNSEEN = Message(
+    "Triggers may run for each UPDATE. To have them named, log in as a user with the TRIGGER privilege."
+)
 KEY_RENEWED = Message("The foreign key {name} is dropped for a moment, and added again.")
 HAS_NO_KEY = Message("{table} has no key, so each UPDATE searches it for a row with all the same values.")
 NO_TRANSACTIONS = Message("{table} has no transactions, so a script that fails leaves it partly changed.")

@@ -51,9 +51,7 @@ class LiveDatabase(Tables):
         self._link()
 
     def write(self, changes: Changes, told: list[str], progress: Progress) -> Iterator[bytes]:
-        self.scripts = scripts_for(
-            self._server, str(self.address), Planner(self._server, self._tables, changes)
-        )
+        self.scripts = scripts_for(self._server, self.address, Planner(self._server, self._tables, changes))
         told += self.scripts.notes
         yield from raw_blocks(self.scripts.repair)
 
@@ -73,7 +71,9 @@ class LiveDatabase(Tables):
                 [column.name for column in relation.shown],
                 tuple(map(relation.shown.index, relation.key)),
             )
-            tables[relation] = Table(relation.name, names, partial(_rows, batches), done - start, key)
+            tables[relation] = Table(
+                relation.name, names, partial(_rows, batches), done - start, key, takes_any_bytes=True
+            )
         return tables
 
     def _link(self) -> None:

@@ -36,7 +36,7 @@ _TIME_ZONE = "time_zone = '+00:00'"
 
 
 class MySqlServer(Server):
-    command = "mysql --default-character-set=utf8mb4 DATABASE < SCRIPT"
+    command = "mysql --default-character-set=utf8mb4 {database} < SCRIPT"
 
     def __init__(self, address: Address) -> None:
         super().__init__()
@@ -89,11 +89,10 @@ class MySqlServer(Server):
             definition = self._catalogue.definition_of(relation, column.quoted)[len(column.quoted) + 1 :]
             if column.type not in (*_ROOM, "char", "varchar") or not (found := _TYPE.match(definition)):
                 return None
-            old = column.type if column.type in _ROOM else f"{column.type}({column.length})"
             new = f"{_wider(column, size)}{found[1] or ''} CHARACTER SET utf8mb4"
             types[column], rest = new, definition[found.end() :]
             news.append(f"MODIFY {column.quoted} {new} COLLATE {_DUMPS.relabelled(column.collation)}{rest}")
-            olds.append(f"MODIFY {column.quoted} {old}{found[1] or ''} COLLATE {column.collation}{rest}")
+            olds.append(f"MODIFY {column.quoted} {definition}")
         statement, undo = (
             f"ALTER TABLE {relation.quoted}\n  " + ",\n  ".join(own) + ";" for own in (news, olds)
         )

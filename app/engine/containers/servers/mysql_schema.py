@@ -52,9 +52,7 @@ class Catalogue:
         self._read_columns()
         self._read_indexes()
         self._read_references()
-        for table, name in query(_TRIGGERS):
-            if table in self.relations:
-                self.relations[table].warnings.append(say.TRIGGER_FIRES(name=name, table=table))
+        self._read_triggers()
 
     def definition_of(self, relation: Relation, start: str) -> str:
         return next(line for line in self.definitions[relation] if line.startswith(f"{start} "))
@@ -113,6 +111,18 @@ class Catalogue:
             relation.uniques.append(Unique(name, columns, prefixes))
             if not relation.key and not any(may_be_null for _, _, may_be_null in parts):
                 relation.key = columns
+
+    def _read_triggers(self) -> None:
+        """The server lists none to a user who may not make them."""
+        for table, name in self._query(_TRIGGERS):
+            if table in self.relations:
+                self.relations[table].warnings.append(say.TRIGGER_FIRES(name=name, table=table))
+        ((database,),) = self._query("SELECT DATABASE()")
+        places = (f"ON {place} TO" for place in ("*.*", f"{quoted(database)}.*"))
+        may_see = re.compile(rf"(?:ALL PRIVILEGES|TRIGGER)[^`]*(?:{'|'.join(map(re.escape, places))})")
+        if not any(may_see.search(grant.replace("\\_", "_")) for (grant,) in self._query("SHOW GRANTS")):
+            for relation in self.relations.values():
+                relation.warnings.append(say.TRIGGERS_UNSEEN())
 
     def _read_references(self) -> None:
         for (is_ours, table, name), rows in groupby(self._query(_REFERENCES), itemgetter(0, 1, 2)):

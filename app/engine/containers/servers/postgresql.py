@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from mojiscope.engine.charsets.encoding import Kind, has_undecodable
+from mojiscope.engine.charsets.encoding import Kind, as_utf8, has_undecodable
 from mojiscope.engine.containers.servers.address import Address, LoginError, ServerError
 from mojiscope.engine.containers.servers.postgresql_schema import Catalogue
 from mojiscope.engine.containers.servers.schema import (
@@ -35,7 +35,7 @@ _SETTINGS = (
 
 
 class PostgreSqlServer(Server):
-    command = "psql -X -q -v ON_ERROR_STOP=1 -f SCRIPT DATABASE"
+    command = "psql -X -q -v ON_ERROR_STOP=1 -f SCRIPT {database}"
 
     def __init__(self, address: Address) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class PostgreSqlServer(Server):
         self._connection.close()
 
     def holds(self, column: Column, text: str) -> bool:
-        size = len(text.encode()) if self._name == _UNCHECKED else len(text)
+        size = len(as_utf8(text)) if self._name == _UNCHECKED else len(text)
         return not self.obstacle_to_widening(column, text) and size <= (column.length or size)
 
     def compared(self, column: Column, is_widened: bool) -> Callable[[str], str]:

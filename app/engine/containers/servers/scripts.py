@@ -1,5 +1,6 @@
 """Writes the script that repairs a database, and the one that undoes it."""
 
+import shlex
 import tempfile
 import textwrap
 from collections.abc import Collection, Iterator, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, cast
 
+from mojiscope.engine.containers.servers.address import Address
 from mojiscope.engine.containers.servers.planning import Planner
 from mojiscope.engine.containers.servers.schema import Column, ForeignKey, Relation, Server, Value
 from mojiscope.engine.containers.spool import Spool
@@ -25,7 +27,7 @@ class Scripts:
     columns_left: int
 
 
-def scripts_for(server: Server, database: str, planner: Planner) -> Scripts:
+def scripts_for(server: Server, address: Address, planner: Planner) -> Scripts:
     with tempfile.TemporaryFile() as repairs, tempfile.TemporaryFile() as undoings:
         updates = _write_updates(server, planner, repairs, undoings)
         while not planner.is_settled():
@@ -36,15 +38,14 @@ def scripts_for(server: Server, database: str, planner: Planner) -> Scripts:
         keys = _keys_of(server, types), _keys_of(server, planner.updated)
         notes = [say.WIDENED(column=column, type=kind) for column, kind in types.items()]
         notes += [say.KEY_RENEWED(name=key.name) for key in server.renewed(*keys)]
-        notes += _warnings(server, planner.updated)
+        notes += dict.fromkeys(_warnings(server, planner.updated))
         left = [say.COLUMN_KEPT(column=column, cause=cause) for column, cause in planner.left.items()]
         left = sorted(left) + planner.kept.notes()
 
         def script(updates: IO[bytes], is_undo: bool) -> Source:
-            title = (say.SCRIPT_UNDOES if is_undo else say.SCRIPT_REPAIRS)(database=database)
-            head = _comments(
-                [title, server.command, say.SCRIPT_IS_GUARDED(), *([] if is_undo else notes + left)]
-            )
+            title = (say.SCRIPT_UNDOES if is_undo else say.SCRIPT_REPAIRS)(database=address)
+            command = server.command.format(database=shlex.quote(address.database))
+            head = _comments([title, command, say.SCRIPT_IS_GUARDED(), *([] if is_undo else notes + left)])
             altering = [own.undo if is_undo else own.statement for own in planner.alterations]
             before, after = server.around(altering, is_undo, *keys)
             return Spool().add(_joined([*head, "", *before, ""], updates, ["", *after]), ".sql")

@@ -74,13 +74,17 @@ class Sqlite(Tables):
                 raise self.damaged(flaw)
             schema, tables = Schema(database), {}
             for stored in schema.tables:
-                (count,) = database.execute(
-                    f"SELECT count(*) FROM {quoted(stored.name)} NOT INDEXED"
-                ).fetchone()
-                rows, keeps_order = partial(self._rows, file, stored), bool(stored.rowid)
-                tables[
-                    Table(stored.name, stored.columns, rows, count, stored.key, keeps_order=keeps_order)
-                ] = stored
+                ((count,),) = database.execute(f"SELECT count(*) FROM {quoted(stored.name)} NOT INDEXED")
+                table = Table(
+                    stored.name,
+                    stored.columns,
+                    partial(self._rows, file, stored),
+                    count,
+                    stored.key,
+                    keeps_order=bool(stored.rowid),
+                    takes_any_bytes=True,
+                )
+                tables[table] = stored
         return schema, tables
 
     def _rows(self, file: Scratch, stored: Stored) -> Iterator[Row]:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+from mojiscope.engine.charsets.encoding import as_utf8, has_undecodable
 from mojiscope.engine.containers.kept import Kept
 from mojiscope.engine.containers.sqlite.schema import Schema, Stored, quoted
 from mojiscope.engine.containers.sqlite.snapshot import Scratch
@@ -69,11 +70,12 @@ def _update_row(
     def refusal(cells: Mapping[int, str]) -> str | None:
         if not schema.names.isdisjoint(row.old[at] for at in cells):
             return say.NAMES_SOMETHING()
-        assignments = ", ".join(f"{quoted(stored.columns[at])} = ?" for at in cells)
+        assignments = ", ".join(f"{quoted(stored.columns[at])} = CAST(? AS TEXT)" for at in cells)
         # A table's own ON CONFLICT REPLACE would delete the other row.
         statement = f"UPDATE OR ABORT {quoted(stored.name)} SET {assignments} WHERE {stored.where}"
+        values = (as_utf8(text) if has_undecodable(text) else text for text in cells.values())
         try:
-            database.execute(statement, [*cells.values(), *row.old[len(stored.columns) :]])
+            database.execute(statement, [*values, *row.old[len(stored.columns) :]])
         except sqlite3.Error as error:
             if not error.sqlite_errorname.startswith(_OF_THE_VALUE):
                 raise

@@ -32,6 +32,8 @@ class Table:
     """False where repairing a key moves its row."""
     fixed: tuple[int, ...] = ()
     """Columns of text that are only shown, such as the names of files."""
+    takes_any_bytes: bool = False
+    """Whether bytes that nothing reads, such as half a letter, may stay in a value, as lone surrogates."""
 
 
 Column = tuple[Table, int]
