@@ -5,7 +5,9 @@ import csv
 import gzip
 import io
 import math
+import runpy
 import zipfile
+from pathlib import Path
 
 import pandas
 import polars
@@ -132,6 +134,18 @@ def test_open_refuses_what_it_cannot_read_rightly(tmp_path):
         archive.write(path, "a.txt")
     with pytest.raises(ValueError, match="fix_file"):
         m.open(tmp_path / "a.zip")
+
+
+def test_open_gives_text_or_refuses_whatever_the_format(tmp_path):
+    made = runpy.run_path(str(Path(__file__).parents[1] / "packaging/samples.py"))
+    (tmp_path / "a.pdf").write_bytes(made["pdf"](made["GARBLED"]))
+    with m.open(tmp_path / "a.pdf") as text:
+        assert made["TEXT"] in text.read()
+    for name, (data, _) in made["samples"]().items():
+        if name.endswith((".dbf", ".mp3", ".flac", ".tar", ".xlsx", ".sqlite")):
+            (tmp_path / name).write_bytes(data)
+            with pytest.raises(ValueError, match=r"not (one )?text"):
+                m.open(tmp_path / name)
 
 
 def test_open_takes_an_empty_file(tmp_path):
