@@ -112,7 +112,7 @@ def test_save_for_excel(user):
     user.open(FRENCH.encode("cp1252"))
     copy = user.picks("copy.csv")
     user.take("Save for Excel…")
-    assert user.steps[0] == "Open Folder"
+    assert "Saved copy.csv" in user.receipt
     assert copy.read_bytes() == FRENCH.encode("utf-8-sig")
 
 

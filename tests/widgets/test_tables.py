@@ -84,7 +84,7 @@ def test_a_column_s_switch_leaves_it_as_it_is(user):
 def test_the_copy_for_excel_stays_on_the_banner_after_saving(user):
     user.open(people(misread).replace("Tom Hall", "Herr M?ller"))
     user.saved()
-    assert {"Open Folder", "Review", "Save for Excel…"} <= set(user.steps)
+    assert {"Review", "Save for Excel…"} <= set(user.steps)
 
 
 def test_scrolling_without_a_rest_still_shows_rows(user, monkeypatch):

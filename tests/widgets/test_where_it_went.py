@@ -6,7 +6,7 @@ from unicodedata import normalize
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QPlainTextEdit
 from texts import FRENCH, POLISH, misread
 
 from mojiscope.engine.messages.window import dialogs
@@ -88,11 +88,15 @@ def test_a_receipt_stays_with_its_tab_until_it_is_closed(user):
 
 def test_write_copies_proposes_a_new_folder(user):
     (user.folder / "in (repaired)").mkdir()
-    open_folder(user, FILES)
+    open_folder(user, FILES | {misread("Grüße aus Köln.txt"): b"x"})
     user.press("Ctrl+S")
-    assert contents(user.folder / "in (repaired) (2)") == {"a.txt": FRENCH.encode(), "b.txt": POLISH.encode()}
+    assert contents(user.folder / "in (repaired) (2)") == {
+        "a.txt": FRENCH.encode(),
+        "b.txt": POLISH.encode(),
+        "Grüße aus Köln.txt": b"x",
+    }
     dialog, changes = reported(user)
-    assert changes[0][0] == "a.txt"
+    assert {name for name, _ in changes} == {"a.txt"}
     dialog.reject()
 
 
@@ -197,3 +201,18 @@ def test_the_nearest_characters_have_a_last_resort(user, steps, wanted):
     copy = user.picks("copy.txt")
     user.click(dialog.export_button)
     assert copy.read_bytes() == wanted
+
+
+def test_an_edited_paste_outlives_a_change_of_language(user):
+    user.window.open_bytes("Pasted", misread("Café crème").encode(), is_text=True)
+    user.settle()
+    editor = next(box for box in user.tab.findChildren(QPlainTextEdit) if not box.isReadOnly())
+    editor.setFocus()
+    user.press("Ctrl+End")
+    user.type(" noir")
+    user.bot.waitUntil(lambda: user.tab.document.ready and user.text().endswith("noir"))
+    user.window.set_language("de")
+    user.settle()
+    editor = next(box for box in user.tab.findChildren(QPlainTextEdit) if not box.isReadOnly())
+    assert (editor.toPlainText(), user.text()) == (misread("Café crème noir"), "Café crème noir")
+    user.window.set_language("en")

@@ -63,6 +63,7 @@ class EncodingPicker(QFrame):
         named = meant_by(text, self._look_up, _system_language()) if text else []
         self.list.clear()
         groups: dict[str, QTreeWidgetItem] = {}
+        items: dict[Encoding, QTreeWidgetItem] = {}
         for encoding in ENCODINGS.values():
             languages = [LANGUAGES[code] for code in encoding.languages]
             words = [encoding.name, encoding.title, encoding.label]
@@ -78,8 +79,9 @@ class EncodingPicker(QFrame):
                     group.setFont(0, font)
                 item = QTreeWidgetItem(groups[encoding.region], [encoding.short_name])
                 item.setData(0, _LABEL, encoding.label)
-                if [encoding] == named[:1] or not self.list.currentItem():
-                    self.list.setCurrentItem(item)
+                items[encoding] = item
+        if items:
+            self.list.setCurrentItem(items[named[0] if named else min(items, key=lambda found: found.rarity)])
         self.list.expandAll()
         self.list.scrollTo(self.list.currentIndex())
 

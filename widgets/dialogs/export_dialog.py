@@ -51,7 +51,7 @@ class ExportDialog(QDialog):
             saving.LAST_RESORT(), {"?": saving.LAST_RESORT_MARK, "": saving.LAST_RESORT_OMIT}
         )
         self.last_resort.setCurrentIndex(options.last_resort == "")
-        self.advice = label(faint=True, wrap=True)
+        self.advice = label(wrap=True)
         self.export_button = button(say.EXPORT(), self.accept)
         self.export_button.setDefault(True)
         buttons = row(None, button(say.CANCEL(), self.reject), self.export_button)

@@ -2,23 +2,29 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QWidget
 
 from mojiscope.engine.messages.window import dialogs, folders
 from mojiscope.engine.messages.window import saving as say
-from mojiscope.widgets.common.parts import button, column, field, label, row
+from mojiscope.widgets.common.parts import button, column, field, label, row, tick_box
 
 
-def choose_folder(parent: QWidget, suggestion: Path, files: int) -> Path | None:
-    dialog = FolderDialog(parent, suggestion, files)
-    folder = dialog.folder if dialog.exec() else None
+class Destination(NamedTuple):
+    folder: Path
+    repairs_names: bool
+
+
+def choose_folder(parent: QWidget, suggestion: Path, files: int, garbled_names: int) -> Destination | None:
+    dialog = FolderDialog(parent, suggestion, files, garbled_names)
+    chosen = Destination(dialog.folder, dialog.names.isChecked()) if dialog.exec() else None
     dialog.deleteLater()
-    return folder
+    return chosen
 
 
 class FolderDialog(QDialog):
-    def __init__(self, parent: QWidget, suggestion: Path, files: int) -> None:
+    def __init__(self, parent: QWidget, suggestion: Path, files: int, garbled_names: int) -> None:
         super().__init__(parent)
         self.setWindowTitle(folders.CHOOSE_FOLDER())
         self._suggestion = suggestion
@@ -29,8 +35,11 @@ class FolderDialog(QDialog):
         form.addRow(say.FOLDER_NAME(), self.name)
         form.addRow(say.LOCATION(), row(self.location, button(say.BROWSE(), self._browse)))
         form.addRow("", self.remark)
-        buttons = row(None, button(dialogs.CANCEL(), self.reject), self.write_button)
+        self.names = tick_box(say.WITH_NEW_NAMES(garbled_names), bool)
+        self.names.setChecked(True)
+        buttons = row(self.names, None, button(dialogs.CANCEL(), self.reject), self.write_button)
         self.setLayout(column(label(say.COPIES_GO_TO(files)), form, buttons, margin=16, spacing=14))
+        self.names.setVisible(garbled_names > 0)
         self.setMinimumWidth(600)
         self.name.setText(suggestion.name)
         self.location.setText(str(suggestion.parent))

@@ -13,11 +13,12 @@ class FileKind(NamedTuple):
 
 
 KINDS = [
-    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm ods xls parquet"),
-    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf epub"),
+    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm xls ods parquet xls parquet"),
+    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf pdf epub epub"),
     FileKind(say.TEXTS, say.TEXT_EXAMPLES, "txt log srt vtt html htm json xml md"),
     FileKind(say.MAIL, say.MAIL_EXAMPLES, "eml mbox vcf ics"),
-    FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql"),
+    FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql sqlite sqlite3 db dbf"),
+    FileKind(say.MUSIC, say.MUSIC_EXAMPLES, "mp3 flac ogg opus m4a"),
     FileKind(say.ARCHIVES, say.ARCHIVE_EXAMPLES, "zip tar gz tgz bz2 tbz2 xz txz zst"),
 ]
 

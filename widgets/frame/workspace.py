@@ -342,6 +342,8 @@ class Workspace(QMainWindow):
         from mojiscope.widgets.state.document import Document
         from mojiscope.widgets.tabs.inspector import Inspector
 
+        if isinstance(old, Inspector) and isinstance(old.document.origin, bytes):
+            origin = old.document.origin
         inspector = Inspector(Document(self, name, origin, self._hints, is_text))
         inspector.document.diagnosed.connect(self.diagnosed)
         inspector.document.has_parts.connect(
@@ -353,6 +355,8 @@ class Workspace(QMainWindow):
         self._add(inspector, in_place_of)
         if isinstance(old, Inspector):
             inspector.document.take_over(old.document)
+            if inspector.document.ready and old.document.table_syntax:
+                inspector.views.show_table(old.views.shows_table)
         if old and old.followed_for:
             inspector.follow_for(*old.followed_for)
         return inspector
@@ -368,6 +372,8 @@ class Workspace(QMainWindow):
         view.reload_wanted.connect(lambda: self._inspect(view.title, origin, in_place_of=view))
         if old:
             view.package.take_over(old)
+            if view.archive_bar and old.is_names_only:
+                view.archive_bar.names_only.click()
         if inspector.followed_for:
             view.follow_for(*inspector.followed_for)
         self._openers[view] = self._openers[inspector]

@@ -29,6 +29,7 @@ from mojiscope.engine.doors.writing import (
     rename_all,
     treat_all,
     undoing,
+    with_names,
 )
 from mojiscope.engine.messages.window import folders as say
 from mojiscope.widgets.common.work import Work
@@ -120,7 +121,7 @@ class Batch(QObject):
         self.rows: list[BatchRow] = []
         self.options = ExportOptions()
         self.recipe: RecipeFile | None = None
-        self.recipe_name = ""
+        self.recipe_name, self.copies_get_new_names = "", False
         self.renamings: list[Renaming] = []
         self._undoable: list[Callable[[Callable[[Undone], object]], object]] = []
         self.has_unsaved_choices, self._is_shut = False, False
@@ -245,7 +246,12 @@ class Batch(QObject):
 
         def task(progress: Progress) -> list[tuple[BatchRow, Outcome]]:
             outputs = [folder] if folder else []
-            wanted = {entry.path: entry for entry in list_files(self.paths, outputs=outputs)}
+            entries = list_files(self.paths, outputs=outputs)
+            if folder and self.copies_get_new_names:
+                entries, _ = with_names(
+                    entries, [renaming for renaming in self.renamings if renaming.is_sure]
+                )
+            wanted = {entry.path: entry for entry in entries}
             kept = {row.entry.path: row for row in rows if row.entry.path in wanted}
 
             def keep(outcome: Outcome) -> tuple[BatchRow, Outcome]:

@@ -124,6 +124,11 @@ class Document(QObject):
             self.source.close()
 
     @property
+    def origin(self) -> Path | bytes | Part:
+        """A pasted text's is as it was last edited."""
+        return self._origin
+
+    @property
     def ready(self) -> bool:
         return self.diagnosis is not None and self.error is None
 

@@ -80,6 +80,10 @@ class Package(QObject):
         )
 
     @property
+    def is_names_only(self) -> bool:
+        return self.container is not self._whole
+
+    @property
     def members_to_change(self) -> int:
         """How many of an archive's files would differ in a repaired copy."""
         decided = {part for part, document in self.documents.items() if document.is_decided}

@@ -100,7 +100,7 @@ class Advice:
     def _once_saved(self, notice: Notice, steps: list[Message], name: str) -> tuple[Notice, list[Message]]:
         tone: Tone = "good" if notice.tone == "accent" else notice.tone
         notes = [say.SAVED_AS(name=name), *notice.notes]
-        return replace(notice, tone=tone, notes=notes), [say.OPEN_FOLDER, *steps]
+        return replace(notice, tone=tone, notes=notes), steps
 
     def _from_a_sample(
         self, notice: Notice, steps: list[Message], diagnosis: Diagnosis

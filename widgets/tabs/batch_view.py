@@ -136,11 +136,11 @@ class BatchView(QWidget):
 
     def write_copies(self, then: Callable[[], object] = bool) -> None:
         """`then` is called if all goes well."""
-        rows = self.model.records
-        while folder := choose_folder(self, self._folder or self._new_folder, len(rows)):
-            if not self.batch.holds_originals(folder):
-                self._folder = folder
-                return self._write(rows, folder, then)
+        rows, names = self.model.records, sum(renaming.is_sure for renaming in self.batch.renamings)
+        while chosen := choose_folder(self, self._folder or self._new_folder, len(rows), names):
+            if not self.batch.holds_originals(chosen.folder):
+                self._folder, self.batch.copies_get_new_names = chosen
+                return self._write(rows, chosen.folder, then)
             answer = ask(
                 self,
                 say.IS_THE_SOURCE(),

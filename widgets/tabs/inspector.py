@@ -12,7 +12,7 @@ from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.engine.messages.window import panels, queue
 from mojiscope.widgets.common.banner import Banner
-from mojiscope.widgets.common.parts import ask, column, holding, show_folder
+from mojiscope.widgets.common.parts import ask, column, holding
 from mojiscope.widgets.dialogs.compose_dialog import ComposeDialog
 from mojiscope.widgets.dialogs.corrections import Corrections
 from mojiscope.widgets.dialogs.saver import Saver
@@ -91,7 +91,6 @@ class Inspector(QWidget):
             say.SAVE_SCRIPT: self.saver.save_as_set,
             say.SAVE_FOR_EXCEL: self.saver.save_for_excel,
             say.COPY_TEXT: self.saver.copy_repaired,
-            say.OPEN_FOLDER: self._open_folder,
             say.CHECK_WHOLE_FILE: partial(document.when_checked, bool),
             say.RELOAD: self.reload,
         }
@@ -169,10 +168,6 @@ class Inspector(QWidget):
     def _offer_readings(self) -> None:
         if self.document.is_unclear and not self.splitter.opened:
             self.show_panel(self.ranking)
-
-    def _open_folder(self) -> None:
-        if saved := self.document.saved_to:
-            show_folder(saved.parent)
 
     def _focus(self, place: Span | None) -> None:
         """Goes to the first place that matters, unless the user has already gone somewhere."""

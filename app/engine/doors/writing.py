@@ -3,7 +3,7 @@
 from mojiscope.engine.batch.details import not_text
 from mojiscope.engine.batch.extraction import Extracted, extract
 from mojiscope.engine.batch.folders import Entry, is_backup, list_files
-from mojiscope.engine.batch.names import Renaming, propose_names, rename_all, undoing
+from mojiscope.engine.batch.names import Renaming, propose_names, rename_all, undoing, with_names
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
 from mojiscope.engine.batch.report_file import KeptChanges, check_unused
 from mojiscope.engine.batch.sisters import saved_beside, saved_in_place
@@ -81,5 +81,6 @@ __all__ = [
     "tally",
     "treat_all",
     "undoing",
+    "with_names",
     "with_stand_ins",
 ]  # fmt: skip

@@ -15,6 +15,7 @@ SAMPLE_SUBTITLES = Message("Russian subtitles")
 SAMPLE_STOCK = Message("A Japanese stock list")
 SAMPLE_LOG = Message("A log in two encodings")
 WHAT_IT_OPENS = Message("What it can open")
+CONNECT = Message("Connect to MySQL, MariaDB or PostgreSQL…")
 READ_MANUAL = Message("Read the manual ({keys})")
 
 MANUAL_TITLE = Message("The mojiscope Manual")

@@ -51,7 +51,6 @@ SAVE_SCRIPT = Message("Save Repair Script…")
 SAVE_REPAIRED = Message("Save Repaired Copy…")
 SAVE_FOR_EXCEL = Message("Save for Excel…")
 COPY_TEXT = Message("Copy Text")
-OPEN_FOLDER = Message("Open Folder")
 CHECK_WHOLE_FILE = Message("Check the Whole File")
 RELOAD = Message("Reload")
 

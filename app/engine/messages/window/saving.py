@@ -40,9 +40,10 @@ IS_THERE = Message("This folder is there already. Nothing in it is replaced unle
 IS_A_FILE = Message("A file has this name.")
 NO_SUCH_LOCATION = Message("There is no such place, or it cannot be written to.")
 WRITE = Message("Write Copies")
+WITH_NEW_NAMES = Message("Repair {count:,} garbled name too", "Repair {count:,} garbled names too")
 READ_BACK = Message(
-    "{count:,} copy was read back and compared with its original.",
-    "{count:,} copies were read back and compared with their originals.",
+    "{count:,} file with a structure, such as a table, was read back and is intact.",
+    "{count:,} files with a structure, such as tables, were read back and are intact.",
 )
 PUT_BACK = Message("Put back {count:,} original.", "Put back {count:,} originals.")
 NAMES_PUT_BACK = Message("Gave {count:,} old name back.", "Gave {count:,} old names back.")
