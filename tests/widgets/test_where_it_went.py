@@ -5,6 +5,7 @@ from unicodedata import normalize
 
 import openpyxl
 import pytest
+import shapefile
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QPlainTextEdit
 from texts import FRENCH, POLISH, misread
@@ -96,7 +97,7 @@ def test_write_copies_proposes_a_new_folder(user):
         "Grüße aus Köln.txt": b"x",
     }
     dialog, changes = reported(user)
-    assert {name for name, _ in changes} == {"a.txt"}
+    assert ("b.txt", "UTF-8") in changes and "a.txt" in dict(changes)
     dialog.reject()
 
 
@@ -216,3 +217,26 @@ def test_an_edited_paste_outlives_a_change_of_language(user):
     editor = next(box for box in user.tab.findChildren(QPlainTextEdit) if not box.isReadOnly())
     assert (editor.toPlainText(), user.text()) == (misread("Café crème noir"), "Café crème noir")
     user.window.set_language("en")
+
+
+def test_a_shapefiles_other_files_are_saved_and_put_back_with_it(user):
+    towns = ["Зимняя дорога", "Тихая река", "Письмо другу", "Большой город", "Добрый вечер"]
+    with shapefile.Writer(user.folder / "in/towns", encoding="cp1251") as layer:
+        layer.field("NAME", "C", 20)
+        for town in towns:
+            layer.point(1, 1)
+            layer.record(town)
+    before = contents(folder := open_folder(user, {}))
+    user.answers = ["Replace and Keep Backups"]
+    user.take("Replace Originals…")
+    assert (folder / "towns.cpg").exists()
+    user.follow_up("Undo")
+    assert contents(folder) == before
+    user.open(before["towns.dbf"], "in/towns.dbf")
+    user.picks("copy.dbf")
+    user.press("Ctrl+S")
+    with shapefile.Reader(user.folder / "copy") as copy:
+        assert ([record[0] for record in copy.records()], (user.folder / "copy.cpg").read_text()) == (
+            towns,
+            "UTF-8",
+        )

@@ -17,7 +17,7 @@ KINDS = [
     FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf pdf epub epub"),
     FileKind(say.TEXTS, say.TEXT_EXAMPLES, "txt log srt vtt html htm json xml md"),
     FileKind(say.MAIL, say.MAIL_EXAMPLES, "eml mbox vcf ics"),
-    FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql sqlite sqlite3 db dbf"),
+    FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql sqlite sqlite3 db dbf shp"),
     FileKind(say.MUSIC, say.MUSIC_EXAMPLES, "mp3 flac ogg opus m4a"),
     FileKind(say.ARCHIVES, say.ARCHIVE_EXAMPLES, "zip tar gz tgz bz2 tbz2 xz txz zst"),
 ]
