@@ -119,7 +119,9 @@ def _with_names(
     entries: list[Entry], plan: Plan, reporter: Reporter, repair: bool, report: ReportFile | None
 ) -> list[Entry]:
     """Originals are renamed first, so that their backups have the new names too."""
-    renamings = propose_names([each for each in entries if os.path.lexists(each.path)], plan.hints)
+    renamings = propose_names(
+        [each for each in entries if os.path.lexists(each.path)], plan.hints, join=repair
+    )
     sure, problems = [each for each in renamings if each.is_sure and repair], list[str]()
     if sure and plan.in_place:
         sure, problems = sparing_links(entries, sure)

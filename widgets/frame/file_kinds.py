@@ -13,8 +13,8 @@ class FileKind(NamedTuple):
 
 
 KINDS = [
-    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm xls ods parquet xls parquet"),
-    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf pdf epub epub"),
+    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm xls ods parquet"),
+    FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf pdf epub"),
     FileKind(say.TEXTS, say.TEXT_EXAMPLES, "txt log srt vtt html htm json xml md"),
     FileKind(say.MAIL, say.MAIL_EXAMPLES, "eml mbox vcf ics"),
     FileKind(say.DATABASES, say.DATABASE_EXAMPLES, "sql sqlite sqlite3 db dbf shp"),

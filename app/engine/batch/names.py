@@ -35,11 +35,14 @@ class Renaming(NamedTuple):
         return (say.NAME_SHOULD_BE if self.is_sure else say.NAME_MAY_BE)(name=self.new_name, story=self.story)
 
 
-def propose_names(entries: Iterable[Entry], hints: Hints) -> list[Renaming]:
-    """For the files, and the folders that they were found in. Nothing is renamed."""
+def propose_names(entries: Iterable[Entry], hints: Hints, join: bool = True) -> list[Renaming]:
+    """For the files, and the folders that they were found in. Nothing is renamed.
+
+    With `join`, also for those that a Mac split, which are not garbled.
+    """
     paths = dict.fromkeys(path for entry in entries for path in _own_paths(entry) if not path.name.isascii())
     repairs = {renaming.path: renaming for renaming in _repairs_of(paths, hints)}
-    return list(filter(None, (repairs.get(path) or _joining(path) for path in paths)))
+    return list(filter(None, (repairs.get(path) or (_joining(path) if join else None) for path in paths)))
 
 
 def _joining(path: Path) -> Renaming | None:
