@@ -2,7 +2,8 @@
 
 xvfb-run -a uv run --group benchmarks python tests/benchmarks/window.py [WORD]
 
-With a word, only the cases that have it in their names are run.
+With a word, only the cases that have it in their names are run. Each pause is given by the clock, and then
+in the CPU time of the window's thread, which other programs on the machine hardly change.
 """
 
 import os
@@ -40,12 +41,16 @@ def start_time(imports):
 
 
 def run_until(done, step=lambda: None):
-    """The gaps between the ticks of a 1 ms timer, in milliseconds."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
-    timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), loop.quit() if done() else step()))
+    """The gaps between the ticks of a 1 ms timer, in milliseconds: by the clock, and in CPU time."""
+
+    def now():
+        return time.perf_counter(), time.thread_time()
+
+    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [now()]
+    timer.timeout.connect(lambda: (ticks.append(now()), loop.quit() if done() else step()))
     timer.start()
     loop.exec()
-    return np.diff(ticks) * 1000
+    return np.diff(ticks, axis=0) * 1000
 
 
 def measure(window, path, label):
@@ -108,8 +113,20 @@ def measure_table(window, path, label):
     window.close_tab(0)
 
 
+def measure_queue(window, path, label):
+    QTimer.singleShot(0, lambda: window.open_path(path))
+    pauses = {"opening": run_until(lambda: window.inspector and window.inspector.document.findings.queue)}
+    tab = window.inspector
+    QTimer.singleShot(0, tab.review)
+    pauses["showing"] = run_until(lambda: tab.queue.isVisible() and not tab.work.busy)
+    pauses["answering"] = run_until(lambda: not tab.document.findings.answers.open, tab.queue.card.accept)
+    print(f"{label}: {summed_up(pauses)}", flush=True)
+    tab.document.mark_kept(tab.document.recipe)
+    window.close_tab(0)
+
+
 def summed_up(pauses):
-    longest = ", ".join(f"{name} {each.max():.0f}" for name, each in pauses.items())
+    longest = ", ".join("{} {:.0f}/{:.0f}".format(name, *gaps.max(axis=0)) for name, gaps in pauses.items())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return f"longest pauses in ms: {longest}; peak {peak:.0f} MiB"
 
@@ -146,6 +163,11 @@ def main(folder, word=""):
                     ROW.format(at, "Anna Smith" if at % 5 else "ZoÃ« MÃ¼ller") for at in range(count)
                 )
             measure_table(window, path, label)
+    if word in (label := "queue of 2,000 places in 10,000 rows"):
+        lost = ["M?ller", "K?ln", "Sch?n", "J?rgen", "M?nchen", "G?nther", "Z?rich", "Fran?ois"]
+        names = ("ZoÃ« MÃ¼ller" if at % 5 else lost[at % len(lost)] for at in range(10_000))
+        path.write_text("".join(map(ROW.format, range(10_000), names)), "utf-8")
+        measure_queue(window, path, label)
     application.quit()
 
 

@@ -302,7 +302,7 @@ def test_the_check_of_a_large_file_can_be_cancelled_and_taken_up_again(user, mon
         return analyse(source, ranking, quick, progress)
 
     monkeypatch.setattr(pipeline, "analyse", slowly)
-    (user.folder / "big").write_bytes(table(RUSSIAN).encode() * 10_000)
+    (user.folder / "big").write_bytes(f"{RUSSIAN}\n".encode("cp1251") * 20_000)
     user.window.open_path(user.folder / "big")
     user.bot.waitUntil(lambda: bool(user.tab and user.tab.banner.cancel_button.isVisible()), timeout=20_000)
     user.bot.waitUntil(lambda: user.tab.banner.progress.text() == "Checking the whole file… 50%")
