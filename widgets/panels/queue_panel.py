@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from mojiscope.engine.doors.deciding import Question, Queue, sentence_around
+from mojiscope.engine.doors.deciding import NO_CHOICES, Question, Queue, sentence_around
 from mojiscope.engine.doors.viewing import SourceError
 from mojiscope.engine.messages.locales import number
 from mojiscope.engine.messages.verdicts import percent
@@ -130,6 +130,16 @@ class QueuePanel(QWidget):
             self._sheet.active_pane = self._sheet.lead
             self._sheet.select(question.spans[0])
             self._ask()
+            self._read_ahead(question)
+
+    def _read_ahead(self, current: Question) -> None:
+        """The engine keeps the last few pages, so the next question's is ready when the key is pressed."""
+        document = self._document
+        source, reading, waiting = document.source, document.reading, document.findings.answers.open
+        if ahead := next((question for question in waiting if question is not current), None):
+            document.work.start(
+                "read ahead", lambda _: sentence_around(source, reading, NO_CHOICES, ahead.spans[0]), bool
+            )
 
     def _ask(self) -> None:
         document, question = self._document, self._current

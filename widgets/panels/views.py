@@ -78,11 +78,11 @@ class Views(QWidget):
         self.only_damaged.setText(say.ONLY_DAMAGED_ROWS() if shown else say.ONLY_DAMAGED_LINES())
         self.table.tabled.want(shown)
         self._filter(self.only_damaged.isChecked())
+        self._count()
         if shown:
             self.table.follow(again=True)
         elif self.sheet.size:
             self.sheet.select(self.sheet.selection)
-        self._count()
         if had_focus:
             self.focus()
 

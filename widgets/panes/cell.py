@@ -61,8 +61,9 @@ class Cell:
     ) -> None:
         self.passage, self._look = passage, look
         pieces, marks = marked(passage, others, role, is_damaged)
-        self._units = [0, *accumulate(map(_units_in, pieces))]
-        self._layout = QTextLayout("".join(pieces), font)
+        text = "".join(pieces)
+        self._units = [0, *accumulate(map(_units_in if max(text, default="") > "\uffff" else len, pieces))]
+        self._layout = QTextLayout(text, font)
         option = QTextOption()
         self.runs_leftward = runs_leftward(passage.text)
         option.setWrapMode(

@@ -35,16 +35,20 @@ class Mark(IntFlag):
     """Where a difference is not held against the text."""
 
 
+# Plain numbers, for the loops over every character: an enum's are many times slower.
+_JUNK, _SIGN, _SPACING, _UNDECODABLE, _LEAD = map(
+    int, (Mark.JUNK, Mark.SIGN, Mark.SPACING, Mark.UNDECODABLE, Mark.LEAD)
+)
+
+
 def marked(
     passage: Passage, others: Sequence[Passage], role: Role, is_damaged: bool
 ) -> tuple[list[str], list[int]]:
     """For each character, what is drawn and its marks. `is_damaged` is said of the whole file."""
     text = passage.text
-    pieces, marks = list(text), [int(flag) for flag in differing(passage, others)]
+    pieces, marks = list(text), list(map(int, differing(passage, others)))
     for index in _junk(text, role, is_damaged):
-        marks[index] |= Mark.JUNK.value * (
-            not text[index].isascii() and (role is Role.LEAD or marks[index] > 0)
-        )
+        marks[index] |= _JUNK * (not text[index].isascii() and (role is Role.LEAD or marks[index] > 0))
     for change in passage.changes:
         first, last = (
             bisect_left(passage.offsets, place, hi=len(text)) for place in (change.start, change.end)
@@ -62,10 +66,8 @@ def marked(
     for found in NEEDS_STAND_IN.finditer(text):
         index, sign = found.start(), stand_in(found[0])
         pieces[index] = "" if text[index : index + 2] == "\r\n" else sign
-        marks[index] |= (
-            Mark.UNDECODABLE if sign == "\ufffd" else Mark.SPACING if found[0] in "\r\n\t" else Mark.SIGN
-        ).value
-    return pieces, [each and each | Mark.LEAD.value for each in marks] if role is Role.LEAD else marks
+        marks[index] |= _UNDECODABLE if sign == "\ufffd" else _SPACING if found[0] in "\r\n\t" else _SIGN
+    return pieces, [each and each | _LEAD for each in marks] if role is Role.LEAD else marks
 
 
 def mark_of(change: Edit) -> Mark:

@@ -176,6 +176,7 @@ class Sheet(QObject):
 
     def select(self, span: Span, extend: bool = False, reveal: bool = True) -> None:
         self.anchor, self.cursor = self.anchor if extend and self.anchor[1] else span, span
+        reveal = reveal and not self.table  # the text is hidden then, and laying it out takes time
         if reveal and span[0] < self.size and not self.cut.shows(span[0]):
             self.show_only_damaged(False)
         if reveal and not self.top <= span[0] < self.bottom:

@@ -10,7 +10,7 @@ from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source, Span
 
 _LETTERS = re.compile(r"""[^ \t\r\n,;"'<>()|、。，]{0,24}""")
-_REACH, _BYTES_AROUND = 80, 640
+_REACH, _BYTES_AROUND = 80, 320
 
 
 class Sentence(NamedTuple):

@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.repair.edits import Edit
+from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.offsets import character_offsets, repaired_offsets
-from mojiscope.engine.text.pages import Section
+from mojiscope.engine.text.pages import PAGE, Section
 from mojiscope.engine.text.pieces import shared_start
 
 
@@ -24,7 +26,8 @@ class Passage:
     def of(cls, section: Section, data: bytes, start: int, choices: Choices = NO_CHOICES) -> "Passage":
         plain = section.encoding.decode(data)
         places = [start + offset for offset in character_offsets(section.encoding, data, plain)]
-        edits = section.repairer.repair(plain).edits if section.repairer else []
+        find_edits = _recent_edits if len(plain) <= 2 * PAGE else _edits
+        edits = find_edits(section.repairer, plain) if section.repairer else []
         if choices.bear_on(span := (start, start + len(data))):
             edits = choices.edits(plain, edits, span, lambda: places, section.repairer)
         pieces, offsets, changes, done = [], [], [], 0
@@ -55,6 +58,14 @@ class Passage:
     def index_at(self, place: int) -> int:
         """The character that this byte belongs to, or -1 for a byte before them all."""
         return bisect_right(self.offsets, place, hi=len(self.text)) - 1
+
+
+def _edits(repairer: Repairer, plain: str) -> Sequence[Edit]:
+    return repairer.repair(plain).edits
+
+
+_recent_edits = lru_cache(maxsize=12)(_edits)
+"""A viewer asks for the same page for its table, its panes and its queue, and again after each choice."""
 
 
 def _offsets_of(edit: Edit, places: list[int]) -> list[int]:
