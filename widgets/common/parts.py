@@ -109,9 +109,11 @@ def holding(layout: QLayout) -> QWidget:
     return made
 
 
-def table(name: str, model: QAbstractItemModel, widths: Sequence[int] = ()) -> QTableView:
+def table(
+    name: str, model: QAbstractItemModel, widths: Sequence[int] = (), view: QTableView | None = None
+) -> QTableView:
     """`widths` are in letters. The last column takes the rest."""
-    made = QTableView()
+    made = view or QTableView()
     made.setModel(model)
     made.setItemDelegate(InItsDirection(made))
     for index, letters in enumerate([*widths, 0]):

@@ -56,7 +56,7 @@ class Details(QWidget):
             Mark.JUNK: found.junk or found.lost,
             Mark.REPAIRED: found.repairs,
             Mark.DOUBTFUL: found.offers,
-            Mark.RESTORED: found.restored,
+            Mark.RESTORED: found.restored or (document.letter_table and document.recipe.guess),
             Mark.TYPED: document.recipe.choices.has_own_text,
         }
         return Mark(sum(mark for mark, is_used in in_use.items() if is_used))

@@ -84,7 +84,8 @@ class QueuePanel(QWidget):
             return
         findings = self._document.findings
         questions = findings.queue.questions if findings.queue else []
-        self.nothing.setText(say.NOTHING_TO_ASK() if findings.queue else say.STILL_LOOKING())
+        nothing = say.ASKED_BY_LETTER if self._document.letter_table else say.NOTHING_TO_ASK
+        self.nothing.setText(nothing() if findings.queue else say.STILL_LOOKING())
         self.nothing.setVisible(not questions)
         self.table.setVisible(bool(questions))
         self.card.setVisible(bool(questions))

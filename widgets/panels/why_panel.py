@@ -45,7 +45,8 @@ class WhyPanel(QScrollArea):
             self.chains = stages_of(document.source, document.reading, changes, place)
         except SourceError:
             self.chains = []
-        finding = " ".join([diagnosis.summary, *diagnosis.notes, *findings.corrections])
+        notes = diagnosis.remarks if diagnosis.table else diagnosis.notes  # a table's notes name an option
+        finding = " ".join([diagnosis.summary, *notes, *findings.corrections])
         lines = dict.fromkeys([finding, *explanation_of(diagnosis)])
         self.text = "\n".join(map(with_signs, lines))
         paragraphs = [label(told, wrap=True) for told in re.split("\n(?! )", self.text)]

@@ -190,7 +190,9 @@ class Comparison(QWidget):
         verdict = document.diagnosis.verdict if document.diagnosis else None
         encoding, lead = reading.sections[0].encoding, View(Role.LEAD, reading, recipe.choices)
         before = say.BEFORE(), View(Role.BEFORE, reading.as_it_stands)
-        if self._has_many_offers and (findings.answers.open or not findings.queue):
+        if document.offers_a_table or (
+            self._has_many_offers and (findings.answers.open or not findings.queue)
+        ):
             bold = View(Role.SUGGESTED, reading.guessing, replace(recipe.choices, all_doubtful=True))
             views = [(say.SO_FAR(), lead), (say.WITH_SUGGESTIONS(), bold)]
             views[:0] = [before] if findings.survey and findings.survey.repairs else []

@@ -8,7 +8,7 @@ from functools import cache
 
 from PySide6.QtGui import QColor, QTextCharFormat
 
-from mojiscope.engine.doors.deciding import BY_HAND, REPLACED
+from mojiscope.engine.doors.deciding import BY_HAND, REPLACED, SURE, is_by_table
 from mojiscope.engine.doors.viewing import Edit, Passage, differing, junk_left, junk_places, restored_letters
 from mojiscope.engine.messages.visible import NEEDS_STAND_IN, stand_in
 from mojiscope.widgets.common.theme import Colours
@@ -73,6 +73,8 @@ def marked(
 def mark_of(change: Edit) -> Mark:
     if change.story in (BY_HAND, REPLACED):
         return Mark.TYPED
+    if change.applied and change.confidence < SURE and is_by_table(change):
+        return Mark.RESTORED
     return Mark.REPAIRED if change.applied else Mark.DOUBTFUL
 
 

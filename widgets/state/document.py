@@ -1,6 +1,6 @@
 """One open file: its diagnosis, and the recipes that the user has gone through."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,17 +8,21 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mojiscope.engine.doors.deciding import (
+    ByTable,
     Match,
     Matches,
     Question,
     Recipe,
     RecipeFile,
     Spot,
+    Substituted,
     in_format_of,
     replayed,
     risk_of,
+    steps_by_table,
     with_all_accepted,
     with_answer,
+    with_pins,
     with_text,
 )
 from mojiscope.engine.doors.running import Progress
@@ -43,6 +47,7 @@ from mojiscope.engine.doors.viewing import (
     diagnose_opened,
     first_place_of_interest,
     is_a_sheet,
+    is_whole,
     prepare_pages,
     prepare_to_show,
     syntax_in,
@@ -99,6 +104,7 @@ class Document(QObject):
         self.error: str | None = None
         self.saved_to: Path | None = None
         self._history, self._now = [Recipe()], 0
+        self._pins_in_work: Mapping[str, str] = {}
         self._kept = self.recipe
         self._after_check: Callable[[], object] | None = None
         self.work.start("diagnose", self._open, lambda found: self._opened(*found), say.CHECKING())
@@ -156,13 +162,31 @@ class Document(QObject):
 
     @property
     def can_guess(self) -> bool:
-        return bool(not self.recipe.guess and self.findings.outcome and self.findings.outcome.guessable)
+        found = self.findings.outcome
+        return self.offers_a_table or bool(not self.recipe.guess and found and found.guessable)
+
+    @property
+    def letter_table(self) -> ByTable | None:
+        """One by which its characters were probably swapped."""
+        return next(iter(steps_by_table(self.chosen)), None)
+
+    @property
+    def offers_a_table(self) -> bool:
+        is_taken = self.recipe.guess or self.recipe.choices.all_doubtful
+        return self.letter_table is not None and not is_taken
 
     @property
     def has_doubts(self) -> bool:
         """Whether any doubtful repair is still left out. A lost letter's guess is no repair."""
         found = self.findings.survey
         return bool(found and found.offers > found.blanks and not self.recipe.choices.all_doubtful)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether no damage is left, and nothing waits for the user."""
+        table, outcome = self.letter_table, self.findings.outcome
+        is_waiting = self.findings.answers.open or self.offers_a_table or (table and table.unsure)
+        return bool(outcome and is_whole(outcome) and not is_waiting)
 
     @property
     def can_undo(self) -> bool:
@@ -188,7 +212,9 @@ class Document(QObject):
 
     @property
     def has_unsaved_choices(self) -> bool:
-        return bool(self.recipe.choices or self.recipe.columns) and self.recipe != self._kept
+        return (
+            bool(self.recipe.choices or self.recipe.columns or self.recipe.pins) and self.recipe != self._kept
+        )
 
     @property
     def is_pasted(self) -> bool:
@@ -265,6 +291,18 @@ class Document(QObject):
             recipe = self.recipe.typed_over([edit for word in words for edit in word.edits])
             count = sum(word.count for word in words)
         self._check_and_decide(recipe, *matches.replacement, lambda: self.said.emit(say.REPLACED(count)))
+
+    def pin(self, pins: Mapping[str, str]) -> None:
+        """Takes the worked-out table, with these symbols as given and the rest solved again."""
+        if not isinstance(table := self.letter_table, Substituted):
+            return
+        earlier = self._pins_in_work if self.work.is_running("solve") else self.recipe.pins
+        self._pins_in_work = pins = {**earlier, **pins}
+
+        def take(reading: Reading) -> None:
+            self._decide_at_risk(None, self.recipe.with_letters(reading, pins))
+
+        self.work.start("solve", partial(with_pins, self.chosen, table, pins), take, say.SOLVING())
 
     def retype(self, text: str) -> None:
         """For a pasted text. What is on screen stays until the new text has been read."""
@@ -429,7 +467,7 @@ class Document(QObject):
         self.diagnosis, self.syntax, self.first_place = diagnosis, syntax, place
         self.work.give_way(_FIRST_FRAMES if self.source.size > _LARGE else 1)
         if follow and not self.recipe.choices.places:
-            self.decide(replace(self.recipe, reading=None, guess=False))
+            self.decide(replace(self.recipe, reading=None, guess=False, pins={}))
         self._step(0)
         self.diagnosed.emit()  # first, since it settles how the rows are laid out
         self.focused.emit(place)

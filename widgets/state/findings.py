@@ -14,6 +14,7 @@ from mojiscope.engine.doors.deciding import (
     grouped,
     queue_of,
     raises_questions,
+    steps_by_table,
 )
 from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import UTF_8, BytesSource, Diagnosis, Edit, Lines, Reading, Source, Survey
@@ -108,7 +109,10 @@ class Findings:
             self._keep("queue", queue)
 
         if raises_questions(survey):
-            with_leftovers = AS_IS not in self._recipe.columns.values()  # such a column is full of them
+            # A column that is left, or text that waits for its table, is full of them.
+            with_leftovers = AS_IS not in self._recipe.columns.values() and not steps_by_table(
+                self._asked_about
+            )
             task = partial(queue_of, self._source, self._asked_about, with_leftovers)
             self._work.start("queue", task, keep, say.FINDING_DOUBTS(), patient=True)
         else:

@@ -38,9 +38,8 @@ class Found(NamedTuple):
     def of(cls, diagnosis: Diagnosis | None) -> "Found":
         if not diagnosis or not (survey := diagnosis.survey):
             return cls(diagnosis.verdict if diagnosis else None)
-        return cls(
-            diagnosis.verdict, survey.repairs, is_whole(survey) or diagnosis.verdict is Verdict.AMBIGUOUS
-        )
+        is_finished = is_whole(survey) and not survey.offers
+        return cls(diagnosis.verdict, survey.repairs, is_finished or diagnosis.verdict is Verdict.AMBIGUOUS)
 
     @property
     def needs_work(self) -> bool:
@@ -97,12 +96,10 @@ class Package(QObject):
         return any(each.has_unsaved_choices for each in self.documents.values())
 
     def left_damaged(self, besides: Document) -> int:
-        """How many of the other parts have damage that no repair undoes."""
+        """How many of the other parts have damage that no sure repair undoes."""
         left = {part: each.needs_work and not each.is_whole for part, each in self.found.items()}
         for part, each in self.documents.items():
-            if each is besides or (
-                each.is_decided and each.findings.outcome and is_whole(each.findings.outcome)
-            ):
+            if each is besides or (each.is_decided and each.is_finished):
                 left[part] = False
         return sum(left.values())
 

@@ -22,6 +22,7 @@ class Scene(NamedTuple):
 
     garbled_columns: int
     is_reviewing: bool
+    shows_letters: bool
     codes: list[tuple[str, str]]
     """Those of a pasted text, with what they stand for."""
 
@@ -64,7 +65,11 @@ class Advice:
             is_all = not document.has_repairs
             notice = Notice("warning", told if is_all else notice.sentence, [] if is_all else [told])
             return notice, [say.DECODE, *steps]
-        if document.is_unclear:
+        if document.offers_a_table:
+            return notice, [say.TAKE_TABLE]
+        if document.letter_table and document.letter_table.unsure and not scene.shows_letters:
+            return notice, [say.REVIEW_LETTERS, *steps]
+        if document.is_unclear and not document.letter_table:
             return notice, [say.USE_READING]
         if diagnosis.obstacle and not document.is_decided:
             return notice, [say.SHOW_WHERE]

@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import replace
 
-from mojiscope.engine.doors.deciding import AS_IS, Doubt
+from mojiscope.engine.doors.deciding import AS_IS, ByTable, Doubt
 from mojiscope.engine.doors.viewing import (
     ENCODINGS,
     LANGUAGES,
@@ -26,7 +26,10 @@ def headline_of(document: Document, diagnosis: Diagnosis, garbled_columns: int) 
     """With no steps. It is green only when nothing is left to do or to check."""
     findings = document.findings
     remarks = [*map(str, diagnosis.trace.overruled), *diagnosis.remarks]
-    if document.is_unclear:
+    if table := document.letter_table:
+        if notice := _about_letters(document, diagnosis, table):
+            return replace(notice, notes=[*notice.notes, *remarks])
+    elif document.is_unclear:
         has_rival = any(reading.confidence >= _A_REAL_RIVAL for reading in diagnosis.readings[1:])
         sentence = diagnosis.headline or (say.UNCLEAR if has_rival else say.UNSURE)()
         return Notice("warning", sentence, [diagnosis.summary] * (not diagnosis.headline) + remarks)
@@ -58,8 +61,22 @@ def headline_of(document: Document, diagnosis: Diagnosis, garbled_columns: int) 
     return Notice(tone, say.WITH_COUNTS(wrong=wrong, counts=counts).strip(), [*notes, *remarks])
 
 
+def _about_letters(document: Document, diagnosis: Diagnosis, table: ByTable) -> Notice | None:
+    """None once the table leaves nothing to do."""
+    if document.offers_a_table:
+        sure = verdicts.percent(diagnosis.table.probability if diagnosis.table else diagnosis.best.confidence)
+        story = [say.READ_AS(story=table.wording())] if table.wording else []
+        return Notice("warning", say.SWAPPED(sure=sure), story)
+    if table.unsure:
+        sentence = say.WITH_COUNTS(wrong=say.PUT_BACK(), counts=say.UNSURE_LETTERS(len(table.unsure)))
+        return Notice("warning", sentence, [say.HOW_TO_FINISH()])
+    return None
+
+
 def _what_is_wrong(document: Document, diagnosis: Diagnosis, garbled_columns: int) -> tuple[str, list[str]]:
     best, chosen = diagnosis.best, document.recipe.reading
+    if document.letter_table:
+        return say.PUT_BACK(), [say.KEEP_TABLE()] * bool(document.recipe.pins)
     if chosen and (diagnosis.is_held or chosen.sections != best.sections):
         return say.YOU_CHOSE(), [say.READ_AS(story=chosen.story)]
     if diagnosis.headline:

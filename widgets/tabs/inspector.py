@@ -7,12 +7,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from mojiscope.engine.doors.deciding import Substituted
 from mojiscope.engine.doors.viewing import Landmark, Reading, Span
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.engine.messages.window import panels, queue
 from mojiscope.widgets.common.banner import Banner
-from mojiscope.widgets.common.parts import ask, column, holding
+from mojiscope.widgets.common.parts import ask, column, holding, row
 from mojiscope.widgets.dialogs.compose_dialog import ComposeDialog
 from mojiscope.widgets.dialogs.corrections import Corrections
 from mojiscope.widgets.dialogs.saver import Saver
@@ -21,6 +22,7 @@ from mojiscope.widgets.panels.details import Details
 from mojiscope.widgets.panels.drawer import Drawer
 from mojiscope.widgets.panels.finder import Finder
 from mojiscope.widgets.panels.jumps import Jumps
+from mojiscope.widgets.panels.letters_panel import LettersPanel
 from mojiscope.widgets.panels.paste_editor import LONGEST_EDITED, PasteEditor
 from mojiscope.widgets.panels.queue_panel import QueuePanel
 from mojiscope.widgets.panels.ranking_panel import RankingPanel
@@ -63,7 +65,10 @@ class Inspector(QWidget):
             self.ranking: panels.READINGS(),
             self.why: panels.WHY(),
         }
-        self.splitter = Drawer(self.views, titles, self.details)
+        self.letters = LettersPanel(self.sheet)
+        self.splitter = Drawer(
+            holding(row(self.views, self.letters, spacing=0, grow=self.views)), titles, self.details
+        )
         text = document.pasted_text
         self.editor = PasteEditor(document, text) if text and len(text) <= LONGEST_EDITED else None
         body = holding(column(*filter(None, [self.editor]), self.splitter, spacing=0, grow=self.splitter))
@@ -81,6 +86,8 @@ class Inspector(QWidget):
             say.WHY: partial(self.show_panel, self.why),
             say.STILL_WRONG: self.doubt,
             say.REVIEW: self.review,
+            say.TAKE_TABLE: document.guess,
+            say.REVIEW_LETTERS: self.letters.open,
             say.ACCEPT_ALL: document.accept_all,
             say.DECODE: self.editor.decode_codes if self.editor else bool,
             say.SHOW_WHERE: partial(self.jumps.to_damage, True),
@@ -99,6 +106,7 @@ class Inspector(QWidget):
         document, package = self.document, self._package
         document.diagnosed.connect(self._offer_readings)
         self.splitter.toggled.connect(self._say)
+        self.letters.toggled.connect(self._say)
         self.views.table.tabled.surveyed.connect(self._say)
         self.queue.finished.connect(self.focus_text)  # or one key too many would change the last answer
         document.changed.connect(self._refresh)
@@ -119,9 +127,9 @@ class Inspector(QWidget):
     def inspector(self) -> "Inspector":
         return self
 
-    def follow_for(self, batch: Batch, row: BatchRow) -> None:
-        self.followed_for = batch, row
-        batch.follow(row, self.document)
+    def follow_for(self, batch: Batch, listed: BatchRow) -> None:
+        self.followed_for = batch, listed
+        batch.follow(listed, self.document)
 
     def may_close(self, again: Callable[[], object]) -> bool:
         return self.saver.may_close(again)
@@ -145,6 +153,9 @@ class Inspector(QWidget):
         self.splitter.open(panel)
 
     def review(self) -> None:
+        if isinstance(self.document.letter_table, Substituted) and not self.document.findings.answers.open:
+            self.letters.open()
+            return
         self.show_panel(self.queue)
         self.queue.setFocus()
 
@@ -166,7 +177,7 @@ class Inspector(QWidget):
         ComposeDialog(self, self.sheet, use)
 
     def _offer_readings(self) -> None:
-        if self.document.is_unclear and not self.splitter.opened:
+        if self.document.is_unclear and not (self.splitter.opened or self.document.letter_table):
             self.show_panel(self.ranking)
 
     def _focus(self, place: Span | None) -> None:
@@ -201,7 +212,8 @@ class Inspector(QWidget):
     def _say(self) -> None:
         columns = self.views.table.tabled.columns
         garbled = sum(found.is_damaged for found in columns.columns) if columns else 0
-        scene = Scene(garbled, self.splitter.opened is self.queue, self.editor.codes if self.editor else [])
+        codes = self.editor.codes if self.editor else []
+        scene = Scene(garbled, self.splitter.opened is self.queue, not self.letters.isHidden(), codes)
         notice = self._advice.notice(scene)
         if scripts := sorted(self.sheet.scripts_without_a_font):
             notice = replace(notice, notes=[*notice.notes, say.NO_FONT(scripts=", ".join(scripts))])

@@ -13,6 +13,7 @@ from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import LOST_LETTERS
 from mojiscope.engine.review.rows import leftovers
 from mojiscope.engine.review.sentences import widened
+from mojiscope.engine.review.table_words import is_by_table
 from mojiscope.engine.text.passage import Passage
 from mojiscope.engine.text.pieces import Pair
 from mojiscope.engine.text.reading import Reading
@@ -132,6 +133,8 @@ def _places(
 
 
 def _doubt_about(change: Edit) -> Doubt | None:
+    if is_by_table(change):  # its few letters are asked about, and not its many words
+        return None
     if not change.applied:
         return Doubt.OFFERED
     if change.lost:

@@ -29,6 +29,8 @@ class Recipe:
     """Those of `table` that have a story of their own. `AS_IS` leaves one as it is."""
     confirmed: frozenset[Pair] = frozenset()
     """Guesses and odd words that the user has looked at and let stand. This changes no text."""
+    pins: Mapping[str, str] = field(default_factory=dict)
+    """The symbols of a worked-out table that a person has read. `reading` follows them already."""
 
     def reading_or(self, best: Reading) -> Reading:
         reading = self.reading or best
@@ -51,6 +53,9 @@ class Recipe:
         kept = Choices(hand_edits=self.choices.hand_edits, replacements=self.choices.replacements)
         left = {column: story for column, story in self.columns.items() if story == AS_IS}
         return Recipe(reading, False, kept, self.table if left else None, left)
+
+    def with_letters(self, reading: Reading, pins: Mapping[str, str]) -> "Recipe":
+        return replace(self.read_as(reading), guess=True, pins=pins)
 
     def with_column(self, table: Delimited, column: int, story: Story | None) -> "Recipe":
         """None repairs it as the reading does."""

@@ -92,7 +92,9 @@ def replayed(decisions: Decisions, source: Source, diagnosis: Diagnosis, hints: 
     )
     if unmatched := len(decisions.places) - len(typed) - len(choices.places):
         notes.append(say.PLACES_LEFT_OUT(unmatched))
-    return Replayed(Recipe(reading, decisions.guess, choices, table, columns), notes)
+    letters = (step.letters for step in (decisions.reading.steps if decisions.reading else ()))
+    pins = {symbol: text for symbol, text in next(letters, {}).items() if text != "\ufffd"}
+    return Replayed(Recipe(reading, decisions.guess, choices, table, columns, pins=pins), notes)
 
 
 def replayed_on_parts(

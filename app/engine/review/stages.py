@@ -11,6 +11,7 @@ from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.story import LOST_LETTERS, Story
 from mojiscope.engine.review.previews import as_garbled
 from mojiscope.engine.review.sentences import widened
+from mojiscope.engine.review.table_words import is_by_table
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source
 
@@ -63,7 +64,7 @@ def _one_word(change: Edit) -> Edit:
 def _of_change(change: Edit) -> list[Stage]:
     story, steps = change.story, change.story.steps
     last = Stage(say.IN_THE_COPY() if change.applied else say.IF_ACCEPTED(), change.after, False)
-    if not steps:
+    if not steps or is_by_table(change):
         caption = say.LETTER_LOST() if story == LOST_LETTERS else story.title
         return [Stage(say.PROBABLY_WRITTEN(), change.after, False), Stage(caption, change.before, True), last]
     stages = [Stage(say.WRITTEN_AS(encoding=story.origin.short_name), change.after, False)]

@@ -22,6 +22,12 @@ UNSURE = Message("mojiscope is not sure how to read this file. Does the text bel
 YOU_CHOSE = Message("You chose how to read this file.")
 CODES = Message("This text has codes in place of letters, such as “{code}” for “{meaning}”.")
 
+SWAPPED = Message("This text is garbled, and mojiscope has a suggestion ({sure} sure).")
+PUT_BACK = Message("The letters are put back.")
+UNSURE_LETTERS = Message("{count:,} of them needs your eye.", "{count:,} of them need your eye.")
+HOW_TO_FINISH = Message("Words with an unsure letter are purple. Click one, and correct it on the right.")
+KEEP_TABLE = Message("Save Recipe keeps these letters for the next document from the same source.")
+
 WITH_COUNTS = Message("{wrong} {counts}")
 FIXABLE = Message("{count:,} place can be fixed", "{count:,} places can be fixed")
 AND_WAITING = Message("{fixable}; {count:,} needs your eye.", "{fixable}; {count:,} need your eye.")

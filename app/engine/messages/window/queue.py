@@ -13,6 +13,7 @@ SURE = Message("✓ beyond doubt")
 CORRECTED = Message("✓ corrected")
 LEFT = Message("✕ left as it is")
 NOTHING_TO_ASK = Message("Nothing in this text is guessed or doubtful.")
+ASKED_BY_LETTER = Message("The suggestion for this text is taken as a whole, and not place by place.")
 STILL_LOOKING = Message("The places to check are listed once the whole file has been read.")
 
 IS_THE_GUESS_RIGHT = Message("A letter was lost here. Is this guess right? ({sure} sure)")
