@@ -77,6 +77,15 @@ def test_a_true_label_is_sound_until_utf8_is_asked_for(command, label):
     assert names_in("utf8/towns") == RUSSIAN
 
 
+def test_a_western_table_only_gets_a_label(command):
+    layer(GERMAN, "cp1252")
+    assert "converted" in command("fix in -o out").stderr
+    assert contents("out") == contents("in") | {"towns.cpg": b"1252"}
+    assert command("check out").exit_code == 0
+    command("convert in -o utf8")
+    assert names_in("utf8/towns") == GERMAN
+
+
 @pytest.mark.parametrize("suffix", ["dbf", "shp"])
 def test_one_named_file_brings_its_sisters(command, suffix):
     layer([text.encode().decode("cp1252") for text in GERMAN], "utf-8", "UTF-8")

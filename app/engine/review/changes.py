@@ -96,7 +96,7 @@ def _in_part(export: ContainerExport, treated: Treated, progress: Progress) -> I
     else:
         yield Change(diagnosis.summary if diagnosis else str(treated.error), is_made=False)
         return
-    if treated.copy and export.options:
+    if treated.copy not in (None, treated.source) and export.options:
         yield from _conversion(reading, export.options.target if part.kind is Kind.FILE else UTF_8)
     if treated.copy and diagnosis and diagnosis.headline:  # such as a label that was false
         yield Change(diagnosis.headline)

@@ -54,9 +54,9 @@ def diagnose_sheet(sheet: Sheet, hints: Hints, encoding: Encoding | None, progre
     return _by_its_label(sheet, credited(found, declared.label) if declared else found)
 
 
-def has_false_label(sheet: Sheet, reading: Reading, choices: Choices = NO_CHOICES) -> bool:
-    """Whether its readers, who go by its label, see another text than this."""
-    declared = encoding_labelled(sheet.table.label)
+def is_false(label: str | None, sheet: Sheet, reading: Reading, choices: Choices = NO_CHOICES) -> bool:
+    """Whether readers who go by this label see another text than the reading's."""
+    declared = encoding_labelled(label)
     if not declared:
         return True
     if not choices and reading.sections == Reading.plain(declared).sections:
@@ -84,7 +84,7 @@ def _by_its_label(sheet: Sheet, found: Diagnosis) -> Diagnosis:
     if found.verdict not in (Verdict.SOUND, Verdict.LEGACY, Verdict.AMBIGUOUS) or found.best.stories:
         return found
     name, label = ENCODINGS[found.best.encoding].short_name, sheet.table.label
-    if not has_false_label(sheet, found.best):
+    if not is_false(label, sheet, found.best):
         return replace(found, verdict=Verdict.SOUND, headline=say.TRUE_LABEL(encoding=name))
     if found.verdict is Verdict.AMBIGUOUS:
         return found

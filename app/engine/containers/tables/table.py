@@ -26,6 +26,8 @@ class Table:
 
     Empty where readers need one and have none.
     """
+    usual: str | None = None
+    """What many of them then assume. If that is right, the table only gets a label: its copy is its sheet."""
     can_rename: bool = False
     """Whether the names of its columns may be repaired."""
     keeps_order: bool = True

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from mojiscope.engine.containers.container import ContainerError, NoRightCopyError, Sister
+from mojiscope.engine.containers.container import ContainerError, Copies, NoRightCopyError, Sister
 from mojiscope.engine.containers.tables.changes import Changes
 from mojiscope.engine.containers.tables.container import Tables
 from mojiscope.engine.containers.tables.dbase.header import LONGEST_NAME, LONGEST_RECORD, Field, Header
@@ -19,7 +19,7 @@ from mojiscope.engine.messages import tables as say
 from mojiscope.engine.output.saving import SaveError
 from mojiscope.engine.text.source import BLOCK, BytesSource, FileSource, Progress, Source
 
-_DELETED_COLUMN, _LONGEST_LABEL = "(deleted)", 64
+_DELETED_COLUMN, _LONGEST_LABEL, _WESTERN = "(deleted)", 64, "1252"
 
 
 class DBase(Tables):
@@ -31,6 +31,7 @@ class DBase(Tables):
         self._files = {suffix: FileSource(path) for suffix, path in self._beside.items()}
         self._memo_suffix = next((suffix for suffix in MEMOS if suffix in self._files), "")
         self._memo_copy: Source | None = None
+        self._keeps_bytes = False
         self._records = self._records_in(source, self._files.get(self._memo_suffix))
         if self._records.header.is_encrypted:
             raise ContainerError(say.ENCRYPTED(format=self.title()))
@@ -42,6 +43,14 @@ class DBase(Tables):
     def tables_in(self, source: Source) -> list[Table]:
         memos = self._memo_copy or self._files.get(self._memo_suffix)
         return [self._table_of(self._records_in(source, memos))]
+
+    def written(self, copies: Copies, told: list[str], progress: Progress) -> Source:
+        """Older programs read a Western table rightly as it is, and the others need only a .cpg."""
+        self._keeps_bytes = copies.get(self.parts[0]) is self.parts[0].open()
+        if not self._keeps_bytes:
+            return super().written(copies, told, progress)
+        told.append(say.ONLY_LABELLED())
+        return self.source
 
     def write(self, changes: Changes, told: list[str], progress: Progress) -> Iterator[bytes]:
         header, memo_file = self._records.header, self._files.get(self._memo_suffix)
@@ -68,11 +77,14 @@ class DBase(Tables):
     def sisters(self, target: Path, is_changed: bool) -> list[Sister]:
         if target.suffix and target.suffix.lower() != ".dbf":
             raise SaveError(files.WRONG_SUFFIX(path=target, suffix=target.suffix, fitting=".dbf"))
-        indexes = [suffix for suffix in self._files if suffix in INDEXES and is_changed]
+        is_in_utf8 = is_changed and not self._keeps_bytes
+        indexes = [suffix for suffix in self._files if suffix in INDEXES and is_in_utf8]
         if indexes and target == self._path:
             raise NoRightCopyError(say.INDEX_IN_PLACE(name=self._beside[indexes[0]].name))
-        copies: dict[str, Source] = {".cpg": BytesSource(b"UTF-8")} if is_changed else {}
-        if is_changed and self._memo_copy:
+        copies: dict[str, Source] = {}
+        if is_changed:
+            copies[".cpg"] = BytesSource(b"UTF-8" if is_in_utf8 else _WESTERN.encode())
+        if is_in_utf8 and self._memo_copy:
             copies[self._memo_suffix] = self._memo_copy
         return [
             Sister(self._files.get(suffix), self._place_of(suffix, target), copies.get(suffix))
@@ -97,7 +109,15 @@ class DBase(Tables):
 
         columns: list[str | bytes] = [field.name for field in records.header.fields]
         columns += [_DELETED_COLUMN] * records.has_deleted
-        return Table(self._path.stem, columns, rows, records.header.count, label=self._label, can_rename=True)
+        return Table(
+            self._path.stem,
+            columns,
+            rows,
+            records.header.count,
+            label=self._label,
+            usual=_WESTERN,
+            can_rename=True,
+        )
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
