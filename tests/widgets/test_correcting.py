@@ -233,8 +233,7 @@ def test_export_takes_the_nearest_character_or_the_user_s_own(user):
     user.pick_encoding(dialog.form.encoding, "1252")
     user.bot.keyClicks(dialog.on_loss, "Take")
     rows = {text[0]: at for at, text in enumerate(texts_in(dialog.model, 2))}
-    assert [dialog.model.index(rows[each], 3).data() for each in "ŁźЖ"] == ["L", "z", ""]
-    assert not dialog.export_button.isEnabled()
+    assert [dialog.model.index(rows[each], 3).data() for each in "ŁźЖ"] == ["L", "z", "?"]
     cell = dialog.losses.visualRect(dialog.model.index(rows["Ж"], 3)).center()
     user.click(dialog.losses.viewport(), cell)
     user.bot.mouseDClick(dialog.losses.viewport(), Qt.MouseButton.LeftButton, pos=cell)

@@ -263,7 +263,7 @@ def test_a_folder_with_a_choice_made_in_the_inspector(user):
     assert [batch.model.index(row, 1).data() for row in range(3)] == ["garbled", "not text", "unclear"]
     out = user.picks("out")
     user.click(batch.banner.main_button)
-    assert "1 converted, 1 skipped as binary, 1 held" in user.verdict
+    assert "1 converted, 1 skipped as binary, 1 held" in user.receipt
 
     user.click_row(batch.table, 2)
     user.press("Return")
@@ -278,18 +278,18 @@ def test_a_folder_with_a_choice_made_in_the_inspector(user):
         "1 я 2".encode(),
         FRENCH.encode(),
     ]
-    assert "2 converted, 1 skipped" in user.verdict
+    assert "2 converted, 1 skipped" in user.receipt
 
 
 def test_a_batch_warns_of_failures_and_not_of_a_folder_s_name(user):
     (user.folder / "in").mkdir()
     (user.folder / "in/a.txt").write_bytes(FRENCH.encode("cp1252"))
     drop(user, str(user.folder / "in"))
-    banner, grounds = user.tab.banner, []
+    grounds = []
     user.picks("failed")
     for user.answers in ([], ["Cancel"]):
         user.press("Ctrl+S")
-        grounds.append(banner.grab().toImage().pixelColor(2, 2).name())
+        grounds.append(user.window.receipts.bar.grab().toImage().pixelColor(2, 2).name())
     assert grounds == [colours().good_wash, colours().warning_wash]
 
 
