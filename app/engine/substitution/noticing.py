@@ -31,7 +31,7 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
     if not lines:
         return []
     codes = np.frombuffer("\n".join([*lines, "\n\n\n"]).encode("ascii", "replace"), np.uint8)
-    pairs = _readable_pairs()[codes[:-1], codes[1:]]
+    pairs = _readable_pairs().take(codes[:-1].astype(np.uint16) << 7 | codes[1:])
     lengths = np.fromiter(map(len, lines), np.intp, len(lines)) + 1
     readable = np.add.reduceat(pairs[:-2] & pairs[1:-1] & pairs[2:], lengths.cumsum() - lengths, dtype=int)
     are_unreadable = readable < _READABLE * lengths

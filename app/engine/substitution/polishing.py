@@ -14,7 +14,7 @@ from mojiscope.engine.text.source import Progress
 ANY_DIGIT = "0"
 """No text tells one digit from another."""
 _PASSES, _MOST_PLACES, _LONGEST_WORD = 3, 10, 30
-_TAKEN_TWICE, _A_LIGATURE, _OVERCONFIDENCE, _SETTLED = 3.0, 4.0, 0.6, 0.999
+_TAKEN_TWICE, _A_LIGATURE, _OVERCONFIDENCE, _SETTLED = 3.0, 4.0, 0.4, 0.99
 
 
 def polished(
