@@ -81,9 +81,7 @@ def seconds():
                 started = time.process_time()
                 mojiscope.recover(data * times, guess=True)
             whole = time.process_time() - started
-            print(
-                f"{name}, {len(data) * times:,} bytes: solved in {sum(spent):.1f} s, repaired in {whole:.1f} s"
-            )
+            print(f"{name}, {len(data) * times:,} bytes: solved in {sum(spent):.1f} s, all in {whole:.1f} s")
 
 
 def timed(function, arguments, spent):

@@ -5,6 +5,8 @@ import re
 from mojiscope.engine.repair.steps import Step
 
 _REACH, _LONGEST_EXAMPLE, _MUCH = 100, 60, 1 << 16
+_MANY_WORDS, _WORDS_TRIED = 30, 8
+_FOREIGN_WORD = re.compile(r"(?<![^\0-/:->])[0-9?-\x7f]*+[^\0-\x7f][^\0-/:->]*+")
 _QUOTES = "\"'`“”„«»‘’「」"
 _AROUND_A_WORD = _QUOTES + ".,;:?!()[]"
 _ABOUT_DAMAGE = re.compile(
@@ -74,11 +76,12 @@ def has_tokens(text: str) -> bool:
 
 
 def has_example(text: str, step: Step) -> bool:
-    """Of a text that the step garbled throughout."""
-    words = (
-        re.finditer(r"[^\0-/:->]*[^\0-\x7f][^\0-/:->]*", text) if _MAY_HAVE_AN_EXAMPLE.search(text) else ()
-    )
-    return any(is_example(text, *word.span(), step.undo(word[0]) or "") for word in words)
+    """Of a text that the step garbled throughout. Among much damage, a few examples are damage too."""
+    if not _MAY_HAVE_AN_EXAMPLE.search(text):
+        return False
+    words = list(_FOREIGN_WORD.finditer(text))
+    tried = words[:: len(words) // _WORDS_TRIED] if len({word[0] for word in words}) > _MANY_WORDS else words
+    return any(is_example(text, *word.span(), step.undo(word[0]) or "") for word in tried)
 
 
 def _has_word(text: str, word: str) -> bool:
