@@ -365,3 +365,13 @@ def test_only_the_rows_that_have_escapes_are_opened_and_all_agree():
     rows = [f"{at},Müller,Köln\n" for at in range(900)]
     garbled = misread("".join(rows)).replace("450,MÃ¼ller", "450,MÃ&frac14;ller")
     assert recover(f"id,name,town\n{garbled}".encode()).splitlines(keepends=True)[1:] == rows
+
+
+@pytest.mark.parametrize("codec", ["cp1251", "koi8_r"])
+def test_a_column_of_utf8_beside_one_in_a_code_page_is_sure_of_both(codec):
+    germans = ["Jürgen Müller", "Käthe Müller", "Anna Schröder", "Max Müller"] * 2
+    rows = (
+        b"%s;%s\n" % (one.encode(), other.encode(codec)) for one, other in zip(germans, RUSSIANS, strict=True)
+    )
+    diagnosis = diagnose(data := b"a;b\n" + b"".join(rows))
+    assert diagnosis.verdict is Verdict.MIXED and diagnosis.best.decode(data) == columns(germans, RUSSIANS)

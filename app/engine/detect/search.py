@@ -35,6 +35,7 @@ _NEAR_MISS = -5.0
 @dataclass(eq=False)
 class Column:
     vocabulary: Vocabulary
+    first: Story
     stories: list[Story]
     phrases: list[Phrase] = field(default_factory=list)
     typical: int = 0
@@ -69,7 +70,8 @@ class Column:
         self.sample, self._baselines = Sample(self.phrases, candidates), {}
 
     def baseline(self, without: Story) -> Baseline:
-        others = tuple(story for story in self.stories if story != without) or (AS_IS,)
+        others = tuple(story for story in self.stories if story != without)
+        others = others or (self.first if without == AS_IS else AS_IS,)
         # No repair reads undecodable bytes, so an encoding must be measured against leaving them.
         if without.steps and not without.is_damage and all(story.is_damage for story in others):
             others = (*others, AS_IS)
@@ -116,7 +118,7 @@ class Search:
         is_declared: bool = False,
     ) -> None:
         """`first` is how the file is read so far. Parts of it may be in any of `encodings`."""
-        self.columns = [Column(vocabulary, [first]) for vocabulary in vocabularies]
+        self.columns = [Column(vocabulary, first, [first]) for vocabulary in vocabularies]
         self.is_declared = is_declared
         self._first, self._encodings, self._hints = first, encodings, hints
         self._candidates = list(dict.fromkeys([first, AS_IS]))
@@ -249,7 +251,7 @@ class Search:
         is_kept = finding.margin > (_NEAR_MISS if story.is_damage or not self._first.steps else 0)
         winners = self.rivals(finding)[0].stories if is_kept else [story]
         # The ranking's label stands, unless that was made on the evidence of several encodings at once.
-        is_settled = self.is_declared or sum(not other.is_damage for other in self.stories) < 3
+        is_settled = self.is_declared or sum(not other.is_damage for other in self.stories) < 2
         best = story if story == self._first and story in winners and is_settled else winners[0]
         for column in columns:
             others = [other for other in column.stories if other != story]

@@ -316,7 +316,7 @@ class LaidOut(Repairer):
 
     @classmethod
     def of(cls, layout: Layout) -> "LaidOut":
-        decoders = [each for _, each in layout.own if each] or [layout.default or Repairer()]
+        decoders = [each or Repairer() for _, each in layout.own] or [layout.default or Repairer()]
         return cls(overall(repairer.mixture for repairer in decoders), layout=layout)
 
     @property
