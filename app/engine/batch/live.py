@@ -1,21 +1,21 @@
 """Treats a live database as a plan says. In place of a copy, it gets a script and the script's undoing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from mojiscope.engine.batch.decisions import decide_parts
-from mojiscope.engine.batch.details import failure, of_container
+from mojiscope.engine.batch.details import failure
 from mojiscope.engine.batch.folders import Entry
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
+from mojiscope.engine.batch.parts import examine_parts
 from mojiscope.engine.batch.report_file import spool_changes
 from mojiscope.engine.charsets.catalogue import for_reading
-from mojiscope.engine.containers.export import ContainerExport, Treated
+from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.servers.address import Address
 from mojiscope.engine.containers.servers.container import LiveDatabase, save_scripts, scripts_of, undo_path
 from mojiscope.engine.messages import databases as say
 from mojiscope.engine.output.saving import check_target
-from mojiscope.engine.review.changes import changes_in_part
+from mojiscope.engine.review.changes import Change
 from mojiscope.engine.text.source import Progress
 
 
@@ -37,24 +37,14 @@ def _examined(
     database: LiveDatabase, job: Job, plan: Plan, progress: Progress
 ) -> tuple[Outcome, ContainerExport]:
     encoding, spool = for_reading(plan.encoding) if plan.encoding else None, None
-    decisions, notes = decide_parts(database, encoding, plan, progress)
-    decided = {
-        part: (diagnosis.best, choices)
-        for part, (diagnosis, choices) in decisions.items()
-        if diagnosis.has_text and not diagnosis.is_held
-    }
-    export = ContainerExport(database, plan.hints, plan.options, decided, encoding=encoding)
 
-    def parts() -> Iterator[Treated]:
+    def record(changes: Iterable[Change]) -> None:
         nonlocal spool
-        for treated in export.treated(progress):
-            if plan.report_folder:
-                spool = spool_changes(changes_in_part(export, treated, progress), plan.report_folder, spool)
-            known = decisions[treated.part].diagnosis if treated.part in decided else treated.diagnosis
-            yield treated._replace(diagnosis=known)
+        if plan.report_folder:
+            spool = spool_changes(changes, plan.report_folder, spool)
 
-    outcome = of_container(database, parts(), job, plan, progress)
-    return replace(outcome, notes=(*outcome.notes, *notes), changes=spool), export
+    outcome, export = examine_parts(database, job, plan, encoding, record, progress)
+    return replace(outcome, changes=spool), export
 
 
 def _written(outcome: Outcome, export: ContainerExport, plan: Plan, progress: Progress) -> Outcome:

@@ -8,16 +8,16 @@ from functools import cached_property
 from pathlib import Path
 
 from mojiscope.engine.batch.albums import Albums, with_tags_in
-from mojiscope.engine.batch.decisions import decide_parts, decide_text
+from mojiscope.engine.batch.decisions import decide_text
 from mojiscope.engine.batch.details import (
     failure,
     name_in_a_diff,
     not_text,
-    of_container,
     status_before_writing,
     with_details,
 )
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
+from mojiscope.engine.batch.parts import examine_parts
 from mojiscope.engine.batch.report_file import spool_changes
 from mojiscope.engine.batch.sisters import is_changed, saved_beside, saved_in_place
 from mojiscope.engine.batch.suffixes import Packing, SuffixError, packing_for
@@ -26,7 +26,7 @@ from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.archive import names_alone
 from mojiscope.engine.containers.container import Container, Sister
-from mojiscope.engine.containers.export import ContainerExport, Treated
+from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.known import container_of, is_archive
 from mojiscope.engine.containers.tables.dbase.sisters import with_its_text
 from mojiscope.engine.detect.binary import is_binary
@@ -50,7 +50,7 @@ from mojiscope.engine.output.saving import (
     save_over_original,
 )
 from mojiscope.engine.output.side_files import database_of
-from mojiscope.engine.review.changes import Change, changes_in_part, changes_of
+from mojiscope.engine.review.changes import Change, changes_of
 from mojiscope.engine.text.kept_texts import keeping_texts
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import FileSource, Progress, Source, no_progress
@@ -193,25 +193,10 @@ class _Treatment:
     def _of_parts(
         self, container: Container, encoding: Encoding | None
     ) -> tuple[Outcome, ContainerExport | None]:
-        plan, progress, unpack = self.plan, self.progress, self._packing.unpack
-        container = self._packing.fitted(container, plan.options)
-        decisions, notes = decide_parts(container, encoding, plan, progress)
-        decided = {
-            part: (diagnosis.best, choices)
-            for part, (diagnosis, choices) in decisions.items()
-            if diagnosis.has_text and not diagnosis.is_held
-        }
-        export = ContainerExport(container, plan.hints, plan.options, decided, plan.repair, encoding, unpack)
-
-        def parts() -> Iterator[Treated]:
-            for treated in export.treated(progress):
-                self._record(changes_in_part(export, treated, progress))
-                known = decisions[treated.part].diagnosis if treated.part in decided else treated.diagnosis
-                yield treated._replace(diagnosis=known)
-
-        outcome = of_container(container, parts(), self.job, plan, progress)
-        is_written = outcome.status in (Status.CONVERTED, Status.UNCHANGED)
-        return replace(outcome, notes=(*outcome.notes, *notes)), export if is_written else None
+        container = self._packing.fitted(container, self.plan.options)
+        outcome, export = examine_parts(container, self.job, self.plan, encoding, self._record, self.progress)
+        export.unpack = self._packing.unpack
+        return outcome, export if outcome.status in (Status.CONVERTED, Status.UNCHANGED) else None
 
     def _record(self, changes: Iterable[Change]) -> None:
         """Before the writing, so that nothing is changed and then left out of the report."""
