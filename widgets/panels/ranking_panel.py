@@ -55,9 +55,6 @@ class RankingPanel(QWidget):
         self.language = QComboBox()
         self.language.setAccessibleName(say.LANGUAGE_OF_TEXT())
         self.language.addItem(say.ANY_LANGUAGE(), "")
-        alphabet = cmp_to_key(QCollator(QLocale(spoken().code)).compare)
-        for language in sorted(LANGUAGES.values(), key=lambda each: alphabet(each.title)):
-            self.language.addItem(language.title, language.code)
         self.language.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.word = field(say.KNOWN_WORD(), 28)
         self._pause = QTimer(self, singleShot=True, interval=250)
@@ -87,6 +84,10 @@ class RankingPanel(QWidget):
         self._look_further()
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self.language.count() == 1:  # not before, since it would hold up the opening of every file
+            alphabet = cmp_to_key(QCollator(QLocale(spoken().code)).compare)
+            for language in sorted(LANGUAGES.values(), key=lambda language: alphabet(language.title)):
+                self.language.addItem(language.title, language.code)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -72,6 +72,7 @@ class Views(QWidget):
     def show_table(self, shown: bool) -> None:
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         (self.table_button if shown else self.text_button).setChecked(True)
+        self.sheet.is_hidden = shown
         self.comparison.setVisible(not shown)
         self.table.setVisible(shown)
         self.wrap.setVisible(not shown)

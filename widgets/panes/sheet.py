@@ -62,6 +62,7 @@ class Sheet(QObject):
         super().__init__(document)
         self.document = document
         self.views: list[View] = []
+        self.is_hidden = False
         self.table: Table | None = None
         """While it is shown, places go by its rows and not by lines."""
         self.font = fixed_font()
@@ -176,7 +177,7 @@ class Sheet(QObject):
 
     def select(self, span: Span, extend: bool = False, reveal: bool = True) -> None:
         self.anchor, self.cursor = self.anchor if extend and self.anchor[1] else span, span
-        reveal = reveal and not self.table  # the text is hidden then, and laying it out takes time
+        reveal = reveal and not self.is_hidden  # laying the text out takes time
         if reveal and span[0] < self.size and not self.cut.shows(span[0]):
             self.show_only_damaged(False)
         if reveal and not self.top <= span[0] < self.bottom:

@@ -100,7 +100,9 @@ class Advice:
             tone, notes = "warning", [say.PARTS_DAMAGED(left), *notes]
         if not package.found and tone == "good":
             tone = "accent"
-        return Notice(tone, notice.sentence, [*notes, *package.container.remarks]), steps
+        is_only_part_done = notice.tone == "good" and tone == "warning"
+        sentence = headlines.PART_DONE() if is_only_part_done else notice.sentence
+        return Notice(tone, sentence, [*notes, *package.container.remarks]), steps
 
     def _once_saved(self, notice: Notice, steps: list[Message], name: str) -> tuple[Notice, list[Message]]:
         tone: Tone = "good" if notice.tone == "accent" else notice.tone

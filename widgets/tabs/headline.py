@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from functools import lru_cache
 
 from mojiscope.engine.doors.deciding import AS_IS, ByTable, Doubt
 from mojiscope.engine.doors.viewing import (
@@ -105,6 +106,7 @@ def _what_is_wrong(document: Document, diagnosis: Diagnosis, garbled_columns: in
     return say.UNREADABLE() if found.undecodable else diagnosis.summary, []
 
 
+@lru_cache(maxsize=4)
 def _has_latin_letters(text: str) -> bool:
     """Whether nearly all its letters outside ASCII are Latin ones with accents."""
     letters = [letter for letter in text[:_LOOKED_AT] if letter.isalpha() and not letter.isascii()]
@@ -117,6 +119,9 @@ def _what_is_left(document: Document, diagnosis: Diagnosis, outcome: Survey) -> 
     answers = document.findings.answers.given
     meant = sum(len(q.spans) for q, text in answers.items() if q.doubt is Doubt.OFFERED and text == q.before)
     notes = [say.LEFT_OUT(outcome.offers - meant)] * (outcome.offers > meant)
+    queue, recipe = document.findings.queue, document.recipe
+    if queue and queue.is_partial and not (recipe.guess or recipe.choices.all_doubtful):
+        notes.append(say.MORE_UNLISTED())
     if outcome.junk and AS_IS in document.recipe.columns.values():  # it is not that no repair fits them
         notes, outcome = [*notes, say.GARBLED_WITH_COLUMNS_LEFT(outcome.junk)], replace(outcome, junk=0)
     return notes if is_whole(outcome) else [*notes, *notes_on(replace(diagnosis, remarks=()), outcome)]

@@ -39,6 +39,7 @@ DONE = Message(
     "Nothing is left to check, and {count:,} place is fixed.",
     "Nothing is left to check, and {count:,} places are fixed.",
 )
+PART_DONE = Message("Nothing is left to do in this part, but the file has more.")
 NOTHING_CHANGED = Message("Nothing is left to check, and the text stays as it is.")
 
 COPY_IS_SHOWN = Message("Below is what your copy will have. Your file stays as it is.")
