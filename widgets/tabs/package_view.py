@@ -9,7 +9,7 @@ from mojiscope.engine.doors.viewing import Part
 from mojiscope.engine.messages.window import folders
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Banner, Notice
-from mojiscope.widgets.common.parts import ask, column, holding, table, width_of
+from mojiscope.widgets.common.parts import ask, column, holding, label, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.state.batch import Batch, BatchRow
 from mojiscope.widgets.state.package import Package
@@ -51,7 +51,10 @@ class PackageView(QWidget):
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([260, 1000])
         self.archive_bar = ArchiveBar(package) if package.container.holds_files else None
-        self.setLayout(column(splitter, *filter(None, [self.archive_bar]), spacing=0, grow=splitter))
+        strip: QWidget | None = self.archive_bar
+        if package.container.copy_suffix:  # the banner may cut off its note on what the copy lacks
+            strip = holding(column(label(" ".join(package.container.remarks), wrap=True), margin=8))
+        self.setLayout(column(splitter, *filter(None, [strip]), spacing=0, grow=splitter))
         if self.archive_bar:
             self.archive_bar.said.connect(self.said)
             package.narrowed.connect(self._list_again)
