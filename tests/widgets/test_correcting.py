@@ -192,9 +192,9 @@ def test_a_place_whose_change_is_made_in_part_is_half_ticked(user):
 def test_the_return_key_does_not_discard_corrections(user):
     user.open(table("CafÃ©", "MÃ¼ller"))
     user.press("Ctrl+T")
-    user.answers = ["Return"]
+    user.answers, copy = ["Return"], user.picks("copy.csv")
     user.press("Ctrl+W")
-    assert user.saved() == table("CafÃ©", "Müller")
+    assert copy.read_bytes().decode() == table("CafÃ©", "Müller")
 
 
 def test_the_report_has_no_formula(user):
