@@ -8,7 +8,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
 from mojiscope.widgets import MainWindow
@@ -34,12 +33,7 @@ def settle(window: MainWindow) -> None:
 
 def shoot(window: MainWindow, name: str) -> None:
     settle(window)
-    picture = window.grab()
-    if popup := QApplication.activePopupWidget():
-        with QPainter(picture) as painter:
-            painter.drawPixmap(window.mapFromGlobal(popup.pos()), popup.grab())
-        popup.close()
-    assert picture.save(str(IMAGES / f"{name}.png"))
+    assert window.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def opened(window: MainWindow, path: Path) -> Any:
@@ -67,11 +61,8 @@ with tempfile.TemporaryDirectory() as folder:
 
     window.set_appearance("Dark")
     tab = opened(window, samples / "letter.txt")
-    tab.document.guess()
-    tab.show_panel(tab.changes)
-    settle(window)
-    tab.views.menu_wanted.emit(tab.comparison.under(tab.sheet.selection[0] + 5))
-    shoot(window, "correcting")
+    tab.review()
+    shoot(window, "queue")
 
     window.set_appearance("Light")
     opened(window, samples).table.selectRow(4)
