@@ -140,9 +140,10 @@ def test_no_two_items_of_a_menu_share_a_letter(user):
 def test_the_readings_leave_room_for_their_previews(user, name):
     choose(user, name)
     user.open(RUSSIAN.encode("cp1251"), "a.txt")
+    user.press("Ctrl+1")
     table = user.tab.ranking.table
     assert table.horizontalScrollBar().maximum() == 0
-    assert table.columnWidth(4) > table.width() / 5
+    assert table.columnWidth(0) > table.width() / 5
 
 
 def test_encodings_are_found_by_a_languages_local_name_and_lines_by_a_local_number(user):
