@@ -83,6 +83,12 @@ def test_a_columns_story_is_no_evidence_for_another_columns_rare_story():
     assert recover(columns(garbled, estonians).encode()) == columns(POLES, estonians)
 
 
+def test_nor_for_one_short_name_in_another_column():
+    turks, others = ["Şule Yıldız", "Gül Doğan", "Barış Çağlar", "Ayşe Kılıç"], ["Ýr", "Anna", "Jón", "Ása"]
+    garbled = [misread(name, "cp1254") for name in turks]
+    assert recover(columns(garbled, others).encode()) == columns(turks, others)
+
+
 def test_but_it_is_for_the_usual_one():
     signs = ["Ø 12 mm", "5 °C", "x", "x", "x"]
     assert recover(columns(map(misread, POLES), map(misread, signs)).encode()) == columns(POLES, signs)

@@ -202,7 +202,8 @@ def _fitted_chances(
         log_odds += max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
         # Sound words around it, in the repair's own language, rule another language out.
         log_odds -= for_spelling * min(1.0, 1 + features["context against"])
-        proves_nothing = story.is_damage and not story.checks_itself and own.has_only_lone_letters
+        is_slight = own.has_only_lone_letters or (len(found) > 1 and own.has_one_short_word)
+        proves_nothing = story.is_damage and not story.checks_itself and is_slight
         chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
     return chances
 

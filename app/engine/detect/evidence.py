@@ -102,6 +102,11 @@ class Evidence:
         """As a chart of letters has. Nearly every letter is a word in some language."""
         return all(len(word) == 1 and word.isalpha() for word in self.words)
 
+    @property
+    def has_one_short_word(self) -> bool:
+        """Such a column would rest on the evidence of the others."""
+        return len(self.words) == 1 and all(len(word) <= _A_FEW and word.isalpha() for word in self.words)
+
     def _add(self, phrase: Phrase, changes: list[_Change], examples: set[str]) -> None:
         self.words |= {change.word: change.outcome for change in changes}
         self.texts.append(replaced(phrase.text, [(start, end, new.guess) for start, end, _, new in changes]))

@@ -1,4 +1,4 @@
-"""Every price that is set by hand, and the probabilities at which the product acts.
+"""The prices that are set by hand, and the probabilities at which the product acts.
 
 Prices are in nats: one more makes a thing e times rarer. An encoding's rarity stands beside it in
 the catalogue, and a language's in the list of languages. What is fitted is in `fitted.py`.

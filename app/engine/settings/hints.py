@@ -28,7 +28,8 @@ class Hints:
     columns: tuple[str, ...] = ()
     """The names of the only columns or keys to repair."""
     thorough: bool = True
-    """Whether to gather what only a report needs: hopeless readings to show, and counts."""
+    """Whether to find what is only told or offered: the chance of an unknown encoding, hopeless readings,
+    counts, lost letters and tables. Without it, a file that would be held still gets its likeliest text."""
     only_text: bool = False
     """Whether it is all the same which is named, of the encodings that give one text."""
 
