@@ -12,13 +12,19 @@ from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 
-_NESTING = {sign: re.compile(pattern) for sign, pattern in [("&", r"&[#\w]"), ("%", "%[cC]3")]}
+_NESTING = {
+    sign: re.compile(pattern)
+    for sign, pattern in {"&": r"&[#\w]", "%": "%[cC]3", ':"': r':"(?<=\d:")', "=?": r"=\?"}.items()
+}
+"""Each with a sign that is found far sooner than it is."""
 
 
 def may_nest(text: str) -> bool:
     """Whether a cell may have escapes, lengths or keys of its own, and so must be opened by itself."""
-    has_signs = "\\" in text or ':"' in text or '":' in text or "=?" in text
-    return has_signs or any(sign in text and pattern.search(text) for sign, pattern in _NESTING.items())
+    has_keys = '":' in text and "{" in text
+    return (
+        has_keys or "\\" in text or any(sign in text and own.search(text) for sign, own in _NESTING.items())
+    )
 
 
 def columns_in(text: str, table: Delimited) -> Indices | None:
