@@ -4,7 +4,10 @@ import io
 
 import openpyxl
 import pytest
+from odf import opendocument, table, text
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.table import Table
+from packages import saved
 from texts import GERMAN, misread
 
 
@@ -48,3 +51,48 @@ def test_a_formula_that_mends_garbled_letters_is_sound(fix):
     data = workbook(['=SUBSTITUTE(SUBSTITUTE(A1,"Ã©","é"),"Ã¼","ü")'])
     assert fix("a.xlsx", data) == data
     assert "garbled" not in fix.said
+
+
+@pytest.mark.parametrize(
+    "reference", ["T[[#This Row],{}]", "[[#This Row], {} ]", "T[[#Data],[#Totals],{0}:{0}]", "T[@[{}]]"]
+)
+def test_a_column_is_followed_with_or_without_brackets(fix, reference):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet.append([misread("Größe")])
+    sheet.append([misread(GERMAN), misread(formula := f"=LEN({reference.format('Größe')})")])
+    sheet.add_table(Table(displayName="T", ref="A1:A2"))
+    sheet = openpyxl.load_workbook(io.BytesIO(fix("a.xlsx", saved(book)))).active
+    assert (sheet["A1"].value, sheet["B2"].value) == ("Größe", formula)
+
+
+def spreadsheet(*cells):
+    """Each cell is the text that it shows, and its attributes."""
+    book, sheet, row = opendocument.OpenDocumentSpreadsheet(), table.Table(name="a"), table.TableRow()
+    for shown, attributes in cells:
+        row.addElement(cell := table.TableCell(valuetype="string", **attributes))
+        cell.addElement(text.P(text=shown))
+    sheet.addElement(row)
+    book.spreadsheet.addElement(sheet)
+    return saved(book)
+
+
+def open_cells(data):
+    cells = opendocument.load(io.BytesIO(data)).getElementsByType(table.TableCell)
+    return [(str(cell), cell.getAttribute("formula") or cell.getAttribute("stringvalue")) for cell in cells]
+
+
+@pytest.mark.parametrize("damage", [str, misread])
+def test_opendocuments_strings_are_repaired_or_told(fix, damage):
+    free, fixed = 'of:=IF([.A2]="Geprüft";"Rückfrage ""nötig""";"x")', misread('of:=LEN("Prüfbericht März")')
+    data = spreadsheet((damage(GERMAN), {}), ("x", {"formula": misread(free)}), ("18", {"formula": fixed}))
+    assert open_cells(fix("a.ods", data)) == [(GERMAN, None), ("x", free), ("18", fixed)]
+    assert misread("Prüfbericht März") + " is left as it is" in fix.said
+
+
+@pytest.mark.parametrize(
+    ("shown", "value"),
+    [("Tür: Zubehör für Geräte", "Zubehör für Geräte"), ("", "Rückfrage nötig"), ("Gerät: neu", "neu")],
+)
+def test_a_cell_may_show_another_text_than_its_value(fix, shown, value):
+    data = spreadsheet((misread(GERMAN), {}), (misread(shown), {"stringvalue": misread(value)}))
+    assert open_cells(fix("a.ods", data)) == [(GERMAN, None), (shown, value)]

@@ -8,13 +8,20 @@ from operator import itemgetter
 
 from mojiscope.engine.containers.container import Copies, Part, split_like
 from mojiscope.engine.containers.office import cells_read_back, grids, places
+from mojiscope.engine.containers.office.formula_texts import FormulaTexts, Use, uses_in
 from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.office.paragraphs import OpenParagraphs
 from mojiscope.engine.containers.office.prose import Members, Prose
 from mojiscope.engine.containers.office.quoted import folded
-from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames
+from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames, strings_in_open
 from mojiscope.engine.containers.office.runs import Paragraph
-from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes, with_attribute, with_attributes
+from mojiscope.engine.containers.office.xml_text import (
+    TAG_REST,
+    attributes,
+    unescaped,
+    with_attribute,
+    with_attributes,
+)
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.repair.edits import replaced
@@ -39,6 +46,7 @@ _REPEATS = re.compile(r"""(?<=-repeated=["'])\d{1,9}""")
 _VISIBLE_ASCII = re.compile("[!-~]")
 _TAG = re.compile(rf"<([\w:.-]++)\s{TAG_REST}")
 _REFERS = re.compile(r".*(?:formula|address|ranges?|condition|expression|linked-cell)|calcext:value")
+_FORMULA = re.compile(r""":(?:formula|condition|expression|(?<=calcext:)value)\s*=\s*(["'])([^<]*?)\1""")
 _QUOTES_A_CELL = {
     ("table:data-pilot-field", "table:source-field-name"),
     ("table:data-pilot-member", "table:name"),
@@ -50,6 +58,7 @@ _QUOTES_A_CELL = {
     ("table:data-pilot-sort-info", "table:data-field"),
     ("table:data-pilot-display-info", "table:data-field"),
 }
+_VALUE = "office:string-value"
 _WIDEST, _LONGEST = 1 << 14, 1 << 24
 
 
@@ -64,9 +73,11 @@ class Spreadsheet(Package):
         super().__init__(source)
         names, self._defined, self._pivot_items = list[str](), list[str](), [set[str]()]
         self._is_by_text = has_comments = False
+        uses: dict[Use, None] = {}
         for piece in self._content():
             self._is_by_text |= bool(BY_TEXT.search(piece))
             has_comments |= "<office:annotation" in piece
+            uses |= dict.fromkeys(_quoted_texts(piece))
             for tag in _NAMED.finditer(piece):
                 name = attributes(tag[0]).get("table:name", "")
                 if tag[1] == "data-pilot-field":
@@ -79,11 +90,13 @@ class Spreadsheet(Package):
             Part(say.SHEET(name=name), partial(self._open, at), book=self) for at, name in enumerate(names)
         ]
         self._names = grids.NameList(say.SHEET_NAMES(), names)
+        self._quoted = FormulaTexts(uses, self._cells)
         self._comments = Prose(self, say.COMMENTS(), places.found_in(self, places.OPEN_COMMENTS))
         self._others = Prose(self, say.OTHER_TEXT(), places.found_in(self, places.BESIDE_OPEN_CELLS))
         self.parts = [
             *self._sheets,
             self._names.part,
+            *([self._quoted.part] if self._quoted.olds else []),
             *([self._comments.part] if has_comments else []),
             *([self._others.part] if self._others.may_matter() else []),
         ]
@@ -93,7 +106,10 @@ class Spreadsheet(Package):
         told += renames.told
         self._comments.rewrite(members, copies, told)
         self._others.rewrite(members, copies, told)
-        members[_CONTENT] = self._new_sheets(members.get(_CONTENT) or self._content(), copies, renames)
+        content = map(
+            partial(_with_unshown_values, renames=renames), members.get(_CONTENT) or self._content()
+        )
+        members[_CONTENT] = self._new_sheets(content, copies, renames)
         for name in self.named(r"(?:[^/]+/)?content\.xml"):
             members[name] = map(
                 partial(_with_references, renames=renames), members.get(name) or self.pieces(name)
@@ -127,6 +143,9 @@ class Spreadsheet(Package):
     def _open(self, number: int) -> Source:
         return self._grids[number]
 
+    def _cells(self) -> Iterator[str]:
+        return (text for grid in self._grids for row in grids.rows_in(grid) for text in row)
+
     def _settled(self, copies: Copies) -> Renames:
         """One look at the cells is enough, unless it shows that some must stay as they are."""
         kept = Kept({*map(folded, self._names.olds)} if self.named(_MACROS) else set())
@@ -140,6 +159,8 @@ class Spreadsheet(Package):
             renames.settle()
             kept.texts.update(old for items in self._pivot_items for old in renames.texts.merged(items))
             if len(kept) == known:
+                repairs = dict(zip(self._quoted.olds, self._quoted.news(copies), strict=True))
+                renames.name_strings(repairs, self._quoted.fixed, renames.open_string)
                 return renames
 
     def _new_sheets(self, pieces: Iterable[str], copies: Copies, renames: Renames) -> Iterator[str]:
@@ -185,11 +206,38 @@ def _paragraphs(cell: re.Match[str]) -> list[Paragraph]:
     return list(OpenParagraphs()(inside))
 
 
+def _shown(cell: re.Match[str]) -> str:
+    return "\n".join([paragraph.text for paragraph in _paragraphs(cell)])
+
+
+def _unshown_values(xml: str) -> Iterator[tuple[re.Match[str], str]]:
+    """The cells that show no text, or another than their value, as a format may have it."""
+    for cell in _CELL.finditer(xml) if _VALUE in xml else ():
+        value = attributes(cell[1]).get(_VALUE, "") if _VALUE in cell[1] else ""
+        if not value.isascii() and value != _shown(cell):
+            yield cell, value
+
+
+def _with_unshown_values(xml: str, renames: Renames) -> str:
+    """Formulas compare them with other cells, so they follow those as a formula's strings do."""
+    spans = [
+        (*cell.span(1), with_attribute(cell[1], _VALUE, renames.texts.quoted(value)))
+        for cell, value in _unshown_values(xml)
+    ]
+    return replaced(xml, spans)
+
+
+def _quoted_texts(xml: str) -> Iterator[Use]:
+    for formula in _FORMULA.finditer(xml):
+        yield from uses_in(unescaped(formula[2]), strings_in_open)
+    yield from ((value, False) for _, value in _unshown_values(xml))
+
+
 def _texts_of(row: re.Match[str]) -> list[str]:
     """Up to its last cell that is not empty."""
     texts, empty = list[str](), 0
     for cell in _CELL.finditer(row[0]):
-        text = "\n".join([paragraph.text for paragraph in _paragraphs(cell)])
+        text = _shown(cell)
         if text and len(texts) + empty < _WIDEST:
             texts += [""] * empty + [text] * _repeats(cell, _WIDEST)
         empty = 0 if text else empty + _repeats(cell, _WIDEST)
@@ -226,12 +274,13 @@ def _new_cells(row: re.Match[str], number: int, old: list[str], new: list[str], 
             if not paragraphs or not all(_may_show(cell, old[own.start], text) for text in new[own]):
                 raise grids.not_a_text_cell(number, own.start, part)
             line_ends, cells = [paragraph.text.count("\n") for paragraph in paragraphs], []
+            shows_its_value = attributes(cell[1]).get(_VALUE) == old[own.start]
             for text, same in groupby(new[own]):
                 lines = zip(paragraphs, split_like(text, line_ends, part.name), strict=True)
                 inside = replaced(
                     cell[2], [span for paragraph, line in lines for span in paragraph.spans(cell[2], line)]
                 )
-                cells.append(_repeated(cell, inside, len(list(same)), text))
+                cells.append(_repeated(cell, inside, len(list(same)), text if shows_its_value else None))
             spans.append((*cell.span(), "".join(cells)))
     return replaced(row[2], spans)
 
@@ -244,7 +293,7 @@ def _may_show(cell: re.Match[str], old: str, new: str) -> bool:
 
 def _repeated(element: re.Match[str], inside: str, times: int, value: str | None = None) -> str:
     tag = _REPEATS.sub(str(times), element[1])
-    return (tag if value is None else with_attribute(tag, "office:string-value", value)) + inside + element[3]
+    return (tag if value is None else with_attribute(tag, _VALUE, value)) + inside + element[3]
 
 
 def _with_references(xml: str, renames: Renames) -> str:

@@ -16,6 +16,8 @@ _NAME = r"""[^\x00-\x20"#$%&'()*+,\-/:;<=>@\[\]^{}!]++"""
 _STRING, _QUOTED = r'"(?P<string>(?:[^"]|"")*+)"', r"'(?P<quoted>(?:[^']|'')++)'"
 _COLUMN = r"\[((?:'.|[^\[\]'])*+)\]"
 _COLUMNS = rf"\[(?:{_COLUMN}|'.|[^\[\]'])*+\]"
+# Beside a keyword or another column, a simple name needs no brackets of its own: [[#This Row],Price].
+_COLUMN_OR_BARE = re.compile(rf"{_COLUMN}|(?![ @])((?:'.|[^\[\]',:])+)(?<! )")
 _IN_ANOTHER_BOOK = rf"(?:\[[1-9]\d*\](?:{_NAME})?|'\[[1-9](?:[^']|'')++')!(?:{_NAME}(?:{_COLUMNS})?)?"
 _EXCEL = re.compile(
     rf"{_STRING}|{_IN_ANOTHER_BOOK}|{_QUOTED}!|(?P<table>{_NAME})?(?P<columns>{_COLUMNS})"
@@ -111,11 +113,13 @@ class Renames:
         for old, new in names:
             self.texts.outcomes.setdefault(old, new)
 
-    def name_strings(self, repairs: Mapping[str, str], fixed: Collection[str]) -> None:
+    def name_strings(
+        self, repairs: Mapping[str, str], fixed: Collection[str], followed: Callable[[str], str]
+    ) -> None:
         """Once settled: for what formulas quote, and no cell may hold. Each that stays garbled is told."""
         self.texts.adopt(repairs, fixed)
         for old, new in repairs.items():
-            if old != new and self._excel_string(old) == old:
+            if old != new and followed(old) == old:
                 self._tell(say.TEXT_KEPT(old=old, new=new))
 
     def in_excel(self, formula: str) -> str:
@@ -124,6 +128,16 @@ class Renames:
 
     def in_open(self, formula: str) -> str:
         return self._noted(formula, _OPEN.sub(self._open_token, formula))
+
+    def excel_string(self, old: str) -> str:
+        """INDIRECT and HYPERLINK take references as text."""
+        text = self.texts.quoted(old)
+        return self.in_excel(text) if "!" in text or "[" in text else text
+
+    def open_string(self, old: str) -> str:
+        """There they take both styles."""
+        text = self.in_open(self.texts.quoted(old))
+        return self.in_excel(text) if "!" in text else text
 
     def _named(
         self, olds: Sequence[str], news: Sequence[str], is_allowed: Callable[[str, str], bool]
@@ -155,21 +169,15 @@ class Renames:
         self.is_used = self.is_used or old != new
         return new
 
-    def _excel_string(self, old: str) -> str:
-        """INDIRECT and HYPERLINK take references as text."""
-        text = self.texts.quoted(old)
-        return self.in_excel(text) if "!" in text or "[" in text else text
-
     def _excel_token(self, token: re.Match[str]) -> str:
         if token["string"] is not None:
-            return _in_quotes(self._excel_string(token["string"].replace('""', '"')), '"')
+            return _in_quotes(self.excel_string(token["string"].replace('""', '"')), '"')
         if token["name"]:
             return self.defined(token["name"])
         if token["columns"]:
             table = token["table"] or ""
-            return self.defined(table) + re.sub(
-                _COLUMN, lambda found: self._column(table, found), token["columns"]
-            )
+            columns = _COLUMN_OR_BARE.sub(lambda found: self._column(table, found), token["columns"])
+            return self.defined(table) + columns
         olds = (token["bare"] or token["quoted"] or "").replace("''", "'").split(":")
         is_range = token["bare"] and len(olds) > 1 and folded(olds[0]) not in map(folded, self.sheets.pairs)
         cell = f"{self.defined(olds.pop(0))}:" if is_range else ""
@@ -181,19 +189,23 @@ class Renames:
 
     def _column(self, table: str, found: re.Match[str]) -> str:
         """Inside a table, a formula need not name it."""
-        this_row = "@" * found[1].startswith("@")
-        old = re.sub("'(.)", r"\1", found[1].removeprefix(this_row))
+        written = found[1] or found[2] or ""
+        this_row = "@" * written.startswith("@")
+        old = re.sub("'(.)", r"\1", written.removeprefix(this_row))
         tables = [self.columns.get(folded(table), Names({}))] if table else self.columns.values()
         news = {names(old) for names in tables if old in names.pairs or names(old) != old} or {old}
         if len(news) > 1:
             raise ReadBackError(found[0], say.LEADS_ELSEWHERE())
         (new,) = news
-        return found[0] if new == old else "[" + this_row + re.sub(r"['#@\[\]]", r"'\g<0>", new) + "]"
+        if new == old:
+            return found[0]
+        if found[2] and new.isalnum():
+            return new
+        return "[" + this_row + re.sub(r"['#@\[\]]", r"'\g<0>", new) + "]"
 
     def _open_token(self, token: re.Match[str]) -> str:
         if token["string"] is not None:
-            text = self.in_open(self.texts.quoted(token["string"].replace('""', '"')))
-            return _in_quotes(self.in_excel(text) if "!" in text else text, '"')  # INDIRECT takes both styles
+            return _in_quotes(self.open_string(token["string"].replace('""', '"')), '"')
         old = (token["bare"] or token["quoted"] or "").replace("''", "'")
         new = self.sheets(old)
         return (
@@ -203,6 +215,10 @@ class Renames:
 
 def strings_in_excel(formula: str) -> list[str]:
     return [token["string"].replace('""', '"') for token in _EXCEL.finditer(formula) if token["string"]]
+
+
+def strings_in_open(formula: str) -> list[str]:
+    return [token["string"].replace('""', '"') for token in _OPEN.finditer(formula) if token["string"]]
 
 
 def in_pivot_formula(formula: str, texts: CellTexts) -> str:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from mojiscope.engine.containers.container import Copies, Part
 from mojiscope.engine.containers.office import cells_read_back, grids, places
+from mojiscope.engine.containers.office.formula_texts import FormulaTexts
 from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.office.prose import Members, Prose
-from mojiscope.engine.containers.office.quoted import CellTexts, folded, pieces_of
+from mojiscope.engine.containers.office.quoted import CellTexts, folded
 from mojiscope.engine.containers.office.read_back import PackageCopy, excel_text
 from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames
 from mojiscope.engine.containers.office.xlsx_cells import Cell, Row, column_number, rows_by_piece, texts_of
@@ -78,7 +79,7 @@ class Workbook(Package):
         self._defined = grids.NameList(
             say.DEFINED_NAMES(), [name for name in dict.fromkeys(defined) if not name.isascii()]
         )
-        self._quoted, self._fixed = self._quoted_texts()
+        self._quoted = self._quoted_texts()
         comments = places.found_in(self, places.EXCEL_COMMENTS)
         others = dict.fromkeys(self._sheets.values(), places.EXCEL_SHEET)
         others |= dict.fromkeys(filter(None, [self._strings_member]), places.EXCEL_STRINGS)
@@ -160,15 +161,10 @@ class Workbook(Package):
             if not any(key.endswith(":id") for key in source)
         }
 
-    def _quoted_texts(self) -> tuple[grids.NameList, set[str]]:
-        """Less those that are plainly the texts of cells; and those of them that must keep their spelling."""
+    def _quoted_texts(self) -> FormulaTexts:
         members = [*self._sheets.values(), _BOOK, *self.named(r"xl/tables/[^/]+\.xml")]
-        uses = dict.fromkeys(use for name in members for use in quoted_texts(self.pieces(name)))
-        in_cells = set(self._strings if uses else ())
-        texts = (text for text, _ in uses if text not in in_cells)
-        texts = (text for text in texts if not "".join({*pieces_of(text)} - in_cells).isascii())
-        fixed = {text for text, is_fixed in uses if is_fixed}
-        return grids.NameList(say.FORMULA_TEXT(), list(dict.fromkeys(texts))), fixed
+        uses = (use for name in members for use in quoted_texts(self.pieces(name)))
+        return FormulaTexts(uses, lambda: self._strings)
 
     def _open(self, member: str) -> Source:
         def texts() -> Iterator[list[str]]:
@@ -231,7 +227,7 @@ class Workbook(Package):
                 )
             if len(kept) == known:
                 repairs = dict(zip(self._quoted.olds, self._quoted.news(copies), strict=True))
-                renames.name_strings(repairs, self._fixed)
+                renames.name_strings(repairs, self._quoted.fixed, renames.excel_string)
                 return changes
 
     def _compare(self, part: Part, copy: Source | None, changes: _Changes) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from mojiscope.engine.containers.office.formula_texts import Use, uses_in
 from mojiscope.engine.containers.office.quoted import CellTexts, folded
 from mojiscope.engine.containers.office.references import Renames, in_pivot_formula, strings_in_excel
 from mojiscope.engine.containers.office.xml_text import (
@@ -56,13 +57,6 @@ _REFERENCE = re.compile(
     rf"|<(?:\w+:)?({'|'.join(_ATTRIBUTES)})\s{TAG_REST}"
 )
 _FORMULA = re.compile(rf"<(?:\w+:)?(?:{_FORMULAS})(?:\s{TAG_REST})?>([^<]++)")
-# These look inside a text, or take it for the name of something, perhaps in another workbook.
-_MINDS_SPELLING = re.compile(
-    r"\b(?:SUBSTITUTE|(?:REPLACE|FIND|SEARCH|LEN|LEFT|MID|RIGHT)B?|(?:UNI)?CODE|TEXT(?:BEFORE|AFTER|SPLIT)"
-    r"|REGEX\w+|INDIRECT|HYPERLINK|GETPIVOTDATA|CUBE\w+|WEBSERVICE|FILTERXML|IMAGE|RTD)\(|\[[1-9]\d*\]",
-    re.IGNORECASE,
-)
-_ONE_GARBLED_LETTER = re.compile(r"[^\x00-\x7f]{1,4}")
 _IN_A_CACHE = re.compile(rf"<(?:\w+:)?(cacheField|groupItems|s)(?=[\s>]){TAG_REST}")
 
 
@@ -92,17 +86,10 @@ def with_references(xml: str, renames: Renames, table: str = "", texts: CellText
     return _REFERENCE.sub(rewrite, xml)
 
 
-def quoted_texts(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """The strings outside ASCII in formulas and lists of choices, and whether each must keep its spelling.
-
-    A formula that mends garbled letters, as `SUBSTITUTE(A1,"Ã©","é")` does, is not damaged by them.
-    """
+def quoted_texts(pieces: Iterable[str]) -> Iterator[Use]:
+    """Those of formulas and lists of choices."""
     for raw in (raw for piece in pieces for raw in _FORMULA.findall(piece)):
-        if not (formula := unescaped(raw, True)).isascii():
-            is_fixed = bool(_MINDS_SPELLING.search(formula))
-            for text in strings_in_excel(formula):
-                if not (text.isascii() or (is_fixed and _ONE_GARBLED_LETTER.fullmatch(text))):
-                    yield text, is_fixed
+        yield from uses_in(unescaped(raw, True), strings_in_excel)
 
 
 def pivot_items(cache: Iterable[str]) -> list[set[str]]:
