@@ -3,8 +3,10 @@
 import base64
 import email
 import email.policy
+import json
 import mailbox
 import quopri
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -243,3 +245,17 @@ def test_an_invitation_is_repaired_as_a_calendar(fix):
         ) + base64.encodebytes(event.encode())
 
     assert fix("a.eml", invitation(misread("Grüße aus Köln"))) == invitation("Grüße aus Köln")
+
+
+@pytest.mark.parametrize("damage", [str, misread])
+def test_an_attached_message_is_judged_but_stays(fix, run, damage):
+    attached = (
+        message(b"Plan", damage(GERMAN).encode(), "utf-8").replace(b"--b", b"--c").replace(b'"b"', b'"c"')
+    )
+    part = b"--b\nContent-Type: message/rfc822\nContent-Disposition: attachment\n\n" + attached + b"\n--b--\n"
+    data = message(b"Plan", FRENCH.encode(), "utf-8").replace(ATTACHMENT, part)
+    assert fix("a.eml", data, "--report", "changes.json") == data
+    made = {change["made"] for change in json.loads(Path("changes.json").read_bytes())}
+    assert made == ({False} if damage is misread else set())
+    assert ("stays as it was sent" in fix.said) == (damage is misread)
+    assert run("check", "a.eml").exit_code == (damage is misread)

@@ -75,6 +75,8 @@ class Part:
     """The name of the one that all its text is set in."""
     doubt: str = ""
     """Why it cannot be sound, however it reads."""
+    kept: str = ""
+    """Why it is only judged, and gets no copy."""
 
 
 Copies = Mapping[Part, Source]

@@ -238,6 +238,8 @@ class ContainerExport:
             part.kind is Kind.LABELLED and _reads_rightly(part, source, reading, choices)
         ):
             return Treated(part, source, diagnosis)
+        if part.kept:
+            return Treated(part, source, diagnosis, None, (part.kept,))
         is_relabelled = False
         if isinstance(source, tables.Sheet) and source.has_bytes and source.table.label is not None:
             label, usual = source.table.label, source.table.usual

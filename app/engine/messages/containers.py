@@ -26,6 +26,7 @@ BODY = PartName("text")
 MAIL_HEADERS = PartName("headers in {label}")
 MAIL_RAW_HEADERS = PartName("headers")
 MAIL_TEXT = PartName("part {number} ({kind})")
+ATTACHED_MAIL = PartName("attached message {number}")
 MAIL_NUMBER = PartName("message {number:,}")
 
 DAMAGED = Message("this {format} is damaged or cut short, and cannot be read ({cause})")
@@ -52,6 +53,7 @@ NOT_A_TEXT_CELL = Message("cell {cell} of {name} holds no text, so it cannot be 
 NOT_FOR_XML = Message("a document cannot hold the control character {code}")
 
 IS_SIGNED = Message("This {format} is signed, and a repair would break its signature.")
+ATTACHED_MAIL_KEPT = Message("An attached message stays as it was sent. Save it as a file to repair it.")
 SIGNED_MAIL = Message(
     "{count:,} message is signed or encrypted, and is left alone.",
     "{count:,} messages are signed or encrypted, and are left alone.",

@@ -101,8 +101,10 @@ def _in_part(export: ContainerExport, treated: Treated, progress: Progress) -> I
     if treated.copy and diagnosis and diagnosis.headline:  # such as a label that was false
         yield Change(diagnosis.headline)
     if not diagnosis or diagnosis.has_text:
-        yield from _changes_in(treated.source, reading, choices, None, progress)
-    yield from map(Change, treated.notes if not export.container.is_transparent else ())
+        changes = _changes_in(treated.source, reading, choices, None, progress)
+        yield from (change._replace(is_made=False) for change in changes) if part.kept else changes
+    notes = () if export.container.is_transparent else treated.notes
+    yield from (Change(note, is_made=not part.kept) for note in notes)
 
 
 def _edits(source: Source, reading: Reading, choices: Choices, progress: Progress) -> Iterator[Edit]:

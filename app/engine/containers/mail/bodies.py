@@ -52,7 +52,7 @@ def entities(data: bytes, start: int, end: int, is_message: bool = True, depth: 
     if is_attached(headers) or depth > _DEEPEST:
         return
     boundary = headers.get_boundary()
-    if headers.get_content_type() == "message/rfc822" and _transfer(headers) in _UNENCODED:
+    if holds_message(headers):
         yield from entities(data, body_start, end, True, depth + 1)
     elif headers.get_content_maintype() == "multipart" and boundary:
         has_messages = headers.get_content_subtype() == "digest"
@@ -77,6 +77,10 @@ def _between(boundary: bytes, data: bytes, start: int, end: int) -> Iterator[Spa
 
 def is_attached(headers: Message) -> bool:
     return headers.get_content_disposition() == "attachment" or bool(headers.get_filename())
+
+
+def holds_message(headers: Message) -> bool:
+    return headers.get_content_type() == "message/rfc822" and _transfer(headers) in _UNENCODED
 
 
 def _transfer(headers: Message) -> str:

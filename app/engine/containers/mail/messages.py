@@ -3,7 +3,7 @@
 import binascii
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -18,7 +18,14 @@ from mojiscope.engine.containers.container import (
     is_utf8,
 )
 from mojiscope.engine.containers.mail import read_back
-from mojiscope.engine.containers.mail.bodies import SUFFIXES, Body, Entity, entities, is_attached
+from mojiscope.engine.containers.mail.bodies import (
+    SUFFIXES,
+    Body,
+    Entity,
+    entities,
+    holds_message,
+    is_attached,
+)
 from mojiscope.engine.containers.mail.file_names import FileName, file_names
 from mojiscope.engine.containers.mail.framing import Frame, frames, is_box
 from mojiscope.engine.containers.mail.headers import Phrase, phrases
@@ -29,7 +36,7 @@ from mojiscope.engine.messages.message import Message
 from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span
 
 _SEALED = re.compile(r"multipart/(?:signed|encrypted)|application/(?:x-)?pkcs7-mime")
-_LARGEST, _LARGE_ATTACHMENT = 256 << 20, 4096
+_LARGEST, _LARGE_ATTACHMENT, _DEEPEST_ATTACHED = 256 << 20, 4096, 5
 _Text = Phrase | FileName
 
 
@@ -40,6 +47,12 @@ class _Message(NamedTuple):
     headers: dict[Part, list[bytes]]
     attachments: list[Span]
     """The large ones, counted from the start of the message."""
+    attached: list[Part]
+    """Of the messages that are attached to it. They are judged, but stay as they were sent."""
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.bodies, *self.headers, *self.attached]
 
 
 class Mail(Container):
@@ -59,7 +72,7 @@ class Mail(Container):
                 left[message] += 1
             else:
                 self._messages.append(message)
-                self.parts += [*message.bodies, *message.headers]
+                self.parts += message.parts
         self.remarks += [reason(count) for reason, count in left.items()]
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
@@ -90,7 +103,7 @@ class Mail(Container):
         data = self.source.read(*frame.span)
         return data, list(entities(data, 0, len(data)))
 
-    def _message(self, frame: Frame, name: str) -> _Message | Message:
+    def _message(self, frame: Frame, name: str, depth: int = 0) -> _Message | Message:
         """Or why it is left alone."""
         offset, end = frame.span
         if end - offset > _LARGEST:
@@ -104,6 +117,7 @@ class Mail(Container):
         def named(inner: str) -> str:
             return say.INSIDE(outer=name, inner=inner) if name else inner
 
+        part = partial(Part, kind=Kind.LABELLED, kept=say.ATTACHED_MAIL_KEPT() if depth else "")
         bodies: dict[Part, Body] = {}
         for entity, body, content in self._texts(found, offset):
             if b"-----BEGIN PGP " in content:
@@ -111,7 +125,7 @@ class Mail(Container):
             kind = entity.headers.get_content_type()
             opener = partial(self._open, body, SUFFIXES[kind])
             title = named(say.MAIL_TEXT(number=len(bodies) + 1, kind=kind))
-            bodies[Part(title, opener, Kind.LABELLED, entity.headers.get_content_charset())] = body
+            bodies[part(title, opener, label=entity.headers.get_content_charset())] = body
         headers = {}
         for label, own in _by_label(data, found).items():
             title = named(say.MAIL_HEADERS(label=label) if label else say.MAIL_RAW_HEADERS())
@@ -119,10 +133,22 @@ class Mail(Container):
             # Raw UTF-8 is allowed in headers.
             label = label or ("utf-8" if all(map(is_utf8, values)) else None)
             like = next(iter(bodies), None)
-            headers[Part(title, partial(as_lines, values), Kind.LABELLED, label, like)] = values
+            headers[part(title, partial(as_lines, values), label=label, like=like)] = values
         attached = (entity.body for entity in found if is_attached(entity.headers))
         large = [(start, end) for start, end in attached if end - start > _LARGE_ATTACHMENT]
-        return _Message(frame, (offset, offset + found[0].head[1]), bodies, headers, large)
+        inner = list(self._attached(found, offset, named, depth + 1))
+        return _Message(frame, (offset, offset + found[0].head[1]), bodies, headers, large, inner)
+
+    def _attached(
+        self, found: list[Entity], offset: int, named: Callable[[str], str], depth: int
+    ) -> Iterator[Part]:
+        spans = [
+            entity.body for entity in found if is_attached(entity.headers) and holds_message(entity.headers)
+        ]
+        for number, (start, end) in enumerate(spans if depth <= _DEEPEST_ATTACHED else (), 1):
+            name = named(say.ATTACHED_MAIL(number=number))
+            message = self._message(Frame((offset + start, offset + end)), name, depth)
+            yield from () if isinstance(message, Message) else message.parts
 
     def _texts(self, found: list[Entity], offset: int) -> Iterator[tuple[Entity, Body, bytes]]:
         for entity in found:
