@@ -106,8 +106,10 @@ def test_a_name_in_another_code_page_is_repaired_rightly_or_left():
         "The driver’s licence, for example, has expired.\n",
         "# Retry once — the first call may time out.\nlabel = 'Saved — all done'\n",
         table("Müller (see UTF-8 export)", "e.g. Köln", "for example José"),
+        "const title = `Résumé`;\nalert(`Déjà vu`);\n",
+        'pattern = r"\\d+ années écoulées"\n',
     ],
-    ids=["prose", "code", "table"],
+    ids=["prose", "code", "table", "templates", "a raw string"],
 )
 def test_a_keyword_nearby_makes_no_example(text):
     assert recover(misread(text).encode()) == text

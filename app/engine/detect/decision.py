@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -150,8 +151,13 @@ def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False
     """That bytes which read like this are in this encoding, and not in one that the catalogue lacks."""
     if text.isascii():
         return 1.0
-    log_odds = network("decoding").log_odds(decoding_features(text, encoding))
-    return probability(log_odds + priors.AGAINST_DECLARATION * is_declared)
+    return probability(_odds_of_real_text(text, encoding) + priors.AGAINST_DECLARATION * is_declared)
+
+
+@lru_cache(maxsize=4)
+def _odds_of_real_text(text: str, encoding: Encoding) -> float:
+    """Each stage of a diagnosis asks again."""
+    return network("decoding").log_odds(decoding_features(text, encoding))
 
 
 def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hints) -> list[Judged]:

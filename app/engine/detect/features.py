@@ -25,7 +25,7 @@ from mojiscope.engine.model.fitted import Features
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.scorer import junk_levels, text_costs
-from mojiscope.engine.model.tables import COLUMNS, language_of
+from mojiscope.engine.model.tables import COLUMNS, code_points, language_of
 from mojiscope.engine.model.words import letter_costs
 from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
 from mojiscope.engine.repair.misfits import is_a_list_of_letters, share_in_order
@@ -187,7 +187,7 @@ def _of_the_language(evidence: Evidence, language: int) -> Features:
 
 def _in_letters(text: str) -> float:
     """Its length, where an East Asian character says as much as several letters do."""
-    return sum(1.0 if letter < "\u3000" else 2.5 for letter in text)
+    return len(text) + 1.5 * int(np.count_nonzero(code_points(text) >= 0x3000))
 
 
 def _rarity(characters: set[str], language: int) -> float:

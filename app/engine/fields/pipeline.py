@@ -183,7 +183,9 @@ class _Diagnoser:
         """One column may prove what the lines only suggest. Only a table is quick to parse on a hunch."""
         if not isinstance(syntax, Delimited):
             return bool(plain.decision.stories)
-        return plain.decision.has_odd_words or (
+        # In a legacy encoding, every word that the lexicon lacks is odd.
+        is_legacy = bool(plain.ranking.first_story.steps)
+        return bool(plain.decision.stories if is_legacy else plain.decision.has_odd_words) or (
             self.hints.wants_guesses and hidden.has_unreadable_column(self._head, syntax)
         )
 

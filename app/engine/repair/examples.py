@@ -27,10 +27,11 @@ _OPEN_PATTERN = re.compile(
     r"""(?x)
       (?: \b(?:s|m|qr|tr|y) | [=~(,]\ ? ) / [^/ <]* $   # s/…/ and /…/
     | \[ \^? [^\]\s"']{0,3} - $                          # [a-…]
-    | \b r ["'] [^"']* $                                # a raw string
     | (?i:like) \ '% $
     """
 )
+_OPEN_RAW_STRING = re.compile(r"""\br["'][^"']*$""")
+_OPEN_TEMPLATE = re.compile(r"(?:=>?|\w\(|\breturn) *`?$")
 _WORD_IN_PROSE = re.compile(rf"(?<![^ {_QUOTES}(])[^\W\d_]++(?![^\0-@{_QUOTES}])")
 _ONE_LETTER = re.compile("[À-ÖØ-öø-ɏ‘’“”]?")
 """Or nothing, which is what a garbled BOM leaves."""
@@ -43,6 +44,8 @@ def is_example(text: str, start: int, end: int, repaired: str) -> bool:
     before = re.split("[\r\n]", text[max(0, start - _REACH) : start])[-1]
     after = re.split("[\r\n]", text[end : end + _REACH])[0]
     if _OPEN_PATTERN.search(before) and "://" not in before:
+        return True
+    if _OPEN_RAW_STRING.search(before) and not re.fullmatch(r"[^\W\d_]{3,}(?: [^\W\d_]+)*", repaired):
         return True
     if span.startswith("[") and after.startswith("-"):
         return True
@@ -58,8 +61,7 @@ def is_example(text: str, start: int, end: int, repaired: str) -> bool:
     return bool(
         _ONE_LETTER.fullmatch(repaired.strip("`"))
         or (span[0] in "“„«「" and len(repaired) < len(span))  # these were not garbled along with it
-        or (span.endswith("`") and span.startswith("`"))
-        or before.endswith("`")
+        or ((before.endswith("`") or span[0] == span[-1] == "`") and not _OPEN_TEMPLATE.search(before))
         or _ABOUT_ENCODINGS.search(around)
         or _CHECKS_OR_REPLACES.search(before)
     )
