@@ -1,5 +1,6 @@
 """PDFs are read font by font, and their copy is text."""
 
+import struct
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,17 @@ from mojiscope.engine.text.source import BytesSource
 
 PLAIN = "/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding"
 SENTENCE = "the harbour office opens at seven and closes when the last boat has come home"
+PARAGRAPH = [
+    "The town council met on Tuesday evening to discuss the future of the old library.",
+    "The people said that the building should be kept open during the winter months.",
+    "The mayor explained that the roof needs urgent repairs and that money is very short.",
+    "The local company has offered to pay for half of the work if the council finds the rest.",
+    "Teachers from the nearby school described how often their pupils use the reading room.",
+    "The members agreed to ask the public for their views before the next meeting.",
+]
 
 
-def pdf(*pages, fonts=(PLAIN,), trailer=""):
+def pdf(*pages, fonts=(PLAIN,), trailer="", streams=()):
     """Its fonts are /F0, /F1 and so on. It has no table of places, which readers can do without."""
     resources = "".join(f"/F{number}<</Type/Font{font}>>" for number, font in enumerate(fonts))
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
@@ -22,6 +31,10 @@ def pdf(*pages, fonts=(PLAIN,), trailer=""):
             f"/Resources<</Font<<{resources}>>>>>>",
             f"<</Length {len(page)}>> stream\n{page}\nendstream",
         ]
+    objects += [
+        f"<</Filter/ASCIIHexDecode/Length {2 * len(data) + 1}>> stream\n{data.hex()}>\nendstream"
+        for data in streams
+    ]
     body = "".join(f"{number} 0 obj {content} endobj\n" for number, content in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer <</Root 1 0 R{trailer}>>\n%%EOF\n".encode()
 
@@ -74,6 +87,37 @@ def test_right_to_left_text_is_read_from_the_right(text_of):
         f"/Subtype/Type1/BaseFont/David/FirstChar 0/Widths[{'500 ' * 99}]/Encoding<</Differences[1{names}]>>"
     )
     assert text_of(pdf(page(shown(b"25 \4\3\2\1")), fonts=[font])) == "שלום 25\n"
+
+
+def in_two_bytes(lines, number_of, entries="", streams=()):
+    font = (
+        "/Subtype/Type0/BaseFont/Sans/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2"
+        f"/BaseFont/Sans/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)>>/DW 500/W[{number_of(' ')}[250]]"
+        f"{entries}>>]"
+    )
+    drawn = (shown(struct.pack(f">{len(line)}H", *map(number_of, line))) for line in lines)
+    return pdf(page(*drawn), fonts=[font], streams=streams)
+
+
+@pytest.mark.parametrize(
+    "number_of",
+    [lambda letter: ord(letter) - 29, lambda letter: [*dict.fromkeys(" ".join(PARAGRAPH))].index(letter) + 1],
+    ids=["as in the whole font", "in the order of first use"],
+)
+def test_a_font_of_two_bytes_with_no_map_is_told_by_default_and_solved_by_a_guess(text_of, number_of):
+    data = in_two_bytes(PARAGRAPH, number_of)
+    assert "council" not in text_of(data) and "probably garbled" in text_of.said
+    assert text_of(data, "--guess", "--force").lower().splitlines() == [line.lower() for line in PARAGRAPH]
+
+
+def test_with_no_map_the_font_file_tells_the_letters_whatever_their_numbers(text_of):
+    order = list(dict.fromkeys(SENTENCE))
+    letters = struct.pack(">8H", 0, 1, 0, 3, 0, 12, 0, 262) + b"\0\0" + bytes(range(256))
+    file = struct.pack(">I4H4s3I", 0x10000, 1, 0, 0, 0, b"cmap", 0, 28, len(letters)) + letters
+    places = struct.pack(f">{len(order) + 1}H", 0, *map(ord, order))
+    entries = "/FontDescriptor<</FontFile2 5 0 R>>/CIDToGIDMap 6 0 R"
+    data = in_two_bytes([SENTENCE], lambda letter: order.index(letter) + 1, entries, [file, places])
+    assert text_of(data) == f"{SENTENCE}\n"
 
 
 def test_a_subset_with_no_map_gives_one_character_to_a_glyph_and_real_spaces(text_of):

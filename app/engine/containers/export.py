@@ -57,7 +57,7 @@ def diagnose_part(
     found = diagnose_text(
         source, hints, UTF_8 if part.kind is Kind.UNICODE else encoding, path, False, progress
     )
-    if part.doubt and found.verdict is Verdict.SOUND:
+    if part.doubt and found.verdict in (Verdict.SOUND, Verdict.NOT_TEXT):
         return replace(found, verdict=Verdict.DOUBTFUL, headline=part.doubt)
     if part.kind is not Kind.NAMES:
         return found

@@ -14,7 +14,7 @@ _SYMBOLS = re.compile(
 )
 _LAYOUT = (0, 9, 10, 13, 32)
 _PRINTED = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x150)]
-_MOST_UNKNOWN, _SHORTEST_WORD = 0.2, 4
+_MOST_UNKNOWN, _SHORTEST_WORD, _DENSE = 0.2, 4, 0.8
 
 
 class Glyph(NamedTuple):
@@ -67,16 +67,17 @@ class Font:
         return [re.sub("  +", " ", run.translate(translation)) for run in self.runs]
 
     def _numbers(self) -> dict[str, str]:
-        """Numbers of two bytes are those of the whole font, which may be a fixed step from the letters.
+        """The numbers of a whole font may be a fixed step from the letters, and are kept.
 
-        Those of one byte were given out in the order of first use, so any printed character will do.
+        A subset's were given out in the order of first use, so any printed character will do.
         """
-        space = self._space()
+        space, numbers = self._space(), {glyph.number for glyph in self._marks}
+        has_few_gaps = max(numbers) < min(len(_PRINTED), len(numbers) / _DENSE)
         return {
             mark: " "
             if glyph.number == space
             else _character(glyph.number)
-            if self._has_two_bytes
+            if self._has_two_bytes and not has_few_gaps
             else chr(_PRINTED[glyph.number])
             for glyph, mark in self._marks.items()
         }

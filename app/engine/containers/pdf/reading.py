@@ -3,15 +3,18 @@
 import logging
 import math
 import re
+import struct
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pdfminer.cmapdb import UnicodeMap
 from pdfminer.pdfdevice import PDFTextDevice
 from pdfminer.pdfdocument import PDFEncryptionError
-from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
+from pdfminer.pdffont import PDFCIDFont, PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import PDFStream, resolve1
 from pdfminer.utils import Matrix, decode_text
 
 from mojiscope.engine.containers.container import Container, ContainerError
@@ -31,7 +34,7 @@ _NO_CHARACTER = re.compile("[\0\ufffd\ud800-\udfff]")
 
 def pages_of(pdf: Container, progress: Progress) -> Iterator[tuple[list[Drawn], bool]]:
     """The glyphs of each, and whether it has pictures."""
-    device = _Device(PDFResourceManager())
+    device = _Device(_Resources())
     interpreter = PDFPageInterpreter(device.rsrcmgr, device)
     file: Any = as_file(pdf.source)
     pages = _attempt(pdf, list, PDFPage.get_pages(file))
@@ -53,6 +56,24 @@ def _attempt(pdf: Container, read: Any, argument: object) -> Any:
         raise
     except Exception as error:  # on a damaged file the library raises errors of every kind
         raise pdf.damaged(str(error)[:100] or type(error).__name__) from error
+
+
+class _Resources(PDFResourceManager):
+    def get_font(self, objid: object, spec: Mapping[str, object]) -> PDFFont:
+        """With no Unicode map, the library asks the font file, but overlooks that it may number otherwise."""
+        font, places = super().get_font(objid, spec), resolve1(spec.get("CIDToGIDMap"))
+        if not isinstance(font, PDFCIDFont) or not isinstance(places, PDFStream) or "ToUnicode" in spec:
+            return font
+        if font.unicode_map and font.cidcoding in ("Adobe-Identity", "Adobe-UCS"):
+            font.unicode_map = _renumbered(font.unicode_map, places.get_data())
+        return font
+
+
+def _renumbered(in_file: UnicodeMap, places: bytes) -> UnicodeMap:
+    texts, found = in_file.cid2unichr, UnicodeMap()
+    numbered = enumerate(struct.unpack_from(f">{len(places) // 2}H", places))
+    found.cid2unichr = {number: texts[place] for number, place in numbered if place and place in texts}
+    return found
 
 
 class _Device(PDFTextDevice):
