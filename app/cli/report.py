@@ -115,6 +115,8 @@ def _ways_to_settle(diagnosis: Diagnosis, has_parts: bool, plan: Plan) -> list[s
         return list(diagnosis.remarks)
     if diagnosis.obstacle:
         return [say.TRY_AS_TEXT()] * (not plan.settling.misreading)
+    if diagnosis.table:
+        return diagnosis.notes
     is_misread = plan.repair and any(reading.stories for reading in diagnosis.readings[:3])
     return [
         *_ranking(diagnosis, 3),

@@ -22,6 +22,7 @@ EXAMPLES = [
     ("accents-before", "Un gar¸con na¨ıf va `a l'´ecole", "Un garçon naïf va à l'école"),
     ("accents-before", "Schr¨ odinger ran `echo` twice", "Schrödinger ran `echo` twice"),
     ("accents-after", "Herr Mu¨ller gru¨ßt Franc¸ois", "Herr Müller grüßt François"),
+    ("accents-after", "Die Bu¨cherei ist h¨aufig ge¨offnet", "Die Bücherei ist häufig geöffnet"),
     ("t1-ligatures", "an e\x1ecient \x1clter \x15 \x1b[0m", "an efficient filter – \x1b[0m"),
     ("ot1-ligatures", "\x0cnd the di\x0berence in \row", "find the difference in flow"),
     ("ot1-ligatures", "\x0cthe tra\x0ec", "\x0cthe traffic"),

@@ -51,6 +51,18 @@ Później przyszła sąsiadka, która przyniosła świeże jabłka z własnego o
 Dzieci chciały iść na plażę, ale było już zbyt późno i zaczęło się ściemniać.
 W końcu wszyscy usiedli przy stole, żeby zjeść kolację i porozmawiać o podróży.
 """
+KRUTI_DEV = """\
+Hkkjr ,d fo'kky ns'k gSA
+;g ,d iqjkuk 'kgj gSA
+ljdkj us fdlkuksa ds fy, ubZ ;kstuk 'kq: dh gSA
+cPps jkst Ldwy tkrs gSaA
+"""
+HINDI = """\
+भारत एक विशाल देश है।
+यह एक पुराना शहर है।
+सरकार ने किसानों के लिए नई योजना शुरू की है।
+बच्चे रोज स्कूल जाते हैं।
+"""
 
 
 def in_a_shuffled_page(text, codec):
@@ -173,6 +185,39 @@ def test_only_the_column_that_is_in_a_table_changes(tmp_path, monkeypatch):
 def test_sound_lines_beside_moved_ones_stay():
     garbled = moved(ENGLISH, 0x21, 0x7E, -29)
     assert recover(f"{SECOND_PAGE}{garbled}".encode(), guess=True).startswith(SECOND_PAGE + ENGLISH[:400])
+
+
+def test_a_short_paragraph_among_sound_ones_is_found():
+    lines = "".join(SECOND_PAGE.splitlines(keepends=True)[:2])
+    for garbled, meant in ((moved(lines, 0x21, 0x7E, -29), lines), (KRUTI_DEV, HINDI)):
+        assert recover(f"{ENGLISH}{garbled}".encode(), guess=True) == ENGLISH + meant
+
+
+def test_prose_is_no_table_for_the_commas_that_a_font_draws_as_letters():
+    assert recover(KRUTI_DEV.encode(), guess=True) == HINDI
+
+
+def test_a_real_table_keeps_its_commas_and_the_guess_shows_no_heading():
+    def table(text):
+        return "id,note\n" + "".join(f'{at},"{line}"\n' for at, line in enumerate(text.splitlines()))
+
+    assert HINDI.splitlines()[0] in diagnose(table(KRUTI_DEV).encode()).notes[0]
+    assert recover(table(KRUTI_DEV).encode(), guess=True) == table(HINDI)
+
+
+def test_in_a_web_page_only_what_the_font_draws_changes():
+    def page(text):
+        head = '<!DOCTYPE html><html><meta charset="utf-8"><h1>Latest news</h1><a href="x">Home</a>'
+        lines = (f'<p class="h"><font face="Kruti Dev 010">{line}</font></p>' for line in text.splitlines())
+        return f"{head}{''.join(lines)}</html>\n"
+
+    assert recover(page(KRUTI_DEV).encode()) == page(KRUTI_DEV)
+    assert recover(page(KRUTI_DEV).encode(), guess=True) == page(HINDI)
+
+
+def test_a_held_file_is_told_how_to_take_the_guess():
+    said = CliRunner().invoke(main, "fix -", input=in_a_shuffled_page(POLISH_PAGE, "cp1250")).stderr
+    assert "--guess" in said and "--from" not in said
 
 
 def test_the_solver_can_be_stopped():

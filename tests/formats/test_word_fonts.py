@@ -3,6 +3,7 @@
 import io
 
 import docx
+import pytest
 from packages import saved
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
@@ -41,6 +42,20 @@ def test_a_font_that_a_style_gives_changes_in_the_style(fix):
 def test_text_that_is_not_repaired_keeps_the_font_that_shows_it(fix):
     data = document(("cafÃ© crÃ¨me brÃ»lÃ©e ", "Georgia"), ("1234", "Kruti Dev 010"))
     assert runs_of(fix("a.docx", data)) == [("café crème brûlée ", "Georgia"), ("1234", "Kruti Dev 010")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "font", "meant", "new_font"),
+    [
+        ("cPps jkst Ldwy tkrs gSaA", "Kruti Dev 010", "बच्चे रोज स्कूल जाते हैं।", "Nirmala UI"),
+        ("Hoâm nay trôøi raát ñeïp.", "VNI-Times", "Hôm nay trời rất đẹp.", "Times New Roman"),
+    ],
+)
+def test_a_run_in_a_known_table_is_told_by_default_and_repaired_by_a_guess(fix, typed, font, meant, new_font):
+    data = document(english := ("Today's notice: ", "Georgia"), (typed, font))
+    assert runs_of(fix("a.docx", data)) == [english, (typed, font)]
+    assert meant in fix.said
+    assert runs_of(fix("a.docx", data, "--guess")) == [english, (meant, new_font)]
 
 
 def test_what_a_font_drew_as_capitals_stays_so(fix):

@@ -137,17 +137,17 @@ def _in_an_unknown_page(analysis: Analysis, progress: Progress) -> Analysis | No
     if not hints.wants_guesses or ranking.is_given or analysis.best.encodings == (UTF_8.label,):
         return None
     keeper = UTF_8 if ranking.case.is_utf8 else ENCODINGS[WINDOWS_1252]
-    if (
-        ranking.has_bom
-        or chance_of_real_text(analysis.best.decode(ranking.more_bytes), ranking.encoding) > 0.99
-    ):
+    if ranking.has_bom:
+        return None
+    real = chance_of_real_text(analysis.best.decode(ranking.more_bytes), ranking.encoding)
+    if real > 0.99:
         return None
     lines = Vocabulary(LINE_END.split(keeper.decode(ranking.sample.words[:_FOR_BLANKS])))
 
     def read(text: str) -> str:
         return analysis.best.decode(keeper.encode(text))
 
-    is_unread = has_unreadable_letters(lines.text[: _FOR_BLANKS // 16], read)
+    is_unread = has_unreadable_letters(lines.text[: _FOR_BLANKS // 16], read, real < priors.LIKELIER_THAN_NOT)
     table = table_for(lines.sample, read, hints, progress, is_unread)
     if not table:
         return None

@@ -189,9 +189,8 @@ class Diagnosis:
         if not self.has_text:
             return list(self.remarks)
         if self.table and isinstance(step := self.table.story.steps[0], ByTable):
-            offer = (
-                [] if self.table.story in self.best.stories else [tables.HOW_TO_TAKE(preview=step.preview)]
-            )
+            is_taken = any(isinstance(own, ByTable) for story in self.best.stories for own in story.steps)
+            offer = [] if is_taken else [tables.HOW_TO_TAKE(preview=step.preview)]
             return [*offer, *[tables.UNSURE_LETTERS(len(step.unsure))] * bool(step.unsure), *self.remarks]
         notes = [*map(str, self.trace.overruled), *self._left()[self.verdict is Verdict.UNRECOVERABLE :]]
         survey = self.survey or Survey()

@@ -84,10 +84,12 @@ def _proposed(
 ) -> Iterator[ByTable]:
     """The quickest first."""
     text = "\n".join(lines)
-    known = [table for table in KNOWN_TABLES if table.may_fit(text) or _is_its_font(table.fonts, hints)]
+    for table in KNOWN_TABLES:
+        if part := text if _is_its_font(table.fonts, hints) else table.part_of(text):
+            # Sound lines beside the others will stay, so they do not count against it.
+            known = InKnownTable(*LABELS, table.name)
+            yield replace(known, sample="\n".join(line[0] for line in known.lines_in(part)))
     in_ascii = "\n".join(_start_of(unreadable_lines(lines), _SAMPLE))
-    for table in known:
-        yield InKnownTable(*LABELS, table.name, sample=text)
     beyond = (
         "\n".join(_start_of([line for line in lines if not line.isascii()], _SAMPLE)) if is_unread else ""
     )

@@ -16,7 +16,7 @@ from mojiscope.engine.fields.gathering import Gathered
 from mojiscope.engine.fields.references import with_references
 from mojiscope.engine.fields.relabelling import false_labels_in, obstacle_to_labels
 from mojiscope.engine.formats.data.tables import Delimited
-from mojiscope.engine.formats.syntax import Group, Label
+from mojiscope.engine.formats.syntax import SHOWN, Group, Label
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.propose.evidence import Sample
 from mojiscope.engine.repair.leftovers import lost_places
@@ -61,7 +61,8 @@ class ByValues:
         if self.plain and not (is_needed or has_work or self._hides_junk(analysis)):
             is_settled = self.plain.decision is not NO_DECISION and not self.plain.best.sections[0].repairer
             return self.plain if is_settled else analysis
-        layout = self._with_repairers(dict(zip(own, repairers, strict=False)), repairers[-1], is_needed)
+        for_rest = replace(repairers[-1], table=None) if SHOWN in own else repairers[-1]
+        layout = self._with_repairers(dict(zip(own, repairers, strict=False)), for_rest, is_needed)
         return self._concluded(layout, analysis)
 
     @cached_property
@@ -69,7 +70,7 @@ class ByValues:
         def is_wanted(group: Group) -> bool:
             return bool(self.hints.columns) and is_named(group, self.hints.columns, self.layout)
 
-        has_table = bool(self.plain and self.plain.decision.table)
+        has_table = bool(self.hints.font or (self.plain and self.plain.decision.table))
         with_ascii = has_table or (self.hints.wants_guesses and isinstance(self.layout.syntax, Delimited))
         return Gathered.of(self.source, self.layout, is_wanted, with_ascii, self.progress)
 

@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.formats.data.tables import Delimited
-from mojiscope.engine.formats.syntax import LOOSE, Group, Label, NotParsedError, Page, Role
+from mojiscope.engine.formats.syntax import LOOSE, SHOWN, Group, Label, NotParsedError, Page, Role
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.steps import USUAL_STEP
@@ -76,6 +76,7 @@ class Gathered:
             if (values and (group.column >= 0 or len(values) >= _A_COLUMN))
             or (self.has_ascii and unreadable_lines(values.sample))
         ]
+        own += [SHOWN] * (self.has_ascii and SHOWN in self.groups)
         own = sorted(own, key=lambda group: -self.groups[group].size)[:_MOST_COLUMNS]
         rest = Vocabulary()
         for group in self.groups.keys() - own:

@@ -9,6 +9,7 @@ from itertools import islice, zip_longest
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, Kind
+from mojiscope.engine.fonts.known import table_of_font
 from mojiscope.engine.formats.data.tables import Delimited
 from mojiscope.engine.formats.escapes import has_escaped_halves
 from mojiscope.engine.formats.serialized import may_have_lengths
@@ -27,6 +28,8 @@ _CONTROLS = bytes([*range(9), *range(0x0E, 0x1C)])
 _UNICODE_ESCAPE = re.compile(rb"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 _ENTITY = re.compile(rb"&(?:amp;)?(#\w{2,8};?|\w{2,8};)")
 _ENTITY_IN_A_WORD = re.compile(rb"&(?<=[\x80-\xff]&)(?:amp;)?(?!amp|[lg]t|quot|apos|#0*3\d;)#?\w{2,8}\b(?!=)")
+_FIGURE = re.compile(r"[\d.,:/ +-]*\d")
+_FONT = re.compile(r"""(?:font-family *:|face *=) *(?:["']|&quot;)*([^"'&,;<>}]+)""")
 _ADDRESS = re.compile(GARBLED_ADDRESS.pattern.encode())
 
 
@@ -79,6 +82,21 @@ def has_unreadable_column(head: str, table: Delimited) -> bool:
     """As one that was typed in a font with its own table has, beside columns that read well."""
     rows = ([value for *_, value in row] for row in islice(table.rows(head), _ROWS_TRIED))
     return any(map(unreadable_lines, zip_longest(*rows, fillvalue="")))
+
+
+def may_be_prose(head: str, table: Delimited) -> bool:
+    """A font may draw a letter or a full stop with the separator's key. Such rows are ragged, or one cell."""
+    rows = [[value for *_, value in row] for row in islice(table.rows(head), _ROWS_TRIED)]
+    rows = [row for row in rows[table.heading or 0 :] if any(row)]
+    columns = [cells for cells in zip_longest(*rows, fillvalue="") if any(cells)]
+    has_figures = any(all(map(_FIGURE.fullmatch, cells[1:])) for cells in columns)
+    return table.separator != "\t" and not has_figures and (len({*map(len, rows)}) > 1 or len(columns) == 1)
+
+
+def legacy_font_in(page: str) -> str:
+    """Among its tags, such text is too little to be noticed, but a web page must name the font to show it."""
+    names = _FONT.findall(page.replace("FACE=", "face=").replace("FONT-FAMILY", "font-family"))
+    return next(filter(table_of_font, names), "")
 
 
 def has_lengths(source: Source, encoding: Encoding, progress: Progress) -> bool:

@@ -21,6 +21,7 @@ from mojiscope.engine.fields import hidden
 from mojiscope.engine.fields.by_values import ByValues, NoRightCopyError
 from mojiscope.engine.fields.columns import NoSuchColumnError, in_format_of
 from mojiscope.engine.formats.data.tables import Delimited
+from mojiscope.engine.formats.documents.markup import HtmlMarkup
 from mojiscope.engine.formats.documents.plain import Plain, Serialized
 from mojiscope.engine.formats.known import AS_TEXT, EVEN_WHEN_SOUND, HEAD, formats_of, syntax_of
 from mojiscope.engine.formats.signatures import file_kind
@@ -128,6 +129,7 @@ class _Diagnoser:
         if (
             is_fixed
             or not isinstance(syntax, Delimited)
+            or self._may_be_prose(syntax)
             or not hidden.is_utf8_text(self.source, self.progress)
         ):
             return None
@@ -146,7 +148,9 @@ class _Diagnoser:
         syntax = (
             self._syntax_in_utf8 if encoding is UTF_8 else syntax_of(head_of(source, encoding), self._suffix)
         )
-        if hidden.hides_format(source, plain.best, syntax):
+        if hidden.hides_format(source, plain.best, syntax) or (
+            plain.decision.table and self._may_be_prose(syntax)
+        ):
             return self._without_format(plain)
         layout, is_needed = self._layout(syntax, encoding, changes=has_edits or encoding is not UTF_8)
         syntax = syntax or (layout.syntax if isinstance(layout.syntax, Serialized) else None)
@@ -182,12 +186,20 @@ class _Diagnoser:
     def _has_doubts(self, plain: Analysis, syntax: Syntax) -> bool:
         """One column may prove what the lines only suggest. Only a table is quick to parse on a hunch."""
         if not isinstance(syntax, Delimited):
-            return bool(plain.decision.stories)
+            return bool(plain.decision.stories or self._font_named(syntax))
         # In a legacy encoding, every word that the lexicon lacks is odd.
         is_legacy = bool(plain.ranking.first_story.steps)
         return bool(plain.decision.stories if is_legacy else plain.decision.has_odd_words) or (
             self.hints.wants_guesses and hidden.has_unreadable_column(self._head, syntax)
         )
+
+    def _may_be_prose(self, syntax: Syntax | None) -> bool:
+        is_only_guessed = self._suffix in ("", ".txt") and not self.hints.columns
+        return is_only_guessed and isinstance(syntax, Delimited) and hidden.may_be_prose(self._head, syntax)
+
+    def _font_named(self, syntax: Syntax) -> str:
+        is_wanted = self.hints.wants_guesses and isinstance(syntax, HtmlMarkup)
+        return hidden.legacy_font_in(self._head) if is_wanted else ""
 
     def _without_format(self, plain: Analysis) -> Diagnosis:
         if self.hints.columns:
@@ -197,7 +209,8 @@ class _Diagnoser:
     def _by_values(self, layout: Layout, plain: Analysis | None, is_needed: bool) -> Diagnosis | Analysis:
         fixed = self.hints.settings.override or self.hints.settings.known_encoding(self.path)
         given = self.given or (for_reading(fixed) if fixed else None)
-        by_values = ByValues(self.source, layout, self._hints_with_label, given, plain, self.progress)
+        hints = replace(self._hints_with_label, font=self.hints.font or self._font_named(layout.syntax))
+        by_values = ByValues(self.source, layout, hints, given, plain, self.progress)
         return by_values.diagnosis(is_needed)
 
     def _finished(self, found: Diagnosis | Analysis, syntax: Syntax | None = None) -> Diagnosis:

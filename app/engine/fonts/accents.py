@@ -18,8 +18,11 @@ _ACCENT = f"[{''.join(_ABOVE)}]"
 _QUOTED = r"(?<![\w`])`+[^`]{1,80}`+(?![\w`])|``"
 _BEFORE = re.compile(f"{_QUOTED}|(?P<accent>{_ACCENT})(?:(?<!`) )?(?P<letter>{_LETTER})")
 _AFTER = re.compile(f"{_QUOTED}|(?P<letter>{_LETTER})(?P<accent>{_ACCENT})")
-# TeX draws these after a tall letter and before a short one, so the letter says which it is.
-_HOOKED = re.compile("([cCsSTGKLN]¸|[aeAEIU]˛)|(¸ ?[cCsStTgkln]|˛ ?[aeiuAEIU])|([tgkln]¸|[iu]˛)")
+# One text has these on both sides, by the letter's height or width, so the letters say whose they are.
+_EITHER_SIDE = re.compile(
+    "[cCsSTGKLN]¸|[aeAEIU]˛|¸ ?[cCsStTgkln]|˛ ?[aeiuAEIU]|[tgkln]¸|[iu]˛"
+    "|(?<![aiouyAIOUY])¨[aouAOU]|[aouAOU]¨(?![aeiouyıAEIOUY ])"
+)
 
 # An acute before s, t or the like at the end of a word is an apostrophe.
 _SIGNS_BEFORE = re.compile(r"[´ˆ˜¯˘˙¨˚˝ˇ¸˛`](?:(?<!`)(?!s\b) ?[aeiouyıcnszrgAEIOUCSZ]|(?<=[a-z]`)[aeiouı])")
@@ -27,7 +30,7 @@ _SIGNS_AFTER = re.compile(r"[´ˆ˜¯˘˙¨˚˝ˇ¸˛](?<=[aeiouyıcnszrgAEIOUCS
 
 
 def _undo(pairs: re.Pattern[str], line: str) -> str:
-    return pairs.sub(_with_accent, _HOOKED.sub(_with_hook, line))
+    return pairs.sub(_with_accent, _EITHER_SIDE.sub(_with_either, line))
 
 
 def accented(letter: str, accent: str) -> str | None:
@@ -42,9 +45,9 @@ def _with_accent(pair: re.Match[str]) -> str:
     return accented(pair["letter"], pair["accent"]) or pair[0]
 
 
-def _with_hook(pair: re.Match[str]) -> str:
-    letter, hook = sorted(pair[0].replace(" ", ""))
-    return unicodedata.normalize("NFC", letter + _BELOW[hook])
+def _with_either(pair: re.Match[str]) -> str:
+    letter, accent = sorted(pair[0].replace(" ", ""))
+    return unicodedata.normalize("NFC", letter + ACCENTS[accent])
 
 
 def _may_fit(signs: re.Pattern[str], sample: str) -> bool:

@@ -51,5 +51,11 @@ def _may_fit(sample: str) -> bool:
 
 
 BIJOY = KnownTable(
-    "bijoy", say.BIJOY, _BIJOY.undo, _may_fit, "bn", r"(?-i:(?<!O)MJ(?![a-z]))|(?i:^sutonny(?! ?omj))"
+    "bijoy",
+    say.BIJOY,
+    _BIJOY.undo,
+    _may_fit,
+    "bn",
+    r"(?-i:(?<!O)MJ(?![a-z]))|(?i:^sutonny(?! ?omj))",
+    mark="‡",
 )

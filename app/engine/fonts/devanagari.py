@@ -97,6 +97,7 @@ KRUTI_DEV = KnownTable(
     lambda sample: _may_be(sample, "k", _KRUTI_DEV_SIGNS),
     "hi",
     r"(?i)kruti[ _-]?dev|dev[ _-]?lys",
+    mark=" gS",
 )
 PREETI = KnownTable(
     "preeti",
@@ -105,4 +106,5 @@ PREETI = KnownTable(
     lambda sample: _may_be(sample, "f", _PREETI_SIGNS),
     "ne",
     r"(?i)preeti|kantipur",
+    mark="f]",
 )

@@ -47,7 +47,7 @@ def _undo_tcvn3(line: str) -> str:
     return line if _ONLY_IN_UNICODE.search(line) else line.translate(_tcvn3())
 
 
-VNI = KnownTable("vni", say.VNI, _undo_vni, _may_be_vni, "vi", r"(?i)^vni[ _-]")
+VNI = KnownTable("vni", say.VNI, _undo_vni, _may_be_vni, "vi", r"(?i)^vni[ _-]", mark="aø")
 # Only a font's name calls for these. Without one, the code page of the same name explains the text.
 TCVN3 = KnownTable(
     "tcvn3-font", say.TCVN3, _undo_tcvn3, lambda sample: False, "vi", r"(?-i:^\.?Vn(?!.*H\b)[A-Z3])"

@@ -58,6 +58,8 @@ class Group(NamedTuple):
 LOOSE = Group()
 KEYS = Group(table="keys")
 """The keys of a format that has keys and values."""
+SHOWN = Group(table="shown")
+"""The text between a web page's tags, which is all that a font draws."""
 
 
 class Field(NamedTuple):

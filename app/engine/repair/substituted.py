@@ -43,7 +43,7 @@ class ByTable(Step):
     @property
     def preview(self) -> str:
         """The start of the first line that it changes."""
-        undone = (after for line in self.sample.split("\n") if (after := self.undo(line)) != line)
+        undone = (self.undo(line[0]) for line in self.lines_in(self.sample))
         return next(undone, "")[:_PREVIEW].strip()
 
     @property
@@ -52,6 +52,17 @@ class ByTable(Step):
 
     def undo(self, text: str) -> str:
         raise NotImplementedError
+
+    def lines_in(self, text: str) -> list[re.Match[str]]:
+        """A line follows the table unless it reads better as it is."""
+        lines = [(line, after) for line in LINE.finditer(text) if (after := self.undo(line[0])) != line[0]]
+        texts = [f" {text} " for line, after in lines for text in (line[0], after)]
+        costs = rough_costs(texts).reshape(-1, 2).tolist() if lines else []
+        return [
+            line
+            for (line, _), (as_it_is, undone) in zip(lines, costs, strict=True)
+            if undone < as_it_is + priors.CLEAR_GAIN
+        ]
 
     def pieces(self, line: str) -> Iterable[tuple[int, int, float]]:
         """The spans that can be undone by themselves, each with the chance that its letters are right."""
@@ -130,15 +141,11 @@ class Substituted(ByTable):
 
 
 def table_edits(text: str, component: Component, is_applied: bool) -> list[Edit]:
-    """A line follows the table unless it reads better as it is."""
     story, (step,) = component.story, component.story.steps
     assert isinstance(step, ByTable)
-    lines = [(line, after) for line in LINE.finditer(text) if (after := step.undo(line[0])) != line[0]]
-    texts = [f" {text} " for line, after in lines for text in (line[0], after)]
-    costs = rough_costs(texts).reshape(-1, 2).tolist() if lines else []
     edits = []
-    for (line, _), (as_it_is, undone) in zip(lines, costs, strict=True):
-        for start, end, chance in step.pieces(line[0]) if undone < as_it_is + priors.CLEAR_GAIN else ():
+    for line in step.lines_in(text):
+        for start, end, chance in step.pieces(line[0]):
             before, at = line[0][start:end], line.start()
             if (after := step.undo(before)) != before:
                 confidence = chance * component.probability

@@ -11,14 +11,18 @@ import numpy as np
 
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of
-from mojiscope.engine.model.tables import STEPS_PER_NAT, Flags, lines_at, model
+from mojiscope.engine.model.tables import STEPS_PER_NAT, Flags, code_points, lines_at, model
 
 GLYPH_NUMBERS = re.compile("[\u0180-\u02af]{5}|[\ue000-\uf8ff]{2}")
 """No spelling has such a run, and the pairs of characters know nothing of it."""
-_SHORTEST_LINE, _CHEAP_PAIR, _READABLE, _A_PARAGRAPH = 6, 4.8, 0.08, 240
+_SHORTEST_LINE, _CHEAP_PAIR, _READABLE, _A_PARAGRAPH = 6, 4.8, 0.08, 120
 _FEWEST_SYMBOLS, _FEWEST_WORDS, _SHORTEST_WORDS, _LONGEST_WORDS = 12, 4, 3.0, 11.0
-_FEWEST_FOREIGN, _A_LINE = 3, 40
-_FIGURE = re.compile(r"(?i)[\d.,:;/+%$#()\[\]|=*_-]+|[<(]?(?:0x|[U\\][+xu]?)?[\da-f]{2,}[,;:>)]?")
+_FEWEST_FOREIGN, _FOREIGN, _A_LINE, _MOST_OF_ONE_SYMBOL = 3, 0.12, 40, 0.3
+# A renumbered alphabet has the same signs as figures, but in any order.
+_FIGURE = re.compile(
+    r"(?i)[(\[$#|.+-]*\d[\d.,:;/|=_+-]*[%*)\],.;:|]*|(\W)\1*|[|+=_:.-]+"
+    r"|[<(]?(?:0x|[U\\][+xu]?)?[\da-f]{2,}[,;:>)]?"
+)
 _SPACES = re.compile("[ \x03]+")
 _WORD = re.compile(r"[A-Za-z\x80-\x9f\xa1-\U0010ffff]{3,}")
 _IN_NO_FONT = re.compile("[^\0-\xffŒœŠšŸŽžƒˆ˜–-™\u0180-\u02af\ud800-\uf8ff]")
@@ -30,12 +34,21 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
     lines = [line for line in lines if len(line) >= _SHORTEST_LINE]
     if not lines:
         return []
-    codes = np.frombuffer("\n".join([*lines, "\n\n\n"]).encode("ascii", "replace"), np.uint8)
+    text = "\n".join([*lines, "\n\n\n"])
+    codes = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
     pairs = _readable_pairs().take(codes[:-1].astype(np.uint16) << 7 | codes[1:])
     lengths = np.fromiter(map(len, lines), np.intp, len(lines)) + 1
-    readable = np.add.reduceat(pairs[:-2] & pairs[1:-1] & pairs[2:], lengths.cumsum() - lengths, dtype=int)
+    starts = lengths.cumsum() - lengths
+    readable = np.add.reduceat(pairs[:-2] & pairs[1:-1] & pairs[2:], starts, dtype=int)
     are_unreadable = readable < _READABLE * lengths
-    if (lengths @ are_unreadable) < min(_A_PARAGRAPH, lengths.sum() / 2):
+    if not text.isascii():
+        are_unreadable &= np.add.reduceat(code_points(text) > 0x7F, starts, dtype=int) < _FOREIGN * (
+            lengths - 1
+        )
+    if 2 * (lengths @ are_unreadable) < lengths.sum():
+        paragraphs = np.cumsum(~are_unreadable)
+        are_unreadable &= np.bincount(paragraphs, lengths * are_unreadable)[paragraphs] >= _A_PARAGRAPH
+    if not are_unreadable.any():
         return []
     flags = [flag and _has_words(line) for flag, line in zip(are_unreadable.tolist(), lines, strict=True)]
     found = list(compress(lines, flags))
@@ -47,22 +60,23 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
     return found if _size(found) >= max(_A_PARAGRAPH, _A_LINE * len(found)) and _is_like_prose(found) else []
 
 
-def has_unreadable_letters(text: str, read: Callable[[str], str]) -> bool:
-    """Whether many of its words outside ASCII are odd and hardly any is real, as other stories `read` it."""
+def has_unreadable_letters(text: str, read: Callable[[str], str], is_doubted: bool = False) -> bool:
+    """Whether many of its words outside ASCII are odd and hardly any is real, as other stories `read` it.
+
+    Where no encoding reads the bytes well, it `is_doubted` already, and less will do.
+    """
     if len(_IN_NO_FONT.findall(text)) > len(text) / 100:
         return False
     words = [word for word in dict.fromkeys(_WORD.findall(read(text))) if not word.isascii()]
-    if (
-        len(words) < _FEWEST_WORDS
-        or sum(not symbol.isascii() for symbol in set("".join(words))) < _FEWEST_FOREIGN
-    ):
+    foreign = sum(not symbol.isascii() for symbol in set("".join(words)))
+    if len(words) < _FEWEST_WORDS or (foreign < _FEWEST_FOREIGN and not is_doubted):
         return False
     terms = terms_in("\n".join(words))
     real = terms.listed & (terms.lengths > 2)
     real_letters = np.bincount(lines_at(terms.starts[real], words), terms.lengths[real], len(words))
     are_real = real_letters > 0.7 * np.array([*map(len, words)])
     are_odd = (np.array(oddness_of(words)) > 0) | [bool(GLYPH_NUMBERS.search(word)) for word in words]
-    return bool(are_real.mean() < 0.25 and (are_odd & ~are_real).mean() > 0.35)
+    return bool(are_real.mean() < 0.25 and (are_odd & ~are_real).mean() > (0.2 if is_doubted else 0.35))
 
 
 def _size(lines: list[str]) -> int:
@@ -74,10 +88,9 @@ def _has_words(line: str) -> bool:
     words = _SPACES.split(line.strip(" "))
     letters = sum(map(len, words))
     is_spaced = _SHORTEST_WORDS <= letters / len(words) <= _LONGEST_WORDS and len(line) < 1.4 * letters + 2
-    is_ascii = len(line.encode("ascii", "ignore")) > 0.88 * len(line) and "\t" not in line
     return (
         is_spaced
-        and is_ascii
+        and "\t" not in line
         and 2 * sum(len(word) for word in words if not _FIGURE.fullmatch(word)) > letters
     )
 
@@ -88,7 +101,8 @@ def _is_like_prose(lines: list[str]) -> bool:
     counts = Counter("".join(words))
     has_alphabet = len(counts) >= _FEWEST_SYMBOLS and max(counts.values()) < 0.27 * counts.total()
     are_varied = len(set(words)) >= max(_FEWEST_WORDS, 0.4 * len(words))
-    return has_alphabet and are_varied and len(words) > 1.5 * len(lines)
+    is_formula = sum(len(word) == 1 for word in words) > _MOST_OF_ONE_SYMBOL * len(words) + 1
+    return has_alphabet and are_varied and not is_formula and len(words) > 1.5 * len(lines)
 
 
 @cache

@@ -34,7 +34,8 @@ def shifted(text: str) -> Substituted | None:
         for letter in letters
         if letter != symbol.lower()
     }
-    steps = {shift: None for shift in steps if _moves_most(counts, *shift)}
+    numbers = [(_number(symbol), count) for symbol, count in counts.items()]
+    steps = {shift: None for shift in steps if _moved(numbers, *shift) > 0.6 * counts.total()}
     tables = [_table({*start}, block, step) for block, step in steps]
     if not tables:
         return None
@@ -45,16 +46,13 @@ def shifted(text: str) -> Substituted | None:
     return _in_doubt_or_not(text, _table(set(counts), block, step), block, step)
 
 
-def _moves_most(counts: Counter[str], block: range, step: int) -> bool:
-    return (
-        sum(count for symbol, count in counts.items() if _number(symbol) + step in block)
-        > 0.6 * counts.total()
-    )
+def _moved(numbers: list[tuple[int, int]], block: range, step: int) -> int:
+    return sum(count for number, count in numbers if number + step in block)
 
 
 def _table(symbols: set[str], block: range, step: int) -> dict[int, str]:
-    moved = {symbol: _number(symbol) + step for symbol in symbols - {" ", "\n"}}
-    return {ord(symbol): chr(code) for symbol, code in moved.items() if code in block}
+    others = symbols - {" ", "\n"}
+    return {ord(symbol): chr(code) for symbol in others if (code := _number(symbol) + step) in block}
 
 
 def _number(symbol: str) -> int:

@@ -13,7 +13,7 @@ from mojiscope.engine.charsets.declarations import Declaration, declared_by_meta
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.formats.escapes import NOT_IN_XML, Escaping, HtmlEntities, XmlEntities
 from mojiscope.engine.formats.format import Copy, Format
-from mojiscope.engine.formats.syntax import LOOSE, Field, Group, Page, Syntax
+from mojiscope.engine.formats.syntax import LOOSE, SHOWN, Field, Group, Page, Syntax
 from mojiscope.engine.messages import formats as say
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -141,6 +141,7 @@ class Markup(Syntax):
                         yield from self._attributes(token, escapings)
                     elif kind:
                         group = LOOSE if is_html or name[0] in "/?!" or kind == "comment" else Group(name)
+                        group = SHOWN if is_html and kind != "comment" else group
                         yield Field(*token.span(kind), group, escapings[kind])
                 if is_html and kind == "rest" and name[0] in "sS" and _STARTS_SCRIPT.match(token[0]):
                     break
