@@ -368,3 +368,27 @@ def test_reading_can_be_stopped_and_leaves_no_lock(server):
     with pytest.raises(KeyboardInterrupt):
         LiveDatabase(Address.parse(server.url()), stop)
     assert server.sql(b"DROP TABLE t") == b""
+
+
+def test_a_key_that_would_fit_no_partition_stays(server):
+    bound = f"VALUES IN ('{misread(GERMAN)}')"
+    partitions = (
+        f"COLUMNS (k) (PARTITION p {bound})"
+        if isinstance(server, Maria)
+        else f"(k); CREATE TABLE p PARTITION OF t FOR {bound}"
+    )
+    server.make(
+        f"CREATE TABLE t (k varchar(200), a text) PARTITION BY LIST {partitions};"
+        "INSERT INTO t VALUES ({0}, {0})",
+        misread(GERMAN),
+    )
+    assert "t.k is left garbled" in server.check("k, a FROM t", [[misread(GERMAN), GERMAN]], status=3)
+
+
+def test_xml_is_repaired_and_a_materialized_view_is_named(postgres):
+    postgres.make(
+        """CREATE TABLE t (id int PRIMARY KEY, a xml); INSERT INTO t VALUES (1, xmlelement(NAME p, {0}));
+        CREATE VIEW between_them AS TABLE t; CREATE MATERIALIZED VIEW stored AS TABLE between_them""",
+        misread(GERMAN),
+    )
+    assert "view public.stored keeps" in postgres.check("a FROM t", [[f"<p>{GERMAN}</p>"]])

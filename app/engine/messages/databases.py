@@ -53,6 +53,10 @@ DATABASE_CANNOT_HOLD = Message(
     "a database in {encoding} cannot hold the repaired text; dump it with pg_dump, and repair the dump"
 )
 FIXED_VALUES = Message("its type lists the values that it may have; dump the database, and repair the dump")
+CHOOSES_PARTITION = Message(
+    "it chooses each row's partition, and a repair may fit none; add a partition for all other values"
+)
+REFRESH_VIEW = Message("The materialized view {name} keeps its old text until you refresh it.")
 NOT_TEXT = Message("it is no column of text")
 HAS_STRAY_BYTES = Message(
     "it holds bytes that its character set lacks; dump it with that character set, and repair the dump"

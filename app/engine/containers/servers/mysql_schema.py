@@ -29,6 +29,8 @@ _TRIGGERS = """SELECT event_object_table, trigger_name FROM information_schema.t
     WHERE event_object_schema = DATABASE() AND event_manipulation = 'UPDATE'"""
 _COMPUTED = re.compile(r"(?:VIRTUAL|STORED|PERSISTENT) GENERATED|ROW (?:START|END)", re.IGNORECASE)
 _DEPENDS = re.compile(r"GENERATED ALWAYS AS (.*)|PARTITION BY (.*)|KEY `.*` (\(\(.*)")
+_PARTITION_KEY = re.compile(r"PARTITION BY (?:LIST|RANGE) +COLUMNS\((.*)")
+_TAKES_THE_REST = re.compile(r"` DEFAULT ENGINE|LESS THAN \(MAXVALUE")
 _CHECK = re.compile(r"(?:CONSTRAINT )?`(.*?)` .*\bCHECK \((?!json_valid)")
 
 
@@ -90,6 +92,8 @@ class Catalogue:
                 column.structure = "json"
             column.obstacle = say.FIXED_VALUES() if kind in ("enum", "set") else None
             whole = "\n".join(self.definitions[relation])
+            if column.quoted in "".join(_PARTITION_KEY.findall(whole)) and not _TAKES_THE_REST.search(whole):
+                column.obstacle = say.CHOOSES_PARTITION()
             column.is_rigid = "WITH SYSTEM VERSIONING" in whole or any(
                 column.quoted in "".join(uses) for uses in _DEPENDS.findall(whole)
             )

@@ -47,8 +47,22 @@ _TRIGGERS = """SELECT coalesce(pg_partition_root(tgrelid)::oid, tgrelid), tgname
     WHERE NOT tgisinternal AND tgtype & 16 > 0 AND tgenabled IN ('O', 'A')
     UNION SELECT ev_class, rulename FROM pg_rewrite WHERE ev_type = '2' ORDER BY 2"""
 _CHECKS = "SELECT conrelid, conname, conkey FROM pg_constraint WHERE contype IN ('c', 'x') ORDER BY conname"
-_TEXTS = ("text", "varchar", "bpchar", "citext", "enum")
-_JSON, _ARRAYS = ("json", "jsonb"), ("_text", "_varchar", "_citext")
+# With no default partition, a repaired key may fit none. A key's columns depend on their own table.
+_PARTITION_KEYS = """SELECT root.attrelid, root.attnum FROM pg_partitioned_table
+    JOIN pg_depend ON classid = 'pg_class'::regclass AND refclassid = classid AND deptype = 'i'
+        AND objid = partrelid AND refobjid = partrelid
+    JOIN pg_attribute own ON (own.attrelid, own.attnum) = (objid, objsubid)
+    JOIN pg_attribute root ON (root.attrelid, root.attname) = (pg_partition_root(partrelid), own.attname)
+    WHERE partstrat <> 'h' AND partdefid = 0"""
+_STORED_VIEWS = """WITH RECURSIVE uses AS (
+        SELECT DISTINCT refobjid AS used, ev_class AS view FROM pg_depend JOIN pg_rewrite r ON r.oid = objid
+        WHERE classid = 'pg_rewrite'::regclass AND refclassid = 'pg_class'::regclass),
+    reaches AS (
+        TABLE uses UNION SELECT reaches.used, uses.view FROM reaches JOIN uses ON uses.used = reaches.view)
+    SELECT used, view::regclass::text FROM reaches JOIN pg_class c ON c.oid = view
+    WHERE relkind = 'm' ORDER BY 2"""
+_TEXTS = ("text", "varchar", "bpchar", "citext", "xml", "enum")
+_JSON, _ARRAYS = ("json", "jsonb"), ("_text", "_varchar", "_bpchar", "_citext")
 
 
 class Catalogue:
@@ -85,6 +99,9 @@ class Catalogue:
             column.is_rigid = is_rigid or relation in self._in_families
             relation.columns.append(column)
             self._columns[table, number] = column
+        for table, number in self._query(_PARTITION_KEYS):
+            if key := self._columns.get((table, number)):
+                key.obstacle = say.CHOOSES_PARTITION()
 
     def _read_indexes(self) -> None:
         for table, name, plain, computed, is_total in self._query(_INDEXES):
@@ -111,6 +128,9 @@ class Catalogue:
         for table, name in self._query(_TRIGGERS):
             if relation := self.relations.get(table):
                 relation.warnings.append(say.TRIGGER_FIRES(name=name, table=relation.name))
+        for table, name in self._query(_STORED_VIEWS):
+            if relation := self.relations.get(table):
+                relation.warnings.append(say.REFRESH_VIEW(name=name))
         for table, name, numbers in self._query(_CHECKS):
             columns = filter(None, (self._columns.get((table, number)) for number in numbers or ()))
             if any(column.is_text for column in columns):
