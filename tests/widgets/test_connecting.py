@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 from texts import GERMAN, misread
 
 pytestmark = pytest.mark.usefixtures("no_logins")
@@ -34,6 +34,8 @@ def test_a_database_is_seen_and_its_scripts_are_saved(user, mariadb):
     connect("secret")
     user.settle()
     assert (user.window.tab.title, GERMAN in user.text()) == ("shop", True)
+    said = " ".join(label.text() for label in user.window.findChildren(QLabel) if label.isVisible())
+    assert "only if you run it" in said and "our copy" not in said
 
     user.picks("repair.sql")
     user.answers = ["OK"]

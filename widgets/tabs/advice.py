@@ -59,7 +59,8 @@ class Advice:
 
     def _about_text(self, diagnosis: Diagnosis, scene: Scene) -> tuple[Notice, list[Message]]:
         document = self._document
-        notice, steps = headline_of(document, diagnosis, scene.garbled_columns), self._ways_out
+        is_server = bool(self._package and isinstance(self._package.container, LiveDatabase))
+        notice, steps = headline_of(document, diagnosis, scene.garbled_columns, is_server), self._ways_out
         if scene.codes:
             told = headlines.CODES(code=scene.codes[0][0][:24], meaning=scene.codes[0][1][:8])
             is_all = not document.has_repairs

@@ -23,7 +23,9 @@ from mojiscope.widgets.state.document import Document
 _A_REAL_RIVAL, _LOOKED_AT = 0.1, 2000
 
 
-def headline_of(document: Document, diagnosis: Diagnosis, garbled_columns: int) -> Notice:
+def headline_of(
+    document: Document, diagnosis: Diagnosis, garbled_columns: int, is_server: bool = False
+) -> Notice:
     """With no steps. It is green only when nothing is left to do or to check."""
     findings = document.findings
     remarks = [*map(str, diagnosis.trace.overruled), *diagnosis.remarks]
@@ -39,7 +41,7 @@ def headline_of(document: Document, diagnosis: Diagnosis, garbled_columns: int) 
     wrong, notes = _what_is_wrong(document, diagnosis, garbled_columns)
     outcome, waiting = findings.last_outcome, findings.answers.open_places
     if document.has_repairs and not document.is_pasted and not notes:
-        notes = [say.COPY_IS_SHOWN()]
+        notes = [say.SCRIPT_IS_SHOWN() if is_server else say.COPY_IS_SHOWN()]
     if not outcome:
         return Notice("accent", wrong, [*notes, *remarks])
     fixable = say.FIXABLE(outcome.repairs)

@@ -43,6 +43,9 @@ PART_DONE = Message("Nothing is left to do in this part, but the file has more."
 NOTHING_CHANGED = Message("Nothing is left to check, and the text stays as it is.")
 
 COPY_IS_SHOWN = Message("Below is what your copy will have. Your file stays as it is.")
+SCRIPT_IS_SHOWN = Message(
+    "Below is what the repair script will write. The database changes only if you run it."
+)
 SAVED_IN = Message("It is in {encoding} ({sure} sure). A UTF-8 copy reads rightly in today's programs.")
 READ_AS = Message("{story}.")
 GUESSES = Message(
