@@ -181,3 +181,16 @@ def test_a_bad_file_gets_an_error_and_no_copy(command, name, data, problem):
 
 def test_a_copy_cannot_pass_for_another_format(command, album):
     assert [command(f"fix in/0.mp3 -o a.{suffix}").exit_code for suffix in ("flac", "csv")] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("codec", "text", "wanted"),
+    [
+        ("cp932", "A春の風に吹かれて歩いた長い長い道", "A春の風に吹かれて歩いた長い長"),
+        ("utf-8", "Очень длиннейшее название", "Очень длиннейше"),
+    ],
+)
+def test_half_a_letter_at_the_end_of_a_version_1_field_is_dropped(command, codec, text, wanted):
+    mp3("a.mp3", tail=b"TAG" + text.encode(codec)[:30] + text[1:8].encode(codec).ljust(95, b"\0"))
+    command("fix a.mp3 -o b.mp3")
+    assert str(id3.ID3("b.mp3", load_v1=False)["TIT2"]) == wanted

@@ -19,6 +19,7 @@ from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import Source, suffix_of
 
 _SUFFIXES = (".mp3", ".flac", ".ogg", ".oga", ".opus", ".spx", ".m4a", ".m4b", ".m4p")
+_FULL_FIELDS = (28, 30)
 _ID3, _MPEG_FRAME = re.compile(rb"ID3[\x02-\x04]"), re.compile(rb"\0*\xff[\xe2-\xe7\xf2-\xf7\xfa-\xfd]")
 
 
@@ -48,6 +49,9 @@ class Track:
 
     def written(self, changes: Mapping[str, str], told: list[str]) -> Source:
         """Once it has been read back."""
+        changes = {
+            name: _without_half_a_letter(self.texts.get(name, ""), text) for name, text in changes.items()
+        }
         with _reading():
             old = self._kind(self.source)
             copy = Spool().add(old.write(changes, told), suffix_of(self.source))
@@ -61,6 +65,12 @@ class Track:
             raise ReadBackError(self.name, containers.NOT_AS_DECIDED())
         if old.rest() != new.rest():
             raise ReadBackError(self.name, containers.CHANGED_UNASKED())
+
+
+def _without_half_a_letter(old: str | bytes, new: str) -> str:
+    """ID3v1 cuts a text at its field's end, even inside a letter, and players would show a mark for that."""
+    is_cut = len(old) in _FULL_FIELDS and old[-1] != "\ufffd"
+    return new.removesuffix("\ufffd") if is_cut else new
 
 
 def _filled(texts: Mapping[str, str | bytes]) -> list[tuple[object, ...]]:
