@@ -26,3 +26,4 @@ WHICH_SHEET = Message(
     "name the copy after one, as in {example}, or end its name in .xlsx"
 )
 OTHER_SHEETS = Message("Only the sheet {name} is in this copy.")
+COLUMN_TWICE = Message("two columns of this Parquet file have the same name; rename one, and try again")

@@ -57,7 +57,7 @@ class Parquet(Tables):
             # Asking about an encrypted column would end the process, where reading it only raises.
             next(layout.batches(file, 1), None)
         if len(set(fields.names)) < len(fields):
-            raise self.damaged(containers.NAME_TWICE())
+            raise ContainerError(say.COLUMN_TWICE())
         self._groups = self._grouped(
             [leaf for own in fields for leaf in leaves_of(Leaf(own.name, (), own.name, own.type))]
         )
