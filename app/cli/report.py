@@ -1,7 +1,7 @@
 """Outcomes as lines for people, and as JSON for programs."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import click
@@ -96,7 +96,10 @@ def _explained(outcome: Outcome, plan: Plan) -> tuple[str, list[str]]:
             if is_garbled
             else (diagnosis.summary, diagnosis.notes)
         )
-    lines = [*diagnosis.notes]
+    lines = []
+    if plan.hints.columns and survey.junk:  # it is not that no repair fits them
+        lines, survey = [say.GARBLED_WITH_OTHER_COLUMNS(survey.junk)], replace(survey, junk=0)
+    lines += replace(diagnosis, survey=survey).notes
     lines += [
         (say.LEFT_IN_CELL if left.is_in_sheet else say.LEFT_ALONE)(0, **left._asdict())
         for left in outcome.doubtful

@@ -134,7 +134,7 @@ def test_if_the_table_cannot_be_saved_no_sister_is(command, monkeypatch, line, c
     ("options", "reason"),
     [
         ({"texts": [*RUSSIAN, " ".join(RUSSIAN * 2)]}, "cell A8 (field NAME)"),
-        ({"name": "Название"}, "Название"),
+        ({"name": "Название", "codec": "koi8-r"}, "Название"),
     ],
 )
 def test_what_utf8_has_no_room_for_is_held(command, options, reason):
@@ -199,3 +199,13 @@ def test_it_is_saved_only_where_its_sisters_can_be(command, output):
         "",
         ["in", "taken.shp"],
     )
+
+
+@pytest.mark.parametrize("driver", [0, 0x57])
+def test_a_table_whose_names_would_not_fit_in_utf8_gets_true_labels(command, driver):
+    layer(name="Название", driver=driver)
+    assert command("fix in -o out").exit_code == 0
+    assert [record["Название"] for record in dbfread.DBF("out/towns.dbf")] == RUSSIAN
+    assert Path("out/towns.cpg").read_text() == "1251"
+    assert command("check out").exit_code == 0
+    assert command("convert in -o utf8").exit_code == 3

@@ -13,7 +13,7 @@ from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labell
 from mojiscope.engine.containers.office.agreement import Sheet, in_agreement
 from mojiscope.engine.containers.spool import Spool, is_same
 from mojiscope.engine.containers.tables import sheet as tables
-from mojiscope.engine.containers.tables.judging import diagnose_sheet, is_false
+from mojiscope.engine.containers.tables.judging import diagnose_sheet, is_false, label_to_keep_bytes
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import NoSuchColumnError
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
@@ -242,12 +242,12 @@ class ContainerExport:
             return Treated(part, source, diagnosis, None, (part.kept,))
         is_relabelled = False
         if isinstance(source, tables.Sheet) and source.has_bytes and source.table.label is not None:
-            label, usual = source.table.label, source.table.usual
-            is_relabelled = is_false(label, source, reading, choices)
+            is_relabelled = is_false(source.table.label, source, reading, choices)
             # `convert` is asked for UTF-8, and `fix` only for the right text.
             if self.repair and not is_relabelled:
                 return Treated(part, source, diagnosis)
-            if self.repair and not label and not is_false(usual, source, reading, choices):
+            if self.repair and (label := label_to_keep_bytes(source, reading, choices)):
+                source.kept_as = label
                 return Treated(part, source, diagnosis, source)
         options = self.options if part.kind is Kind.FILE else _in_utf8(self.options)
         export = Export(source, reading, options, choices)

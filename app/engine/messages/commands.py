@@ -51,6 +51,10 @@ NOT_ALL_CHECKED = Message(
 TRY_FROM = Message("Name the right one to settle it, as in --from {encoding}")
 TRY_FIX = Message("{summary} `convert` leaves that as it is; `fix` repairs what is sure.")
 TRY_ACCEPTING = Message("--accept-doubtful makes the doubtful repairs too.")
+GARBLED_WITH_OTHER_COLUMNS = Message(
+    "With the other columns left as they are, {count:,} word still looks garbled.",
+    "With the other columns left as they are, {count:,} words still look garbled.",
+)
 TRY_MISREAD = Message(
     "If you know how it was garbled, name that, as in --misread windows-1251:windows-1252 (written:read)."
 )

@@ -25,6 +25,10 @@ DBASE = Message("dBase table")
 FIELDS_DO_NOT_FIT = Message("its fields do not fit in its records")
 MEMO_IS_SHORT = Message("its memo file lacks a memo")
 ONLY_LABELLED = Message("The table itself stays as it is, and gets a .cpg file that names Windows-1252.")
+NAMES_WOULD_NOT_FIT = Message(
+    "In UTF-8, a field's name would be longer than the {most} bytes that dBase allows. "
+    "So the text keeps its bytes, and the header and the .cpg file now name its code page, {number}."
+)
 WIDENED = Message("The field {name} is widened from {old:,} to {new:,} bytes, which UTF-8 needs.")
 INDEX_LEFT = Message("The index {name} would be out of date, so the copy has none. Build it again.")
 INDEX_IN_PLACE = Message(

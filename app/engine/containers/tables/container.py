@@ -51,6 +51,7 @@ class Tables(Container):
         self.links: list[Sequence[Column]] = []
         """Columns whose equal values must stay equal: a key, and then those that refer to it."""
         self._sheets: dict[Table, Sheet] = {}
+        self._listed: list[Table] = []
         self._spool = Spool()
 
     def tables_in(self, source: Source) -> Iterable[Table]:
@@ -74,6 +75,8 @@ class Tables(Container):
     def add(self, table: Table, progress: Progress, title: str | None = None) -> None:
         """Reads its rows, and lists it as a part. A recipe finds that by its `title`."""
         sheet = self._sheets[table] = Sheet(table, self._spool, progress)
+        self._listed.append(table)
+        sheet.beside = self._listed
         part = Part(title or say_of_tables.TABLE(name=table.name), lambda: sheet, Kind.TABLE, table.label)
         self.parts.append(part)
         self.tables[part] = table

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from mojiscope.engine.containers.container import ContainerError
@@ -30,6 +30,10 @@ class Sheet:
         self.table = table
         self.has_bytes = self.has_unicode = False
         """Whether any value outside ASCII came as `bytes`, and any as `str`."""
+        self.beside: Sequence[Table] = ()
+        """All the tables of its file."""
+        self.kept_as = ""
+        """The label that it gets, where its copy is itself."""
         self.whole: Sheet | None = None
         """One with these rows and more, by which it is judged."""
         self.last_judged: tuple[object, Diagnosis] | None = None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from mojiscope.engine.charsets.encoding import Encoding
+
 Row = Sequence[object]
 """A `str` is text, and `bytes` are text in an encoding that must be found. Only those two ever change.
 
@@ -28,6 +30,8 @@ class Table:
     """
     usual: str | None = None
     """What many of them then assume. If that is right, the table only gets a label: its copy is its sheet."""
+    label_instead: Callable[[Encoding], str | None] = lambda _: None
+    """Likewise this encoding's label, if the table would not fit its format in UTF-8."""
     can_rename: bool = False
     """Whether the names of its columns may be repaired."""
     keeps_order: bool = True

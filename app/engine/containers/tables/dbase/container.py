@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
+from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import ContainerError, Copies, NoRightCopyError, Sister
 from mojiscope.engine.containers.tables.changes import Changes
 from mojiscope.engine.containers.tables.container import Tables
 from mojiscope.engine.containers.tables.dbase.header import LONGEST_NAME, LONGEST_RECORD, Field, Header
-from mojiscope.engine.containers.tables.dbase.labels import label_of
+from mojiscope.engine.containers.tables.dbase.labels import driver_of, label_of, number_of
 from mojiscope.engine.containers.tables.dbase.memos import Memos, as_field, block_in
 from mojiscope.engine.containers.tables.dbase.records import Records
 from mojiscope.engine.containers.tables.dbase.sisters import INDEXES, MEMOS, in_case_of, sisters_of
@@ -20,6 +22,8 @@ from mojiscope.engine.output.saving import SaveError
 from mojiscope.engine.text.source import BLOCK, BytesSource, FileSource, Progress, Source
 
 _DELETED_COLUMN, _LONGEST_LABEL, _WESTERN = "(deleted)", 64, "1252"
+_DRIVER = 29
+"""Where the header names its code page."""
 
 
 class DBase(Tables):
@@ -31,7 +35,7 @@ class DBase(Tables):
         self._files = {suffix: FileSource(path) for suffix, path in self._beside.items()}
         self._memo_suffix = next((suffix for suffix in MEMOS if suffix in self._files), "")
         self._memo_copy: Source | None = None
-        self._keeps_bytes = False
+        self._kept_as = ""
         self._records = self._records_in(source, self._files.get(self._memo_suffix))
         if self._records.header.is_encrypted:
             raise ContainerError(say.ENCRYPTED(format=self.title()))
@@ -46,11 +50,17 @@ class DBase(Tables):
 
     def written(self, copies: Copies, told: list[str], progress: Progress) -> Source:
         """Older programs read a Western table rightly as it is, and the others need only a .cpg."""
-        self._keeps_bytes = copies.get(self.parts[0]) is self.parts[0].open()
-        if not self._keeps_bytes:
+        sheet = self._sheets[self._table]
+        self._kept_as = sheet.kept_as if copies.get(self.parts[0]) is sheet else ""
+        if not self._kept_as:
             return super().written(copies, told, progress)
-        told.append(say.ONLY_LABELLED())
-        return self.source
+        if self._kept_as == _WESTERN and not self._label:
+            told.append(say.ONLY_LABELLED())
+            return self.source
+        told.append(say.NAMES_WOULD_NOT_FIT(number=self._kept_as, most=LONGEST_NAME))
+        head = self.source.read(0, _DRIVER) + bytes([driver_of(self._kept_as)])
+        rest = (self.source.read(start, start + BLOCK) for start in range(len(head), self.source.size, BLOCK))
+        return self._spool.add(chain([head], rest), ".dbf")
 
     def write(self, changes: Changes, told: list[str], progress: Progress) -> Iterator[bytes]:
         header, memo_file = self._records.header, self._files.get(self._memo_suffix)
@@ -77,13 +87,13 @@ class DBase(Tables):
     def sisters(self, target: Path, is_changed: bool) -> list[Sister]:
         if target.suffix and target.suffix.lower() != ".dbf":
             raise SaveError(files.WRONG_SUFFIX(path=target, suffix=target.suffix, fitting=".dbf"))
-        is_in_utf8 = is_changed and not self._keeps_bytes
+        is_in_utf8 = is_changed and not self._kept_as
         indexes = [suffix for suffix in self._files if suffix in INDEXES and is_in_utf8]
         if indexes and target == self._path:
             raise NoRightCopyError(say.INDEX_IN_PLACE(name=self._beside[indexes[0]].name))
         copies: dict[str, Source] = {}
         if is_changed:
-            copies[".cpg"] = BytesSource(b"UTF-8" if is_in_utf8 else _WESTERN.encode())
+            copies[".cpg"] = BytesSource((self._kept_as or "UTF-8").encode())
         if is_in_utf8 and self._memo_copy:
             copies[self._memo_suffix] = self._memo_copy
         return [
@@ -116,8 +126,15 @@ class DBase(Tables):
             records.header.count,
             label=self._label,
             usual=_WESTERN,
+            label_instead=self._label_instead,
             can_rename=True,
         )
+
+    def _label_instead(self, encoding: Encoding) -> str | None:
+        """Six Russian letters in a field's name are already too many for UTF-8."""
+        header = self._records.header
+        sizes = (len(encoding.decode_roughly(field.name).encode()) for field in header.fields)
+        return number_of(encoding) if not header.is_level_7 and max(sizes, default=0) > LONGEST_NAME else None
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

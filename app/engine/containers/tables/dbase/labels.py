@@ -2,6 +2,8 @@
 
 import re
 
+from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.containers.mail.labels import encoding_labelled
 from mojiscope.engine.containers.tables.dbase.header import Header
 
 # By the language driver's number in the header.
@@ -26,3 +28,14 @@ def label_of(cpg: bytes, header: Header) -> str:
     if not said and header.is_level_7 and (named := _LEVEL_7_DRIVER.match(header.data, 32)):
         return f"cp{int(named[1] or 1252)}"
     return "UTF-8" if said == "65001" else said or _DRIVERS.get(header.driver, "")
+
+
+def number_of(encoding: Encoding) -> str | None:
+    """As a .cpg file has it, for a code page that the header can name too."""
+    return next(
+        (page[2:] for page in _PAGES if page.startswith("cp") and encoding_labelled(page) is encoding), None
+    )
+
+
+def driver_of(number: str) -> int:
+    return int(_PAGES[f"cp{number}"][:2], 16)
