@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -212,3 +213,30 @@ def test_half_a_letter_stays_and_holds_nothing_back(repair):
     store(zip(firsts, map(misread, phrases(GERMAN)), strict=True))
     repair()
     assert rows("SELECT CAST(a AS BLOB), b FROM t") == list(zip(firsts, phrases(GERMAN), strict=True))
+
+
+@pytest.mark.parametrize("names", [["one.a", "TWO.c"], ["one.a", "c"]])
+def test_columns_are_chosen_from_several_tables(repair, names):
+    make(
+        """CREATE TABLE one (a, b); INSERT INTO one VALUES (garbled('{de}'), garbled('{de}'));
+        CREATE TABLE two (a, c); INSERT INTO two SELECT * FROM one"""
+    )
+    options = [f"--column={name}" for name in names]
+    assert "no column 'typo'" in repair(*options, "--column=typo", status=1)
+    said = repair(*options)
+    assert rows("SELECT * FROM one, two") == [(GERMAN, misread(GERMAN), misread(GERMAN), GERMAN)]
+    assert "no repair fits" not in said and "other columns" in said
+
+
+def test_the_copy_may_have_any_suffix_that_is_true_of_a_database(run):
+    make("CREATE TABLE t (a); INSERT INTO t VALUES (garbled('{de}'))")
+    assert "end its name in .sqlite" in run("fix", "a.db", "-o", "b.csv").stderr
+    run("fix", "a.db", "-o", "b.sqlite")
+    assert (rows("SELECT a FROM t", "b.sqlite"), Path("b.csv").exists()) == ([(GERMAN,)], False)
+
+
+def test_one_in_an_archive_is_told_of(run):
+    make("CREATE TABLE t (a); INSERT INTO t VALUES (garbled('{de}'))")
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.write("a.db")
+    assert "a.db, is not examined" in run("fix", "a.zip", "-o", "b.zip").stderr

@@ -41,6 +41,12 @@ _PACKAGES = {
     "application/vnd.oasis.opendocument.presentation": (".odp",),
     "application/epub+zip": (".epub",),
 }
+# Other files that get a copy, by their first bytes.
+_SIGNED = {
+    b"PAR1\x15": (".parquet",),
+    b"SQLite format 3\0": (".sqlite", ".sqlite3", ".db"),
+    **dict.fromkeys((b"ID3\2", b"ID3\3", b"ID3\4"), (".mp3",)),
+}
 _NOT_TEXT = {
     *(suffix for compression in COMPRESSIONS for suffix in compression.suffixes),
     *(suffix for suffixes in _PACKAGES.values() for suffix in suffixes),
@@ -156,8 +162,10 @@ def _instead_of(wanted: str, own: str, content: BufferedIOBase, errors: _Errors)
         # Office refuses a workbook whose suffix is wrong about its macros.
         fitting = (own, ".zip") if own in kinds else (*kinds, ".zip")
         return fitting[0] if wanted not in fitting and wanted in _NOT_TEXT | _TEXT else None
-    if true := ".tar" if is_tar(head) else ".parquet" if head.startswith(b"PAR1\x15") else None:
-        return true if wanted != true and wanted in _NOT_TEXT | _TEXT else None
+    signed = next((suffixes for start, suffixes in _SIGNED.items() if head.startswith(start)), ())
+    if true := (".tar",) if is_tar(head) else signed:
+        fitting = (own, *true) if own and own not in _NOT_TEXT | _TEXT else true
+        return fitting[0] if wanted not in true and wanted in _NOT_TEXT | _TEXT else None
     if wanted in _NOT_TEXT:
         return own if own and own not in _NOT_TEXT else ".txt"
     for suffixes, starts in _TEXT_FORMATS.items():

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from mojiscope.engine.containers.container import Container, Copies, Kind, Part, as_lines, from_lines
 from mojiscope.engine.containers.mail.framing import is_mail
 from mojiscope.engine.containers.member_names import Repairs
-from mojiscope.engine.formats.signatures import file_kind
+from mojiscope.engine.containers.tables.audio.track import may_be_track
+from mojiscope.engine.formats.signatures import DBASE, SQLITE, file_kind
 from mojiscope.engine.messages import archives
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.reading import Reading
@@ -46,6 +47,8 @@ class Archive(Container):
         self._groups: dict[Part, list[bytes]] = {}
         self.containers: set[Part] = set()
         """The members that may have parts of their own."""
+        self.unopened: list[str] = []
+        """Those that could be repaired outside it, where they have their neighbours."""
 
     def members(self) -> Iterator[Member]:
         """To extract them. Raises `ContainerError` if one cannot be."""
@@ -70,7 +73,9 @@ class Archive(Container):
         part = Part(str(path), partial(opener, suffix), Kind.FILE, member=str(path))
         if suffix in _PACKAGES or is_mail(start, suffix):
             self.containers.add(part)
-        elif file_kind(start):
+        elif kind := file_kind(start):
+            if kind in (DBASE, SQLITE) or may_be_track(path) or suffix == ".xls":
+                self.unopened.append(str(path))
             return None
         self.parts.append(part)
         return part

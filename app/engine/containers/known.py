@@ -29,6 +29,7 @@ from mojiscope.engine.containers.tar_files import TarArchive
 from mojiscope.engine.containers.zip_files import ZipArchive
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.known import AS_TEXT
+from mojiscope.engine.messages.archives import UNOPENED
 from mojiscope.engine.text.source import FileSource, Progress, Source, blocks_of, no_progress, suffix_of
 
 _PACKAGES: list[type[Package]] = [Workbook, WordDocument, Presentation, Spreadsheet, OpenDocument, Book]
@@ -99,6 +100,8 @@ def _seen_through(compressed: Compressed, progress: Progress) -> Container:
 
 def _with_inner_parts(archive: Archive, progress: Progress, packed: Source | None = None) -> Container:
     """`packed` is the file that the archive was unpacked from."""
+    if unopened := archive.unopened:
+        archive.remarks.append(UNOPENED(len(unopened), name=unopened[0]))
     inners: dict[Part, Container] = {}
     spool, unpacked = Spool(), 0
     for part in (part for part in archive.parts if part in archive.containers):

@@ -2,7 +2,7 @@
 
 import re
 
-DBASE = "a dBase table"
+DBASE, SQLITE = "a dBase table", "an SQLite database"
 _SIGNATURES = {
     "an Excel workbook (xlsx)": rb"PK\x03\x04.*xl/",
     "a Word document (docx)": rb"PK\x03\x04.*word/",
@@ -24,7 +24,7 @@ _SIGNATURES = {
     "a picture, sound or video file": rb"RIFF.{4}(?:WEBP|WAVE|AVI )|\x00{3}.ftyp|ID3[\x02-\x04]|OggS\x00"
     rb"|fLaC\x00|\x1a\x45\xdf\xa3|\xff[\xe3\xf3\xfb][\x10-\xef].\x00",
     "an old Office document (xls, doc)": rb"\xd0\xcf\x11\xe0\xa1\xb1",
-    "an SQLite database": rb"SQLite format 3\x00",
+    SQLITE: rb"SQLite format 3\x00",
     "a Parquet table": rb"PAR1\x15",
     # A version, a date, the number of records, two lengths, and then a field's name and type.
     DBASE: rb"[\x02-\x05\x30-\x32\x43\x63\x83\x8b\x8c\xcb\xf5\xfb].[\x00-\x0c][\x00-\x1f]...\x00.{24}"

@@ -18,6 +18,11 @@ SPARSE_MEMBERS = Message(
     "{count:,} member is stored as a sparse file, and stays as it is.",
     "{count:,} members are stored as sparse files, and stay as they are.",
 )
+UNOPENED = Message(
+    "{count:,} member, {name}, is not examined: unpack music, databases, dBase and xls files to repair them.",
+    "{count:,} members, such as {name}, are not examined: "
+    "unpack music, databases, dBase and xls files to repair them.",
+)
 IN_A_SERIES = Message(
     "This tar archive is one of a series of backups or volumes, and the others would not fit a repaired one."
 )
