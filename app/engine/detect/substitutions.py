@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf, log
 
 import numpy as np
@@ -20,7 +21,7 @@ from mojiscope.engine.model.fitted import probability
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, VISUAL_HEBREW
-from mojiscope.engine.repair.components import Component
+from mojiscope.engine.repair.components import Component, Mixture
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.substituted import LABELS, ByTable, InKnownTable, Substituted
@@ -42,7 +43,7 @@ def with_tables(
     decision: Decision, columns: Sequence[Vocabulary], hints: Hints, progress: Progress
 ) -> Decision:
     """Columns with unreadable letters outside ASCII share one table. Each other column may have its own."""
-    reads = [_read_by(Repairer(decided.mixture)) for decided in decision.columns]
+    reads = [partial(_read, decided.mixture) for decided in decision.columns]
     unread = [
         at
         for at, (column, decided) in enumerate(zip(columns, decision.columns, strict=True))
@@ -57,6 +58,8 @@ def with_tables(
         else table_for(column.sample, reads[at], hints, progress, may_solve=at < _MOST_SOLVED)
         for at, column in enumerate(columns)
     ]
+    if not any(tables):
+        return decision
     decided = [own._replace(table=table) for own, table in zip(decision.columns, tables, strict=True)]
     return replace(decision, columns=decided)
 
@@ -157,8 +160,8 @@ def _is_its_font(pattern: str, hints: Hints) -> bool:
     return bool(hints.font and re.search(pattern, hints.font, re.IGNORECASE))
 
 
-def _read_by(repairer: Repairer) -> Read:
-    return lambda text: repairer.repair(text).text
+def _read(mixture: Mixture, text: str) -> str:
+    return Repairer(mixture).repair(text).text
 
 
 def _start_of(lines: Sequence[str], size: int) -> list[str]:

@@ -11,9 +11,13 @@ import numpy as np
 
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of
-from mojiscope.engine.model.tables import STEPS_PER_NAT, Flags, code_points, lines_at, model
+from mojiscope.engine.model.tables import STEPS_PER_NAT, Flags, code_points, lines_at, model, where
 
-GLYPH_NUMBERS = re.compile("[\u0180-\u02af]{5}|[\ue000-\uf8ff]{2}")
+_PHONETIC, _PRIVATE = "\u0180-\u02af", "\ue000-\uf8ff"
+# A pattern that starts with one class is searched several times faster than alternatives are.
+GLYPH_NUMBERS = re.compile(
+    f"[{_PHONETIC}{_PRIVATE}](?:(?<=[{_PHONETIC}])[{_PHONETIC}]{{4}}|(?<=[{_PRIVATE}])[{_PRIVATE}])"
+)
 """No spelling has such a run, and the pairs of characters know nothing of it."""
 _SHORTEST_LINE, _CHEAP_PAIR, _READABLE, _A_PARAGRAPH = 6, 4.8, 0.08, 120
 _FEWEST_SYMBOLS, _FEWEST_WORDS, _SHORTEST_WORDS, _LONGEST_WORDS = 12, 4, 3.0, 11.0
@@ -39,20 +43,25 @@ def unreadable_lines(lines: Sequence[str]) -> list[str]:
     pairs = _readable_pairs().take(codes[:-1].astype(np.uint16) << 7 | codes[1:])
     lengths = np.fromiter(map(len, lines), np.intp, len(lines)) + 1
     starts = lengths.cumsum() - lengths
-    readable = np.add.reduceat(pairs[:-2] & pairs[1:-1] & pairs[2:], starts, dtype=int)
+    readable = np.add.reduceat(pairs[:-2] & pairs[1:-1] & pairs[2:], starts, dtype=np.int32)
     are_unreadable = readable < _READABLE * lengths
+    half = int(starts[-1] + lengths[-1]) / 2
+    least = min(_A_PARAGRAPH, half)
     if not text.isascii():
-        are_unreadable &= np.add.reduceat(code_points(text) > 0x7F, starts, dtype=int) < _FOREIGN * (
-            lengths - 1
-        )
-    if 2 * (lengths @ are_unreadable) < lengths.sum():
-        paragraphs = np.cumsum(~are_unreadable)
-        are_unreadable &= np.bincount(paragraphs, lengths * are_unreadable)[paragraphs] >= _A_PARAGRAPH
-    if not are_unreadable.any():
+        foreign = np.add.reduceat(code_points(text) > 0x7F, starts, dtype=np.int32)
+        are_unreadable &= foreign < _FOREIGN * (lengths - 1)
+    if (size := int(lengths.dot(are_unreadable))) < least:
         return []
-    flags = [flag and _has_words(line) for flag, line in zip(are_unreadable.tolist(), lines, strict=True)]
+    if size < half:
+        paragraphs = (~are_unreadable).cumsum()
+        are_unreadable &= np.bincount(paragraphs, lengths * are_unreadable)[paragraphs] >= _A_PARAGRAPH
+    flags = are_unreadable.tolist()
+    for at in where(are_unreadable).tolist():
+        flags[at] = _has_words(lines[at])
     found = list(compress(lines, flags))
-    if 2 * _size(found) >= lengths.sum():
+    if _size(found) < least:
+        return []
+    if _size(found) >= half:
         # Where most lines are so, one that has a word by chance is too.
         return list(compress(lines, readable < 2 * _READABLE * lengths)) if _is_like_prose(found) else []
     runs = groupby(zip(flags, lines, strict=True), itemgetter(0))
