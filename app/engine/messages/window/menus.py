@@ -20,7 +20,7 @@ CLOSE = Message("&Close")
 QUIT = Message("&Quit")
 
 EDIT = Message("&Edit")
-REVIEW = Message("Check What Needs Your E&ye")
+REVIEW = Message("Chec&k What Needs Your Eye")
 STILL_WRONG = Message("It Still Looks &Wrong")
 GUESS = Message("Fill In &Lost Letters")
 UNDO = Message("&Undo")
