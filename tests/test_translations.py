@@ -15,7 +15,7 @@ from mojiscope.engine.batch.folders import Entry
 from mojiscope.engine.batch.outcomes import Job, Plan
 from mojiscope.engine.messages import verdicts
 from mojiscope.engine.messages.locales import number, speak
-from mojiscope.engine.messages.window import notices, panels
+from mojiscope.engine.messages.window import headlines, notices, panels
 from mojiscope.translating import TRANSLATED, brought_into_step, problems_in
 
 CATALOGUES = Path(__file__).parents[1] / "resources/translations"
@@ -70,7 +70,7 @@ def test_numbers_and_plurals(code, count, expected):
 
 def test_russian_has_three_plural_forms():
     speak("ru")
-    words = [notices.REPAIRED(count).split()[-1] for count in (1, 2, 5, 11, 21, 22, 112)]
+    words = [headlines.WAITING(count).split()[-1] for count in (1, 2, 5, 11, 21, 22, 112)]
     assert words == ["место.", "места.", "мест.", "мест.", "место.", "места.", "мест."]
 
 

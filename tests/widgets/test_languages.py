@@ -84,7 +84,6 @@ def test_a_new_window_follows_the_system_and_keeps_the_preferences_of_0_1_0(user
     assert (first_menu(user), ticked(user)) == ("ファイル(&F)", ["システムに合わせる"])
     user.open(misread(FRENCH), "a.txt")
     assert "文字化けしています" in user.verdict
-    user.take("修復")
     assert user.saved("copy.txt") == FRENCH
 
 
@@ -97,8 +96,9 @@ def test_the_menu_overrides_the_system_at_once_and_for_good(user):
     titles = [user.window.tabs.tabText(at) for at in range(3)]
     choose(user, "Deutsch")
     assert [user.window.tabs.tabText(at) for at in range(user.window.tabs.count())] == titles
-    assert "Dieser Text auf Russisch ist als Windows-1251 gespeichert" in user.verdict
-    assert user.tab.ranking.model.index(0, 0).data().startswith("Kyrillisch (Windows-1251)")
+    assert "Dieser Text auf Russisch ist intakt" in user.verdict
+    user.press("Ctrl+1")
+    assert user.tab.ranking.model.index(0, 4).data().startswith("Kyrillisch (Windows-1251)")
     for _ in titles:
         user.press("Ctrl+W")
     assert user.window.welcome.isVisible() and user.window.welcome.open_button.text() == "Datei öffnen…"
