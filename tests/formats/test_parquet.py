@@ -107,6 +107,9 @@ def test_what_cannot_be_read_gets_a_clear_error(fix, run, monkeypatch):
     assert "end its name in .parquet" in run("fix", "a.parquet", "-o", "b.csv").stderr
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     assert (fix("a.parquet", whole, status=1), "pip install" in fix.said) == (None, True)
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert fix("a.parquet", whole, status=1) is None
+    assert ("pip" in fix.said, "run mojiscope with Python" in fix.said) == (False, True)
 
 
 def test_an_encrypted_column_under_a_plain_footer_is_refused(fix):

@@ -1,5 +1,6 @@
 """Libraries that only some files need. A small install lacks them, so they are imported on first use."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +8,10 @@ from mojiscope.engine.messages.message import Message
 
 NEEDS_LIBRARY = Message(
     "this needs the Python package {package}, which is not installed: pip install {package}"
+)
+NOT_IN_THE_PROGRAM = Message(
+    "this needs {package}, which the stand-alone program lacks: run mojiscope with Python, "
+    "as the manual's page “Installing” shows"
 )
 
 
@@ -18,4 +23,5 @@ def library(module: str, package: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        raise MissingLibraryError(NEEDS_LIBRARY(package=package)) from error
+        message = NOT_IN_THE_PROGRAM if getattr(sys, "frozen", False) else NEEDS_LIBRARY
+        raise MissingLibraryError(message(package=package)) from error
