@@ -3,11 +3,13 @@
 import json
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from texts import FRENCH, GERMAN, JAPANESE, POLISH, RUSSIAN, misread
 
-from mojiscope.engine.containers.servers.address import Address
+from mojiscope.engine.containers.servers import mysql_login
+from mojiscope.engine.containers.servers.address import Address, ServerError
 from mojiscope.engine.containers.servers.container import LiveDatabase
 from mojiscope.engine.containers.servers.mysql import MySqlServer
 from mojiscope.engine.containers.servers.postgresql import PostgreSqlServer
@@ -337,6 +339,15 @@ def test_errors_are_clear_and_quote_no_password(run, tmp_path, words, status, to
 def test_a_missing_driver_is_named(run, monkeypatch, product, driver):
     monkeypatch.setitem(sys.modules, driver, None)
     assert "pip install" in run("detect", f"{product}://%2Fnone/d").stderr
+
+
+def test_on_windows_a_socket_is_passed_over_unless_the_address_names_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(mysql_login, "_HAS_SOCKETS", False)
+    monkeypatch.setenv("MYSQL_UNIX_PORT", str(tmp_path / "none"))
+    driver = Mock(connect=dict)
+    assert mysql_login.log_in(driver, Address.parse("mysql://u@localhost/d"))["unix_socket"] is None
+    with pytest.raises(ServerError, match="give a host and a port"):
+        mysql_login.log_in(driver, Address.parse(f"mysql://u@/d?unix_socket={tmp_path}/none"))
 
 
 def test_a_user_who_may_only_select_still_sees_keys_and_references(maria, run):

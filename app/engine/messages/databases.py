@@ -36,6 +36,7 @@ NO_DATABASE = Message("the address names no database; end it with /NAME")
 UNKNOWN_OPTION = Message("a MySQL address takes only these options: {options}")
 LOGIN_REFUSED = Message("the server refused the login ({cause})")
 CANNOT_CONNECT = Message("cannot connect to the server ({cause})")
+NO_SOCKETS = Message("Windows has no MySQL socket: give a host and a port")
 CANNOT_READ = Message("the server did not let the database be read ({cause})")
 PASSWORD_FOR = Message("Password for {address}")
 ONLY_SOME_COMMANDS = Message(

@@ -3,6 +3,7 @@
 import getpass
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ _OPTIONS = ("unix_socket", "socket", "charset", *_TLS)
 _SETTING = re.compile(r"""([\w-]+)\s*=\s*(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^#]*))""")
 _ESCAPES = {"\\\\": "\\", "\\s": " ", "\\t": "\t", "\\n": "\n", '\\"': '"', "\\'": "'"}
 _DENIED = (1044, 1045, 1698)
+_HAS_SOCKETS = sys.platform != "win32"
+"""On Windows the usual files name one all the same, and the usual client passes over it."""
 
 
 def log_in(driver: Any, address: Address) -> Any:
@@ -36,9 +39,11 @@ def log_in(driver: Any, address: Address) -> Any:
             usual.update(_settings_in(path, set()))
     usual |= address.options
     host = address.host or usual.get("host", "localhost")
-    is_local = host == "localhost" and not address.port
+    is_local = host == "localhost" and not address.port and _HAS_SOCKETS
     socket = address.options.get("unix_socket") or address.options.get("socket")
     socket = host if host.startswith("/") else socket or (usual.get("socket") if is_local else None)
+    if socket and not _HAS_SOCKETS:
+        raise ServerError(say.CANNOT_CONNECT(cause=say.NO_SOCKETS()))
     try:
         return driver.connect(
             host=host,
