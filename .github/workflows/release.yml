@@ -32,13 +32,13 @@ jobs:
         with:
           python-version: "3.12"
 
-      - name: Install Qt's libraries and fonts
+      - name: Install Qt's libraries, fonts and libpq's headers
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends \
             libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 \
-            libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core fonts-noto-cjk xvfb xauth
+            libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0 fonts-dejavu-core fonts-noto-cjk xvfb xauth libpq-dev
       - name: Install NSIS
         if: runner.os == 'Windows'
         run: |
@@ -68,11 +68,19 @@ jobs:
       - name: Build the wheels and the source archives
         if: runner.os == 'Linux'
         run: python -m uv build && python -m uv build packaging/headless --out-dir dist
+      - name: Gather the source that the licences ask for
+        if: runner.os == 'Linux'
+        run: python -m uv run --no-sync python packaging/sources.py
 
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ runner.os }}
-          path: dist/mojiscope*
+          # Not the folder dist/mojiscope, which the archive holds.
+          path: |
+            dist/*.tar.gz
+            dist/*.zip
+            dist/*.whl
+            dist/*-setup.exe
           if-no-files-found: error
 
   draft:
@@ -85,12 +93,14 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
+          path: files
       - name: Draft the release
+        working-directory: files
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum mojiscope* > SHA256SUMS
+          sha256sum -- * > ../SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "mojiscope ${GITHUB_REF_NAME#v}" \
             --notes "CHANGELOG.md has the changes, and docs/installing.md says which file to take." \
-            mojiscope* SHA256SUMS
+            ./* ../SHA256SUMS
