@@ -16,10 +16,13 @@ UNUSED_MODULES = [
     # Optional imports of our dependencies, which a developer's environment may satisfy.
     "duckdb", "pandas", "pyarrow", "scipy", "matplotlib", "IPython", "PIL", "rich", "yaml", "setuptools",
     "pytest", "hypothesis", "tkinter", "sitecustomize", "mojiscope.sql", "mojiscope.training", "chardet",
-    # The program opens no connection.
-    "ssl", "_ssl", "_hashlib", "PySide6.QtNetwork",
+    # Only the database drivers open connections.
+    "PySide6.QtNetwork",
 ]  # fmt: skip
-ON_DEMAND = ["xlrd", "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"]
+ON_DEMAND = [
+    "xlrd", "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
+    "pymysql", "psycopg", "psycopg_binary", "cryptography",
+]  # fmt: skip
 """They are imported by name, which PyInstaller cannot see."""
 _PLUGINS = re.compile(
     r"(platforms/(lib)?q(windows|cocoa|xcb|wayland|offscreen)|iconengines/|imageformats/(lib)?qsvg|styles/"
@@ -27,7 +30,8 @@ _PLUGINS = re.compile(
 )
 # Every desktop has its own X11, fonts and GTK, which ours would clash with. It may lack these.
 _LINUX_LIBRARIES = re.compile(
-    r"lib(python|ffi|bz2|lzma|z\.|expat|mpdec|xcb-(cursor|icccm|image|keysyms|render-util|shape|util))"
+    r"lib(python|ffi|bz2|lzma|z\.|expat|mpdec|ssl\.|crypto\.|sqlite3"
+    r"|xcb-(cursor|icccm|image|keysyms|render-util|shape|util))"
 )
 # Windows 10 has the C runtime, and the window draws without OpenGL.
 _PART_OF_WINDOWS = re.compile(r"api-ms-win-|ucrtbase|opengl32sw", re.IGNORECASE)

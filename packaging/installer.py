@@ -14,7 +14,7 @@ import icons
 
 _SUFFIXES = (
     "txt csv tsv log srt sub ass vtt sql json jsonl xml html htm po properties ini vcf ics rtf tex ged ofx "
-    "eml mbox xlsx xlsm ods docx pptx odt odp"
+    "eml mbox xlsx xlsm ods docx pptx odt odp xls epub dbf sqlite"
 )
 
 

@@ -1,6 +1,7 @@
 # PyInstaller's recipe, which build.py runs: two commands that share one folder of libraries.
 import sys
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
@@ -9,6 +10,9 @@ sys.path.insert(0, SPECPATH)
 import contents
 import icons
 import notices
+
+if missing := [module for module in contents.ON_DEMAND if not find_spec(module)]:
+    sys.exit(f"{missing[0]} is not installed. Build with `--group packaging`.")
 
 work = Path(workpath)
 analysis = Analysis(

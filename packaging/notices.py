@@ -15,6 +15,10 @@ _OURS = Path(__file__).with_name("licences")
 _IS_LICENCE = re.compile(r"(?i)\.dist-info/(?:licenses/(.+)|((?:licen[cs]e|copying|notice).*))")
 # Their wheels hold no licence, so `licences` has it.
 _QT = ("pyside6", "shiboken6")
+_WITH_PSYCOPG = re.compile(
+    r"lib(pq|ssl|crypto|krb5|krb5support|k5crypto|gssapi_krb5|com_err|ldap|lber|sasl2|keyutils|crypt)[-.]"
+)
+"""The libraries in psycopg's wheel whose licences `licences` has, since the wheel has none of them."""
 
 
 def write(folder: Path, modules: list[Entry], binaries: list[Entry]) -> None:
@@ -27,6 +31,7 @@ def write(folder: Path, modules: list[Entry], binaries: list[Entry]) -> None:
     found = {name: _of_package(each) for name, each in packages.items() if not name.startswith(_QT)}
     found["python"] = _of_python()
     found |= {Path(place).name: _of_library(source) for place, source, _ in binaries if is_from_linux(source)}
+    found |= {name: {} for name in _libraries_of_psycopg(binaries) if not _WITH_PSYCOPG.match(name)}
     for name, texts in found.items():
         if not texts:
             sys.exit(f"No licence was found for {name}.")
@@ -41,6 +46,12 @@ def write(folder: Path, modules: list[Entry], binaries: list[Entry]) -> None:
 def _of_package(package: Distribution) -> dict[str, Path]:
     matches = ((_IS_LICENCE.search(each.as_posix()), each) for each in package.files or ())
     return {found[1] or found[2]: Path(each.locate()) for found, each in matches if found}
+
+
+def _libraries_of_psycopg(binaries: list[Entry]) -> list[str]:
+    sources = (Path(source) for _, source, _ in binaries)
+    folders = ("psycopg_binary.libs", "psycopg_binary/.dylibs")
+    return [source.name for source in sources if source.parent.as_posix().endswith(folders)]
 
 
 def _of_python() -> dict[str, Path]:

@@ -143,11 +143,15 @@ def xls(text: str) -> bytes:
     return b"".join(struct.pack("<HH", kind, len(data)) + data for kind, data in records)
 
 
+def members(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 def unpacked(data: bytes) -> object:
     """What a file holds, however it was compressed."""
     if data.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return {name: archive.read(name) for name in archive.namelist()}
+        return members(data)
     if data.startswith(b"SQLite"):
         with closing(sqlite3.connect(":memory:")) as database:
             database.deserialize(data)

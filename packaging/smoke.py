@@ -2,13 +2,15 @@
 
 import argparse
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import quote
 
-from samples import GARBLED, TEXT, pdf, samples, unpacked, xls
+from samples import GARBLED, TEXT, members, pdf, samples, unpacked, xls
 
 from mojiscope.engine.batch.treatment import WORTH_A_POOL
 from mojiscope.engine.messages.locales import LOCALES, speak
@@ -23,7 +25,7 @@ class Program:
         environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH"))
+            if not name.startswith(("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "PG", "MYSQL"))
         }
         environment["PATH"] = str(self.scratch)
         if sys.platform == "linux" and "DISPLAY" not in environment:
@@ -43,6 +45,10 @@ class Program:
         said = [done.stdout, *(each.read_bytes() for each in self.scratch.glob("*") if each.is_file())]
         assert done.returncode == status, b"\n".join(said).decode(errors="replace")
         return done.stdout
+
+    def error(self, *arguments: str) -> str:
+        self.run(*arguments, status=1)
+        return (self.scratch / "errors").read_text("utf-8", "replace")
 
     def give(self, folder: str, files: dict[str, bytes]) -> None:
         (self.scratch / folder).mkdir()
@@ -71,6 +77,29 @@ def formats(program: Program) -> None:
     assert program.run("fix", data=pdf(GARBLED)) == f"{TEXT}\n".encode()
     program.run("fix", "-o", "sheet.csv", data=xls(GARBLED))
     assert (program.scratch / "sheet.csv").read_bytes() == f"{TEXT}\r\n".encode()
+    program.run("fix", "-o", "sheet.xlsx", data=xls(GARBLED))
+    assert TEXT.encode() in b"".join(members((program.scratch / "sheet.xlsx").read_bytes()).values())
+    program.give("left-out", {"table.parquet": b"PAR1\x15" + bytes(8) + b"PAR1"})
+    said = program.error("fix", "left-out/table.parquet", "-o", "table.parquet")
+    assert "stand-alone program lacks" in said and "pip" not in said, said
+
+
+def drivers(program: Program) -> None:
+    """No server is there, but only a driver that has loaded can find that out."""
+    program.give("server", {"authority.pem": b"none"})
+    folder = quote(str(program.scratch / "server"))
+    for url in (f"mysql://user@/shop?unix_socket={folder}/socket", f"postgresql://user@/shop?host={folder}"):
+        assert "cannot connect to the server" in (said := program.error("detect", url)), said
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        url = f"mysql://user@127.0.0.1:{unanswered.getsockname()[1]}/shop?ssl_ca={folder}/authority.pem"
+        assert "X509" in (said := program.error("detect", url)), said  # OpenSSL has read the file
+
+
+def libraries(program: Program) -> None:
+    """The builder's own would stand in for these, but a user's system may lack them."""
+    for name in ("libssl.so*", "libcrypto.so*", "libsqlite3.so*") if sys.platform == "linux" else ():
+        assert any(program.folder.glob(f"_internal/{name}")), name
 
 
 def workers(program: Program) -> None:
@@ -89,7 +118,7 @@ def window(program: Program) -> None:
         speak(code)
         assert report[code] == OPEN_A_FILE(), report
     assert "garbled" in report["orders.csv"] and "garbled" in report["book.xlsx"], report
-    assert "Windows-1251" in report["subtitles.srt"] and f"{WORTH_A_POOL} files" in report["many/"], report
+    assert "Russian" in report["subtitles.srt"] and f"{WORTH_A_POOL} files" in report["many/"], report
 
 
 def licences(program: Program) -> None:
@@ -99,6 +128,11 @@ def licences(program: Program) -> None:
         "mojiscope/resources/CREDITS.txt",
         "numpy/LICENSE.txt",
         "mutagen/COPYING",
+        "psycopg/LICENSE.txt",
+        "pymysql/LICENSE",
+        "cryptography/LICENSE",
+        "PostgreSQL.txt",
+        "OpenSSL.txt",
     ):
         assert (program.folder / "licences" / name).stat().st_size, name
 
@@ -106,7 +140,7 @@ def licences(program: Program) -> None:
 def check(folder: Path) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         program = Program(folder.resolve(), Path(scratch))
-        for trial in (licences, commands, formats, workers, window):
+        for trial in (licences, libraries, commands, formats, drivers, workers, window):
             trial(program)
             print(f"{trial.__name__}: passed", flush=True)
 
