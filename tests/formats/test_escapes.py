@@ -191,6 +191,7 @@ RTF = r"{\rtf1\ansi\ansicpg1252 "
         ("a.html", f"<p>{misread(JAPANESE[:-1])}&times;2</p>", f"{JAPANESE[:-1]}&times;2"),
         ("a.properties", f"a={GERMAN}\npath=C:\\Übung\n".encode("latin-1"), "path=C:\\u00DCbung"),
         ("a.properties", f"a={misread(GERMAN)} KÃ\\\n   ¶ln\n", f"{GERMAN} Köln"),
+        ("a.rtf", RTF + r"seg\'c3\'ban \'c3\u129?lvaro, en C\'c3\'b3rdoba}", r"n {\uc1\u193?}lvaro"),
         ("a.rtf", RTF + r"Gr\'c3\'bc\'c3\'9fe \uc0\u8594 \'c3\'b6l}", r"\uc0\u8594 {\uc1\u246?}l}"),
         (
             "a.vcf",
@@ -216,6 +217,19 @@ RTF = r"{\rtf1\ansi\ansicpg1252 "
 )
 def test_each_format_has_escapes_of_its_own(fix, name, before, after):
     assert after in fix(name, before).decode()
+
+
+@pytest.mark.parametrize(
+    "escape", [r"\uc0\u{} ", r"\uc1\u{}?", r"\uc2 \u{}??", r"{{\u{}?}}", r"{{\uc0\u{}}}", r"{{\uc2\u{}??}}"]
+)
+def test_rtf_may_repeat_the_count_of_stand_ins_or_brace_each_letter(fix, escape):
+    def spelt(text):
+        return "".join(sign if sign.isascii() else escape.format(ord(sign)) for sign in text)
+
+    copy = fix("a.rtf", RTF + spelt(misread("Schöne Grüße aus Köln →")) + spelt(" é") + "}").decode()
+    assert r"ne Gr{\uc1\u252?}{\uc1\u223?}e aus K{\uc1\u246?}ln {\uc1\u8594?}" in copy
+    assert copy.endswith(spelt(" é") + "}")
+    assert escape.startswith("{") or escape[:4] in copy.split("ne Gr")[0]  # later escapes depend on it
 
 
 def test_an_attribute_without_quotes_does_not_end_at_a_no_break_space(fix):

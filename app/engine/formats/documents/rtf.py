@@ -27,8 +27,8 @@ _ANY_BYTE = re.sub(r"\((?!\?)", "(?:", _BYTE.pattern)
 _BEFORE_A_TAIL = r"\r?\n(?=\\'[89abAB])"
 _DEEPEST = 1000
 _UNIT = r"\\u-?\d{1,5} ?"
+_NUMBER = re.compile(r"\\u(-?\d+)")
 _STAND_IN = r"\\'[0-9a-fA-F]{2}|[^\\{}\r\n]"
-_OWN_GROUP = r"\{\\uc1(?:\\u-?\d{1,5}\?)++\}"
 _SCOPE = re.compile(
     r"\\[\\{}]|[{}]|\\uc(\d)|\\(pict|objdata|datastore|themedata|colorschememapping|colortbl)\b"
 )
@@ -39,6 +39,17 @@ def _as_unicode(text: str) -> str:
     """In a group of its own, so that it does not matter how many stand-ins the document's escapes have."""
     units = memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("h")
     return "{\\uc1" + "".join(f"\\u{unit}?" for unit in units) + "}"
+
+
+def _unit(stand_ins: int) -> str:
+    """A pattern for a `\\u` escape. Some writers repeat the count that is in force before each."""
+    return rf"(?:\\uc{stand_ins} ?)?{_UNIT}(?:{_STAND_IN}){{0,{stand_ins}}}"
+
+
+def _group_of_units(stand_ins: int) -> str:
+    """A pattern for braces around nothing but such escapes, perhaps with a count of their own."""
+    counted = (rf"(?=\\uc{count})(?:{_unit(count)})++" for count in range(3))
+    return rf"\{{(?:{'|'.join(counted)}|(?:{_unit(stand_ins)})++)\}}"
 
 
 class _Scope(NamedTuple):
@@ -71,9 +82,12 @@ class _Escapes(Escaping):
     def __init__(self, page: str, stand_ins: int) -> None:
         super().__init__()
         self._encoding = for_reading(page)
+        # A byte that the page has no letter for was misread as a control character, and is written as one.
+        control = rf"(?=(?:\\uc\d ?)?\\u(?:12[89]|1[345]\d)(?!\d)){_unit(stand_ins)}"
+        self._control = re.compile(control)
         escape = (
-            rf"\\[\\{{}}]|{_OWN_GROUP}|{_UNIT}(?:{_STAND_IN}){{0,{stand_ins}}}|\\'[0-7][0-9a-fA-F]"
-            rf"|{_ANY_BYTE}(?:(?:{_BEFORE_A_TAIL})?{_ANY_BYTE})*+"
+            rf"\\[\\{{}}]|{_group_of_units(stand_ins)}|{_unit(stand_ins)}|\\'[0-7][0-9a-fA-F]"
+            rf"|{_ANY_BYTE}(?:(?:{_BEFORE_A_TAIL})?{_ANY_BYTE}|{control})*+"
         )
         self.pattern = re.compile(f"({escape})")
         self.token = re.compile(rf"((?:[^\\{{}}\r\n]++|{escape}|{_BEFORE_A_TAIL})++)|{_CONTROL}")
@@ -87,7 +101,9 @@ class _Escapes(Escaping):
             return escape[1]
         if re.match(r"\\'[0-7]", escape):
             return chr(int(escape[2:], 16))
-        if numbers := re.findall(r"\\u(-?\d+)", escape):
+        if _BYTE.match(escape):
+            escape = self._control.sub(lambda unit: f"\\'{int(_NUMBER.findall(unit[0])[0]):02x}", escape)
+        if numbers := _NUMBER.findall(escape):
             units = b"".join((int(number) % 0x10000).to_bytes(2) for number in numbers)
             return units.decode("utf-16-be", "ignore") or OPAQUE
         pieces = [(bytes.fromhex(code), _SIGNS.get(name.strip(), "")) for code, name in _BYTE.findall(escape)]
