@@ -6,6 +6,7 @@ import email.policy
 import json
 import mailbox
 import quopri
+import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -258,4 +259,5 @@ def test_an_attached_message_is_judged_but_stays(fix, run, damage):
     made = {change["made"] for change in json.loads(Path("changes.json").read_bytes())}
     assert made == ({False} if damage is misread else set())
     assert ("stays as it was sent" in fix.said) == (damage is misread)
+    assert not re.search(r"\d repair", fix.said)
     assert run("check", "a.eml").exit_code == (damage is misread)

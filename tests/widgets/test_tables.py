@@ -332,6 +332,15 @@ def test_gzip_is_seen_through(user):
     assert (user.text(), gzip.decompress(copy.read_bytes())) == (FRENCH, FRENCH.encode())
 
 
+def test_an_attached_message_is_not_promised_a_repair(user):
+    head = "From: a@example.org\nSubject: Hi\nMIME-Version: 1.0\nContent-Type: "
+    attached = f"{head}text/plain; charset=utf-8\n\n{misread(GERMAN)}\n"
+    parts = f"--b\n\nHello\n--b\nContent-Type: message/rfc822\nContent-Disposition: attachment\n\n{attached}"
+    user.open(f"{head}multipart/mixed; boundary=b\n\n{parts}--b--\n".encode(), "a.eml")
+    assert "stays as it was sent" in user.verdict
+    assert "Save Repaired Copy…" not in user.steps
+
+
 def test_a_mail_with_a_false_label(user):
     head = b"From: a@example.org\nSubject: Hi\nMIME-Version: 1.0\nContent-Type: text/plain; charset=utf-8\n\n"
     user.open(head + GERMAN.encode("cp1252") + b"\n", "a.eml")

@@ -89,7 +89,7 @@ class Package(QObject):
         changing = (
             part for part, found in self.found.items() if found.verdict in _CHANGING or part in decided
         )
-        return len({part.member for part in changing} - {None})
+        return len({part.member for part in changing if not part.kept} - {None})
 
     @property
     def has_unsaved_choices(self) -> bool:
@@ -97,9 +97,12 @@ class Package(QObject):
 
     def left_damaged(self, besides: Document) -> int:
         """How many of the other parts have damage that no sure repair undoes."""
-        left = {part: each.needs_work and not each.is_whole for part, each in self.found.items()}
+        left = {
+            part: found.needs_work and (bool(part.kept) or not found.is_whole)
+            for part, found in self.found.items()
+        }
         for part, each in self.documents.items():
-            if each is besides or (each.is_decided and each.is_finished):
+            if each is besides or (each.is_decided and each.is_finished and not part.kept):
                 left[part] = False
         return sum(left.values())
 
@@ -111,6 +114,8 @@ class Package(QObject):
         )
 
     def repairs_in(self, part: Part) -> int:
+        if part.kept:
+            return 0
         document, found = self.documents.get(part), self.found.get(part, Found(None))
         if document and document.is_decided and document.repairs is not None:
             return document.repairs

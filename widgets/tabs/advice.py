@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mojiscope.engine.doors.connecting import LiveDatabase
-from mojiscope.engine.doors.viewing import Diagnosis, Verdict
+from mojiscope.engine.doors.viewing import Diagnosis, Part, Verdict
 from mojiscope.engine.doors.writing import ExportOptions
 from mojiscope.engine.messages.binary import advice_for
 from mojiscope.engine.messages.message import Message
@@ -59,6 +59,9 @@ class Advice:
 
     def _about_text(self, diagnosis: Diagnosis, scene: Scene) -> tuple[Notice, list[Message]]:
         document = self._document
+        part = document.origin
+        if isinstance(part, Part) and part.kept and diagnosis.verdict is not Verdict.SOUND:
+            return Notice("warning", diagnosis.summary, [part.kept]), []
         is_server = bool(self._package and isinstance(self._package.container, LiveDatabase))
         notice, steps = headline_of(document, diagnosis, scene.garbled_columns, is_server), self._ways_out
         if scene.codes:
@@ -90,7 +93,7 @@ class Advice:
     ) -> tuple[Notice, list[Message]]:
         """Saving is for the whole file, whichever part is shown."""
         tone, notes = notice.tone, list(notice.notes)
-        if any(found.needs_work for found in package.found.values()):
+        if any(found.needs_work and not part.kept for part, found in package.found.items()):
             steps = list(dict.fromkeys([*steps, _saving(package)]))
             tone = "accent" if tone == "good" and not self._document.is_decided else tone
             if package.repairs and len(package.container.parts) > 1:

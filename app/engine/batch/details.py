@@ -93,6 +93,8 @@ def _of_part(treated: Treated, job: Job, plan: Plan, progress: Progress) -> Outc
         return failure(job, error or ValueError())
     status = status_before_writing(diagnosis, plan) or (Status.CONVERTED if copy else Status.UNCHANGED)
     outcome = with_details(Outcome(job, status, diagnosis, notes), source, plan, progress)
+    if part.kept and plan.options and diagnosis.survey:  # none of its repairs is made
+        outcome = replace(outcome, diagnosis=replace(diagnosis, survey=replace(diagnosis.survey, repairs=0)))
     if plan.detail != "diff" or not copy:
         return outcome
     target = plan.options.target if plan.options and part.kind is Kind.FILE else UTF_8
