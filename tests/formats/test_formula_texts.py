@@ -4,7 +4,8 @@ import io
 
 import openpyxl
 import pytest
-from odf import opendocument, table, text
+from odf import meta, opendocument, table, text
+from openpyxl.packaging.custom import StringProperty
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
 from packages import saved
@@ -96,3 +97,48 @@ def test_opendocuments_strings_are_repaired_or_told(fix, damage):
 def test_a_cell_may_show_another_text_than_its_value(fix, shown, value):
     data = spreadsheet((misread(GERMAN), {}), (misread(shown), {"stringvalue": misread(value)}))
     assert open_cells(fix("a.ods", data)) == [(GERMAN, None), (shown, value)]
+
+
+def with_named_ranges(names, formula):
+    book = opendocument.load(io.BytesIO(spreadsheet((misread(GERMAN), {}), ("1", {"formula": formula}))))
+    book.spreadsheet.addElement(ranges := table.NamedExpressions())
+    for name in names:
+        ranges.addElement(table.NamedRange(name=name, cellrangeaddress="$a.$A$1"))
+    return saved(book)
+
+
+def named_ranges(data):
+    ranges = opendocument.load(io.BytesIO(data)).getElementsByType(table.NamedRange)
+    return [named.getAttribute("name") for named in ranges], open_cells(data)[1][1]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "of:=SUM(Größe;a.Größe;$'a'.Größe)+Gebühr.jährlich*[.A1]",
+        'of:=SUM(INDIRECT("Größe");INDIRECT("a.Größe"))',
+    ],
+)
+def test_a_named_range_changes_with_the_formulas_that_use_it(fix, formula):
+    names = ["Größe", "Gebühr.jährlich"]
+    copy = fix("a.ods", with_named_ranges(map(misread, names), misread(formula)))
+    assert named_ranges(copy) == (names, formula)
+    assert "left as it is" not in fix.said
+
+
+def test_a_named_range_stays_if_its_repair_is_taken_or_it_is_another_files(fix):
+    names = [misread("Größe"), "Größe", misread("Gebühr")]
+    formula = misread("of:=Größe+'file:///b.ods'#Gebühr+")
+    copy = fix("a.ods", with_named_ranges(names, formula + misread("Gebühr")))
+    assert named_ranges(copy) == ([*names[:2], "Gebühr"], formula + "Gebühr")
+    assert f"The name {names[0]} is left as it is" in fix.said
+
+
+@pytest.mark.parametrize("damage", [str, misread])
+def test_the_garbled_name_of_a_property_is_told(fix, damage):
+    name, excel, document = damage("Geprüft für"), openpyxl.Workbook(), opendocument.OpenDocumentText()
+    excel.custom_doc_props.append(StringProperty(name=name, value="x"))
+    document.meta.addElement(meta.UserDefined(name=name, text="x"))
+    for file, data in ("a.xlsx", saved(excel)), ("a.odt", saved(document)):
+        assert fix(file, data) == data
+        assert ("Names of properties stay" in fix.said) == (damage is misread)

@@ -70,6 +70,7 @@ UNREAD_MEMBERS = Message(
     "{count:,} members are encrypted or packed in a rare way, so only their names are examined.",
 )
 NAME_KEPT = Message("The name {old} is left as it is, because {new} is taken or not allowed.")
+PROPERTY_NAMES_KEPT = Message("Names of properties stay as they are, since fields and programs look them up.")
 TEXT_KEPT = Message(
     "{old} is left as it is, because a formula, field, macro or pivot table might not work with {new}."
 )

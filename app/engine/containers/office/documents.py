@@ -21,7 +21,7 @@ class _Document(Package):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._prose = Prose(self, say.BODY(), self.places())
-        self.parts = [self._prose.part]
+        self.parts = [self._prose.part, *self.property_names()]
 
     def places(self) -> dict[str, Place]:
         """The members that hold text, in the order in which they are read."""
@@ -47,7 +47,8 @@ class WordDocument(_Document):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._by_font = ByFont(self._prose) if self._styles else None
-        self.parts = self._by_font.parts if self._by_font else self.parts
+        if self._by_font:
+            self.parts[:1] = self._by_font.parts
 
     @classmethod
     def recognises(cls, names: Collection[str], media_type: bytes) -> bool:

@@ -58,6 +58,7 @@ _QUOTES_A_CELL = {
     ("table:data-pilot-sort-info", "table:data-field"),
     ("table:data-pilot-display-info", "table:data-field"),
 }
+_HAS_A_DEFINED_NAME = re.compile("table:(?:named-range|named-expression|database-range|source-cell-range)")
 _VALUE = "office:string-value"
 _WIDEST, _LONGEST = 1 << 14, 1 << 24
 
@@ -71,7 +72,7 @@ class Spreadsheet(Package):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        names, self._defined, self._pivot_items = list[str](), list[str](), [set[str]()]
+        names, defined, self._pivot_items = list[str](), list[str](), [set[str]()]
         self._is_by_text = has_comments = False
         uses: dict[Use, None] = {}
         for piece in self._content():
@@ -85,20 +86,25 @@ class Spreadsheet(Package):
                 elif tag[1] == "data-pilot-member":
                     self._pivot_items[-1].add(name)
                 else:
-                    (names if tag[1] == "table" else self._defined).append(name)
+                    (names if tag[1] == "table" else defined).append(name)
         self._sheets = [
             Part(say.SHEET(name=name), partial(self._open, at), book=self) for at, name in enumerate(names)
         ]
         self._names = grids.NameList(say.SHEET_NAMES(), names)
+        self._defined = grids.NameList(
+            say.DEFINED_NAMES(), [name for name in dict.fromkeys(defined) if not name.isascii()]
+        )
         self._quoted = FormulaTexts(uses, self._cells)
         self._comments = Prose(self, say.COMMENTS(), places.found_in(self, places.OPEN_COMMENTS))
         self._others = Prose(self, say.OTHER_TEXT(), places.found_in(self, places.BESIDE_OPEN_CELLS))
         self.parts = [
             *self._sheets,
             self._names.part,
+            *([self._defined.part] if self._defined.olds else []),
             *([self._quoted.part] if self._quoted.olds else []),
             *([self._comments.part] if has_comments else []),
             *([self._others.part] if self._others.may_matter() else []),
+            *self.property_names(),
         ]
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
@@ -148,11 +154,12 @@ class Spreadsheet(Package):
 
     def _settled(self, copies: Copies) -> Renames:
         """One look at the cells is enough, unless it shows that some must stay as they are."""
-        kept = Kept({*map(folded, self._names.olds)} if self.named(_MACROS) else set())
+        names = self._names.olds + self._defined.olds
+        kept = Kept({*map(folded, names)} if self.named(_MACROS) else set())
         while True:
             known, renames = len(kept), Renames(kept, is_by_text=self._is_by_text)
             renames.name_sheets(self._names.olds, self._names.news(copies))
-            renames.define_names(self._defined, self._defined)
+            renames.define_names(self._defined.olds, self._defined.news(copies))
             for part in self._sheets:
                 for old, new in grids.cell_pairs(part, copies.get(part) or part.open()):
                     renames.note_cell(old, new)
@@ -300,13 +307,15 @@ def _with_references(xml: str, renames: Renames) -> str:
     def change(element: str, key: str, value: str) -> str:
         if (element, key) == ("table:table", "table:name"):
             return renames.sheets(value)
+        if key == "table:name" and _HAS_A_DEFINED_NAME.fullmatch(element):
+            return renames.defined(value)
         if (element, key) in _QUOTES_A_CELL:
             return renames.texts.whole(value)
         if element.startswith("table:filter-") and key == "table:value":
             return renames.texts.quoted(value)
         if key == "xlink:href" and value.startswith("#"):
-            return "#" + renames.in_open(renames.sheets(value[1:]))
-        return renames.in_open(value) if _REFERS.fullmatch(key) else value
+            return "#" + renames.in_open_formula(renames.sheets(value[1:]))
+        return renames.in_open_formula(value) if _REFERS.fullmatch(key) else value
 
     def rewrite(tag: re.Match[str]) -> str:
         is_plain = tag[1] == "table:table-cell" and "formula" not in tag[0]

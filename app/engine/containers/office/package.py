@@ -7,11 +7,12 @@ import zipfile
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from urllib.parse import unquote
 
-from mojiscope.engine.containers.container import Container, ContainerError
+from mojiscope.engine.containers.container import Container, ContainerError, Kind, Part, as_lines
 from mojiscope.engine.containers.office.read_back import PackageCopy
-from mojiscope.engine.containers.office.xml_text import attributes
+from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes
 from mojiscope.engine.containers.spool import Spool, as_file, has_content
 from mojiscope.engine.containers.zip_layout import ERRORS, Zip, is_readable
 from mojiscope.engine.messages import containers as say
@@ -21,6 +22,7 @@ LARGEST_XML = 32 << 20
 """Of what must be in memory at once: a paragraph, a row, or a list such as that of the sheets."""
 _SIGNATURES = ("_xmlsignatures/", "meta-inf/documentsignatures.xml")
 _RELATION = re.compile(r"<(?:\w+:)?Relationship\s[^<]*>")
+_PROPERTY = re.compile(rf"<(?:\w+:)?(?:property|user-defined)\s{TAG_REST}")
 _UTF_16 = {b"\xff\xfe": "utf-16-le", b"<\0": "utf-16-le", b"\xfe\xff": "utf-16-be", b"\0<": "utf-16-be"}
 _CODE_PAGE = re.compile(
     rb"""(?i)<\?xml[^>]*encoding\s*=\s*["'](us-ascii|iso-8859-[1-9]|windows-125[0-8])["']"""
@@ -94,6 +96,17 @@ class Package(Container):
             for relation in relations
             if relation.get("Type", "").endswith(f"/{kind}")
         }
+
+    def property_names(self) -> list[Part]:
+        """A part for the names of the author's own properties, if any is outside ASCII."""
+        members = filter(self.is_plain, self.named(r"docProps/custom\.xml|meta\.xml"))
+        pieces = (piece for name in members for piece in self.pieces(name))
+        tags = (attributes(tag[0]) for piece in pieces for tag in _PROPERTY.finditer(piece))
+        names = (tag.get("name") or tag.get("meta:name", "") for tag in tags)
+        lines = [name.encode() for name in names if not name.isascii()]
+        kept = say.PROPERTY_NAMES_KEPT()
+        part = Part(say.NAMES(), partial(as_lines, lines), Kind.LABELLED, "utf-8", kept=kept)
+        return [part] if lines else []
 
     def rewritten(self, members: Mapping[str, Iterable[str]], progress: Progress) -> Iterator[bytes]:
         """`members` are new XML in pieces. Those that prove the same are copied as they were packed."""

@@ -26,6 +26,8 @@ _EXCEL = re.compile(
 _OPEN = re.compile(
     rf"""{_STRING}|'(?:[^']|'')++'#[^\]]*+|(?:{_QUOTED}|(?P<bare>[^\s.\[\]$:'#(;"]++))(?=\.[$\w])"""
 )
+_OPEN_NAME = re.compile(rf"{_STRING}|{_QUOTED}(?:#\$*+(?:'[^']*+')?(?:{_NAME})?)?|(?P<name>{_NAME})")
+_NAME_AS_TEXT = re.compile(r"(#|[^#]*\.)([^#.]+)")
 _PIVOT = re.compile(rf"{_QUOTED}|{_NAME}")
 _NOT_IN_A_SHEETS_NAME = re.compile(r"[\[\]:*?/\\\x00-\x1f]|^'|'$")
 _DEFINED_NAME = re.compile(r"(?![\d.?])(?:[\w.\\?]|[\u0300-\u1fff])+")
@@ -129,6 +131,11 @@ class Renames:
     def in_open(self, formula: str) -> str:
         return self._noted(formula, _OPEN.sub(self._open_token, formula))
 
+    def in_open_formula(self, formula: str) -> str:
+        """Unlike a string, it may hold defined names."""
+        named = _OPEN_NAME.sub(self._open_name, formula) if self.defined.changed else formula
+        return self._noted(formula, self.in_open(named))
+
     def excel_string(self, old: str) -> str:
         """INDIRECT and HYPERLINK take references as text."""
         text = self.texts.quoted(old)
@@ -137,6 +144,8 @@ class Renames:
     def open_string(self, old: str) -> str:
         """There they take both styles."""
         text = self.in_open(self.texts.quoted(old))
+        if self.is_by_text and (found := _NAME_AS_TEXT.fullmatch(text)):
+            text = found[1] + self.defined(found[2])
         return self.in_excel(text) if "!" in text else text
 
     def _named(
@@ -202,6 +211,14 @@ class Renames:
         if found[2] and new.isalnum():
             return new
         return "[" + this_row + re.sub(r"['#@\[\]]", r"'\g<0>", new) + "]"
+
+    def _open_name(self, token: re.Match[str]) -> str:
+        """A dot may be a part of it, or end the name of the sheet that it belongs to."""
+        old = token["name"]
+        if not old or folded(old) in self.defined.changed:
+            return self.defined(token[0])
+        sheet, dot, name = old.partition(".")
+        return sheet + dot + self.defined(name)
 
     def _open_token(self, token: re.Match[str]) -> str:
         if token["string"] is not None:

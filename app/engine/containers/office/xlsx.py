@@ -94,6 +94,7 @@ class Workbook(Package):
             *([self._quoted.part] if self._quoted.olds else []),
             *([self._comments.part] if comments else []),
             *([self._others.part] if self._others.may_matter() else []),
+            *self.property_names(),
         ]
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
