@@ -383,3 +383,25 @@ def test_a_column_of_utf8_beside_one_in_a_code_page_is_sure_of_both(codec):
     )
     diagnosis = diagnose(data := b"a;b\n" + b"".join(rows))
     assert diagnosis.verdict is Verdict.MIXED and diagnosis.best.decode(data) == columns(germans, RUSSIANS)
+
+
+def test_a_code_page_beside_garbled_utf8_gets_its_own_name():
+    germans = ["Jürgen Müller", "Käthe Größ", "Anna Schröder", "Max Müller"] * 2
+    rows = (
+        f"{misread(one)};".encode() + f"{other}\n".encode("cp1251")
+        for one, other in zip(germans, RUSSIANS, strict=True)
+    )
+    diagnosis = diagnose(b"a;b\n" + b"".join(rows))
+    assert not diagnosis.is_held and set(diagnosis.best.encodings) == {"windows-1251", "utf-8"}
+
+
+def test_a_misread_title_that_was_cut_inside_a_pair_is_found():
+    cut = "A春の風に吹かれて歩いた長い長い道".encode("cp932")[:30]
+    assert recover(cut.decode("latin-1").encode()).startswith("A春の風に吹かれて歩いた")
+
+
+@pytest.mark.parametrize("rest", ["", ',"Élodie a mangé une crème brûlée"'])
+def test_plain_damage_beside_examples_is_not_taken_for_an_unknown_table(rest):
+    code = f'// Müller wohnt in der Königstraße\nlog(`Voilà, c’est déjà l’été`,/[àéè]/.test("é"){rest})\n'
+    diagnosis = diagnose(data := misread(code).encode())
+    assert not diagnosis.table and diagnosis.best.changes(data)[0].after.startswith("Müller")

@@ -236,8 +236,9 @@ def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
         "\ufffd" in each.guess and each.guess.replace("\ufffd", "").isascii() for each in whole.words.values()
     ):
         return True  # no text would come back
-    is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * len(whole.texts) or is_a_chart(whole.texts)
-    return is_mostly_examples or any(has_tokens(column.vocabulary.text) for column in search.columns)
+    is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * max(len(whole.texts), len(whole.words) / 2)
+    are_tokens = any(has_tokens(column.vocabulary.text) for column in search.columns)
+    return is_mostly_examples or is_a_chart(whole.texts) or are_tokens
 
 
 def _mixture(column: Column, stories: list[Judged], spares: dict[Story, Component], first: Story) -> Mixture:

@@ -251,7 +251,7 @@ class Search:
         is_kept = finding.margin > (_NEAR_MISS if story.is_damage or not self._first.steps else 0)
         winners = self.rivals(finding)[0].stories if is_kept else [story]
         # The ranking's label stands, unless that was made on the evidence of several encodings at once.
-        is_settled = self.is_declared or sum(not other.is_damage for other in self.stories) < 2
+        is_settled = self.is_declared or all(other.decoding == self._first for other in self.stories)
         best = story if story == self._first and story in winners and is_settled else winners[0]
         for column in columns:
             others = [other for other in column.stories if other != story]

@@ -161,7 +161,8 @@ def _is_its_font(pattern: str, hints: Hints) -> bool:
 
 
 def _read(mixture: Mixture, text: str) -> str:
-    return Repairer(mixture).repair(text).text
+    """With the repairs that are only offered, too."""
+    return Repairer(mixture).repair(text).at_best
 
 
 def _start_of(lines: Sequence[str], size: int) -> list[str]:

@@ -84,7 +84,7 @@ def reads_better(stories: Sequence[Story], so_far: Sequence[str], texts: Sequenc
     """Whether some story gives some text more real words, or far likelier pairs of characters."""
     if has_undecodable("".join(so_far)):
         return True
-    undone = ((at, after) for story in stories for at, after in enumerate(story.undo_each(texts)))
+    undone = ((at, after) for story in stories for at, after in enumerate(_undone_or_cut(story, texts)))
     changes = dict.fromkeys((at, after) for at, after in undone if after and after != so_far[at])
     if not changes:
         return False
@@ -93,6 +93,14 @@ def reads_better(stories: Sequence[Story], so_far: Sequence[str], texts: Sequenc
     by_pairs, by_words = costs.take(owners) - costs[len(so_far) :], real[len(so_far) :] - real.take(owners)
     has_words = (by_words >= _A_REAL_WORD) & (by_pairs > -priors.CLEAR_GAIN)
     return bool((has_words | ((by_pairs > priors.CLEAR_GAIN) & (by_words >= 0))).any())
+
+
+def _undone_or_cut(story: Story, texts: Sequence[str]) -> list[str | None]:
+    """A field that was cut to length may end in half a character."""
+    undone = story.undo_each(texts)
+    if not (story.is_damage and story.may_lose_bytes):
+        return undone
+    return [after or story.undo(text[:-1]) for text, after in zip(texts, undone, strict=True)]
 
 
 def real_letters(texts: Sequence[str]) -> Costs:
