@@ -5,6 +5,7 @@ import zipfile
 
 import openpyxl
 import xlwt
+from PySide6.QtWidgets import QLabel
 from texts import FRENCH, RUSSIAN, misread
 
 NAME, OLD = "Größe über.txt", RUSSIAN.encode("cp1251")
@@ -45,7 +46,8 @@ def test_an_xls_workbook_is_saved_as_xlsx_with_a_word_on_what_stays_behind(user)
     book.add_sheet("One").write(1, 0, misread(FRENCH))
     book.save(out := io.BytesIO())
     user.open(out.getvalue(), "a.xls")
-    assert "formulas, formats, charts and macros stay behind" in user.verdict
+    shown = " ".join(part.text() for part in user.window.findChildren(QLabel) if part.isVisible())
+    assert shown.count("formulas, formats, charts and macros stay behind") == 1
     copy = user.picks("copy.xlsx")
     user.press("Ctrl+S")
     assert openpyxl.load_workbook(copy)["One"]["A2"].value == FRENCH

@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.visible import escaped
+from mojiscope.engine.messages.window.notices import FAILURE
 from mojiscope.widgets.common.direction import InItsDirection
 from mojiscope.widgets.common.theme import LINK_STYLE, MAIN_BUTTON_STYLE, TICK_BOX_STYLE
 
@@ -172,6 +173,14 @@ def caption(text: object) -> str:
 
 def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
+
+
+def failure(cause: object) -> str:
+    """As a sentence. A cause is worded to follow a colon, and may start with a name that keeps its case."""
+    text = str(cause).rstrip(".。")
+    first = text.partition(" ")[0]
+    is_a_word = first.isalpha() and first.islower() and first != "mojiscope"
+    return FAILURE(cause=first.capitalize() + text.removeprefix(first) if is_a_word else text)
 
 
 def ask(

@@ -10,11 +10,13 @@ from mojiscope.engine.doors.running import Progress
 from mojiscope.engine.doors.viewing import ENCODINGS, Encoding, character_name
 from mojiscope.engine.doors.writing import ExportOptions, Loss, LossError, substitute, with_stand_ins
 from mojiscope.engine.messages.locales import number
+from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import dialogs as say
-from mojiscope.engine.messages.window import notices, saving
+from mojiscope.engine.messages.window import notices, panels, saving
 from mojiscope.widgets.common.parts import button, choice, column, label, row, table
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.dialogs.export_form import WAYS_OUT, ExportForm
+from mojiscope.widgets.panels.places import place_name
 from mojiscope.widgets.panes.sheet import Sheet
 
 
@@ -29,7 +31,7 @@ class ExportDialog(QDialog):
 
     def __init__(self, parent: QWidget, sheet: Sheet, options: ExportOptions) -> None:
         super().__init__(parent)
-        self.setWindowTitle(say.EXPORT_TITLE())
+        self.setWindowTitle(f"{say.EXPORT_TITLE()} – {escaped(sheet.document.name)}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._sheet, self._document, self._first = sheet, sheet.document, options
         self._checked: object = None
@@ -39,12 +41,12 @@ class ExportDialog(QDialog):
             self,
             [
                 Column(say.TIMES, lambda loss: number(loss.count)),
-                Column(say.FIRST_LINE, lambda loss: number(loss.line)),
+                Column(panels.WHERE, self._first_place),
                 Column(say.CHARACTER, _described),
                 Column(say.SUBSTITUTE, self._becomes, edit=self._substitute),
             ],
         )
-        self.losses = table(say.LOSSES(), self.model, (9, 14, 56))
+        self.losses = table(say.LOSSES(), self.model, (9, 16, 54))
         self.losses.setMinimumHeight(160)
         self.on_loss = choice(say.ON_LOSS(), {"stop": say.CHOOSE, **WAYS_OUT})
         self.last_resort = choice(
@@ -76,6 +78,7 @@ class ExportDialog(QDialog):
         self.last_resort.activated.connect(self._settle)
         self.losses.selectionModel().currentRowChanged.connect(self._show_place)
         self._document.changed.connect(self._check)
+        sheet.renumbered.connect(self.model.refresh)
         self.finished.connect(lambda: self._document.work.cancel("check"))
         self._check()
         self.show()
@@ -156,6 +159,9 @@ class ExportDialog(QDialog):
         overhang = self.frameGeometry().bottom() - self.screen().availableGeometry().bottom()
         if overhang > 0:
             self.move(self.x(), max(self.screen().availableGeometry().top(), self.y() - overhang))
+
+    def _first_place(self, loss: Loss) -> str:
+        return place_name(self._sheet, loss.place) if self._sheet.table else panels.AT_LINE(number=loss.line)
 
     def _nearest(self, loss: Loss) -> str | None:
         return (

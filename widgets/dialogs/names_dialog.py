@@ -31,6 +31,7 @@ class NamesDialog(QDialog):
         self.table = table(say.NAMES(), self.model, (38, 34))
         self.model.equip(self.table)
         self.rename_button = button(say.RENAME(), self.accept)
+        self.rename_button.setDefault(True)
         self.rename_button.setEnabled(bool(self.chosen))
         buttons = row(None, button(dialogs.CANCEL(), self.reject), self.rename_button)
         self.setLayout(

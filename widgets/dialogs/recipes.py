@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mojiscope.engine.doors.deciding import RecipeError, RecipeFile
 from mojiscope.engine.messages.window import dialogs as say
-from mojiscope.widgets.common.parts import ask
+from mojiscope.widgets.common.parts import ask, failure
 
 
 def choose_recipe(parent: QWidget, near: Path | None) -> Path | None:
@@ -27,4 +27,4 @@ def load_recipe(parent: QWidget, path: Path) -> RecipeFile | None:
 
 def tell_misfit(parent: QWidget) -> Callable[[Exception], object]:
     tell = partial(ask, parent, detail=say.NOTHING_CHANGED())
-    return lambda error: tell(say.FAILURE(cause=str(error).rstrip(".。")))
+    return lambda error: tell(failure(error))

@@ -56,7 +56,7 @@ class ReportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._report, self._work = report, Work(self)
         self.model, self.status = TableModel(self, _COLUMNS), label(say.LISTING(), wrap=True)
-        changes = table(say.CHANGES(), self.model, (22, 22, 36, 36))
+        changes = table(say.CHANGES(), self.model, (22, 36, 36, 36))
         changes.setColumnHidden(0, not report.is_of_many)
         self.save_button = button(say.SAVE_REPORT(), self._save)
         buttons = row(self.status, self.save_button, button(say.CLOSE(), self.reject), grow=self.status)

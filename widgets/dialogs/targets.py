@@ -22,7 +22,7 @@ from mojiscope.engine.doors.writing import (
 from mojiscope.engine.messages import tables
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import dialogs as say
-from mojiscope.widgets.common.parts import ask
+from mojiscope.widgets.common.parts import ask, failure
 
 
 @dataclass(frozen=True)
@@ -112,4 +112,4 @@ def free_name(folder: Path, stem: str, suffix: str = "") -> Path:
 
 def tell_failure(parent: QWidget, error: Exception) -> None:
     detail = say.ORIGINAL_UNCHANGED if isinstance(error, ReadBackError) else say.NOTHING_SAVED
-    ask(parent, say.FAILURE(cause=str(error).rstrip(".。")), detail=detail())
+    ask(parent, failure(error), detail=detail())

@@ -1,7 +1,9 @@
 """What can be opened, for the start page and the Open dialog. A file is told by its bytes, not by these."""
 
+from importlib.util import find_spec
 from typing import NamedTuple
 
+from mojiscope.engine.messages.locales import spoken
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import kinds as say
 
@@ -11,9 +13,24 @@ class FileKind(NamedTuple):
     examples: Message
     suffixes: str
 
+    @property
+    def _has_parquet(self) -> bool:
+        """It needs an extra."""
+        return self.title is say.TABLES and find_spec("pyarrow") is not None
+
+    @property
+    def names(self) -> str:
+        return spoken().comma.join([self.examples(), *["Parquet"] * self._has_parquet])
+
+    @property
+    def patterns(self) -> str:
+        return " ".join(
+            f"*.{suffix}" for suffix in [*self.suffixes.split(), *["parquet"] * self._has_parquet]
+        )
+
 
 KINDS = [
-    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm xls ods parquet"),
+    FileKind(say.TABLES, say.TABLE_EXAMPLES, "csv tsv xlsx xlsm xls ods"),
     FileKind(say.DOCUMENTS, say.DOCUMENT_EXAMPLES, "docx pptx odt odp rtf pdf epub"),
     FileKind(say.TEXTS, say.TEXT_EXAMPLES, "txt log srt vtt html htm json xml md"),
     FileKind(say.MAIL, say.MAIL_EXAMPLES, "eml mbox vcf ics"),
@@ -23,7 +40,12 @@ KINDS = [
 ]
 
 
+def can_connect() -> bool:
+    """Whether a driver for a database server is installed."""
+    return any(map(find_spec, ("psycopg", "pymysql")))
+
+
 def filters() -> str:
     """All files come first, since text can have any suffix."""
-    named = (f"{kind.title()} (*.{' *.'.join(kind.suffixes.split())})" for kind in KINDS)
+    named = (f"{kind.title()} ({kind.patterns})" for kind in KINDS)
     return ";;".join([f"{say.ALL_FILES()} (*)", *named])

@@ -25,7 +25,7 @@ from mojiscope.widgets.common.parts import (
     width_of,
 )
 from mojiscope.widgets.common.theme import colours
-from mojiscope.widgets.frame.file_kinds import KINDS
+from mojiscope.widgets.frame.file_kinds import KINDS, can_connect
 from mojiscope.widgets.frame.link import Link
 
 _MOST_RECENT = 7
@@ -79,10 +79,11 @@ class Welcome(QWidget):
             Link(text(), partial(self._open_sample, name)) for name, text in SAMPLES.items()
         ]
         manual = Link(say.READ_MANUAL(keys="F1"), window.show_manual)
+        servers = [Link(say.CONNECT(), window.choose_database)] if can_connect() else []
         lists = row(
             _section(say.RECENT, 38, self._nothing_recent, self._recent),
             _section(say.OR_SAMPLE, 30, column(*self.sample_buttons, spacing=0), manual),
-            _section(say.WHAT_IT_OPENS, 84, _kinds(), Link(say.CONNECT(), window.choose_database)),
+            _section(say.WHAT_IT_OPENS, 84, _kinds(), *servers),
             spacing=40,
         )
         top = [row(None, part, None) for part in (picture, title, label(say.PROMISE(), faint=True))]
@@ -140,5 +141,5 @@ def _kinds() -> QFormLayout:
     form.setContentsMargins(0, 4, 0, 0)
     form.setLabelAlignment(Qt.AlignmentFlag.AlignTop)
     for kind in KINDS:
-        form.addRow(label(kind.title()), _Examples(kind.examples()))
+        form.addRow(label(kind.title()), _Examples(kind.names))
     return form

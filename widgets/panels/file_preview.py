@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from mojiscope.engine.doors.deciding import NO_CHOICES
 from mojiscope.engine.doors.viewing import Line, preview_file
+from mojiscope.engine.messages.files import ABOUT_FILE
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import folders as say
 from mojiscope.widgets.common.parts import column, label, table
@@ -33,9 +34,9 @@ class FilePreview(QWidget):
             return
 
         def show(summary: object, lines: list[Line]) -> None:
-            self.about.setText(
-                "\n".join(map(escaped, dict.fromkeys(filter(None, [str(summary), row.result]))))
-            )
+            is_new = row.result and row.result != str(summary)
+            result = [ABOUT_FILE(path=say.RESULT(), remark=row.result)] if is_new else []
+            self.about.setText("\n".join(map(escaped, [summary, *result])))
             self.model.show(lines)
 
         show(row.entry.name, [])

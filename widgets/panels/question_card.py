@@ -1,5 +1,6 @@
 """One question: its sentence before and after, the alternatives, and the buttons that answer it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Signal
@@ -27,6 +28,7 @@ class QuestionCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.question, self._around = Question(Doubt.LEFT, ""), Sentence("", "")
+        self._shown: Callable[[str], str] = str
         self.title, self.where = label(), label(faint=True)
         self.title.setFont(enlarged(self.font(), 1, bold=True))
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -55,26 +57,31 @@ class QuestionCard(QWidget):
         heading = row(self.title, self.where, grow=self.title)
         self.setLayout(column(heading, sentences, others, self.buttons, None, spacing=8))
 
-    def ask(self, question: Question, around: Sentence, where: str, given: str | None) -> None:
+    def ask(
+        self, question: Question, around: Sentence, where: str, given: str | None, shown: Callable[[str], str]
+    ) -> None:
+        """`shown` gives the file's text as a person reads it."""
         if question is not self.question:
             self.field.clear()
-        self.question, self._around = question, around
+        around = Sentence(*map(shown, around))
+        self.question, self._around, self._shown = question, around, shown
         self.title.setText(_wording(question))
         self.where.setText(where)
-        self.before.show_text(around, question.before, Mark.JUNK | Mark.LEAD)
+        self.before.show_text(around, shown(question.before), Mark.JUNK | Mark.LEAD)
         others = [option for option in question.options[1:] if option[1] >= _WORTH_A_BUTTON]
         for at, made in enumerate(self.alternatives):
             made.setVisible(at < len(others))
             if at < len(others):
-                text, chance = caption(with_signs(others[at][0][:_LONGEST])), percent(others[at][1])
+                text, chance = caption(with_signs(shown(others[at][0])[:_LONGEST])), percent(others[at][1])
                 made.setText(say.ALTERNATIVE(text=text, sure=chance, number=at + 1))
         self._show_typed(self.field.text())
         if given is not None and not self.field.text():
-            self.after.show_text(around, given, Mark.REPAIRED if given != question.before else Mark(0))
+            self.after.show_text(around, shown(given), Mark.REPAIRED if given != question.before else Mark(0))
 
     def accept(self) -> None:
         if typed := self.field.text():
-            self.answered.emit(typed)
+            offered = (self.question.before, *dict(self.question.options))
+            self.answered.emit(next((text for text in offered if self._shown(text) == typed), typed))
         elif self.question.options:
             self.answered.emit(self.question.suggestion)
         else:
@@ -88,7 +95,7 @@ class QuestionCard(QWidget):
             self.answered.emit(self.question.options[number][0])
 
     def edit(self) -> None:
-        self.field.setText(self.question.suggestion)
+        self.field.setText(self._shown(self.question.suggestion))
         self.field.setFocus()
         self.field.selectAll()
         self._show_typed(self.field.text())
@@ -96,7 +103,7 @@ class QuestionCard(QWidget):
     def _show_typed(self, typed: str) -> None:
         question = self.question
         mark = Mark.TYPED if typed else Mark.REPAIRED if question.options else Mark(0)
-        self.after.show_text(self._around, typed or question.suggestion, mark)
+        self.after.show_text(self._around, typed or self._shown(question.suggestion), mark)
         self.yes_button.setText(say.USE_TYPED() if typed else say.YES() if question.options else say.TYPE())
         self.no_button.setText(say.NO() if question.options else say.LEAVE())
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from mojiscope.engine.doors.deciding import NO_CHOICES, Question, Queue, sentence_around
+from mojiscope.engine.doors.deciding import NO_CHOICES, Question, Queue, legible, sentence_around
 from mojiscope.engine.doors.viewing import SourceError
 from mojiscope.engine.messages.locales import number
 from mojiscope.engine.messages.verdicts import percent
@@ -31,8 +31,8 @@ class QueuePanel(QWidget):
         self._awaited: Question | None = None
         """The one that was answered last, until the document has taken the answer."""
         columns: list[Column[Question]] = [
-            Column(panels.BEFORE, lambda asked: asked.before),
-            Column(panels.AFTER, self._after),
+            Column(panels.BEFORE, lambda asked: self._spelling(asked)(asked.before)),
+            Column(panels.AFTER, lambda asked: self._spelling(asked)(self._after(asked))),
             Column(panels.TIMES, lambda asked: number(len(asked.spans))),
             Column(say.ANSWER, self._standing),
         ]
@@ -154,7 +154,13 @@ class QueuePanel(QWidget):
             return
         where, others = place_name(self._sheet, question.spans[0][0]), len(question.spans) - 1
         where = say.AND_ELSEWHERE(others, place=where) if others else where
-        self.card.ask(question, around, where, document.findings.answers.given.get(question))
+        given = document.findings.answers.given.get(question)
+        self.card.ask(question, around, where, given, self._spelling(question))
+
+    def _spelling(self, question: Question) -> Callable[[str], str]:
+        """Letters for the codes of the file's format, unless the question is about the codes themselves."""
+        is_about_codes = question.options and legible(question.before) == legible(question.suggestion)
+        return legible if self._document.reading.layout and not is_about_codes else str
 
     def _after(self, question: Question) -> str:
         return self._document.findings.answers.given.get(

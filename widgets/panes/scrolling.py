@@ -86,6 +86,8 @@ class DamageMap(QWidget):
         document, look = self._sheet.document, colours()
         cells = document.findings.survey.damaged_cells if document.findings.survey and document.ready else ()
         ink = QColor(look.good if document.has_repairs else look.bad)
+        if document.findings.answers.open:
+            ink = QColor(look.warning)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(look.stripe))
             for y in {cell * (self.height() - 3) // MAP_CELLS for cell in cells}:

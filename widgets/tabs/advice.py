@@ -12,6 +12,7 @@ from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import headlines
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Notice, Step, Tone
+from mojiscope.widgets.common.parts import failure
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
 from mojiscope.widgets.tabs.headline import headline_of
@@ -37,9 +38,7 @@ class Advice:
     def notice(self, scene: Scene) -> Notice:
         document, diagnosis = self._document, self._document.diagnosis
         if document.error:
-            return self._offering(
-                Notice("bad", say.FAILURE(cause=document.error.rstrip(".。"))), [say.RELOAD]
-            )
+            return self._offering(Notice("bad", failure(document.error)), [say.RELOAD])
         if not diagnosis and not document.work.busy:
             return self._offering(Notice("accent", say.READING_STOPPED(name=document.name)), [say.RELOAD])
         if not diagnosis:
@@ -94,9 +93,10 @@ class Advice:
         """Saving is for the whole file, whichever part is shown."""
         tone, notes = notice.tone, list(notice.notes)
         if any(found.needs_work and not part.kept for part, found in package.found.items()):
-            steps = list(dict.fromkeys([*steps, _saving(package)]))
+            if not self._document.offers_a_table:  # until that is taken, a copy would be gibberish
+                steps = list(dict.fromkeys([*steps, _saving(package)]))
             tone = "accent" if tone == "good" and not self._document.is_decided else tone
-            if package.repairs and len(package.container.parts) > 1:
+            if package.repairs not in (0, None, self._document.repairs) and package.container.parts[1:]:
                 notes.insert(0, say.REPAIRED_IN_ALL_PARTS(package.repairs, format=package.container.title()))
         if package.unclear and not self._document.is_unclear:
             tone, notes = "warning", [say.PARTS_UNCLEAR(package.unclear), *notes]
@@ -106,11 +106,15 @@ class Advice:
             tone = "accent"
         is_only_part_done = notice.tone == "good" and tone == "warning"
         sentence = headlines.PART_DONE() if is_only_part_done else notice.sentence
-        return Notice(tone, sentence, [*notes, *package.container.remarks]), steps
+        remarks = [] if package.container.copy_suffix else package.container.remarks  # those have a strip
+        return Notice(tone, sentence, [*notes, *remarks]), steps
 
     def _once_saved(self, notice: Notice, steps: list[Message], name: str) -> tuple[Notice, list[Message]]:
         tone: Tone = "good" if notice.tone == "accent" else notice.tone
-        notes = [say.SAVED_AS(name=name), *notice.notes]
+        notes = [
+            say.SAVED_AS(name=name),
+            *(note for note in notice.notes if note != headlines.COPY_IS_SHOWN()),
+        ]
         return replace(notice, tone=tone, notes=notes), steps
 
     def _from_a_sample(

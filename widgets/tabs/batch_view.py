@@ -17,7 +17,7 @@ from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import folders as say
 from mojiscope.engine.messages.window import saving
 from mojiscope.widgets.common.banner import Banner, Notice
-from mojiscope.widgets.common.parts import ask, button, column, field, row, table, tick_box
+from mojiscope.widgets.common.parts import ask, button, column, failure, field, row, table, tick_box
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.dialogs.export_form import OptionsDialog
 from mojiscope.widgets.dialogs.folder_dialog import choose_folder
@@ -224,7 +224,7 @@ class BatchView(QWidget):
         )
 
     def _tell_failure(self, error: Exception) -> None:
-        self._report(Receipt(say.FAILURE(cause=error), is_good=False))
+        self._report(Receipt(failure(error), is_good=False))
 
     def _choose_options(self) -> None:
         dialog = OptionsDialog(self, self.batch.options)
@@ -242,6 +242,9 @@ class BatchView(QWidget):
             if not (self.only_troubled.isChecked() and file.verdict in _UNTROUBLED)
             if all(word in " ".join(each.text(file) for each in _COLUMNS).casefold() for word in words)
         ])  # fmt: skip
+        if not self.table.currentIndex().isValid():  # an empty preview says nothing of what will change
+            troubled = (at for at, file in enumerate(self.model.records) if file.verdict not in _UNTROUBLED)
+            self.table.selectRow(next(troubled, -1))
         self._say()
 
     def _preview(self) -> None:

@@ -58,6 +58,8 @@ def headline_of(
         tone, counts = "good" if findings.outcome else "accent", ""
         wrong = say.DONE(outcome.repairs) if outcome.repairs else say.NOTHING_CHANGED()
         notes += [say.GUESSES(outcome.restored)] * bool(outcome.restored)
+    elif diagnosis.verdict is Verdict.DOUBTFUL and diagnosis.headline and not outcome.repairs:
+        counts = ""  # its container knows that the text is wrong, and there is nothing to offer
     else:
         tone = "good" if diagnosis.verdict is Verdict.SOUND and not outcome.repairs else "accent"
         counts = say.ALL_FIXABLE(outcome.repairs) * bool(outcome.repairs)

@@ -9,7 +9,7 @@ from mojiscope.engine.doors.viewing import Part
 from mojiscope.engine.messages.window import folders
 from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Banner, Notice
-from mojiscope.widgets.common.parts import ask, column, holding, label, table, width_of
+from mojiscope.widgets.common.parts import ask, column, failure, holding, label, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.state.batch import Batch, BatchRow
 from mojiscope.widgets.state.package import Package
@@ -60,8 +60,11 @@ class PackageView(QWidget):
             package.narrowed.connect(self._list_again)
         self.table.setVisible(len(package.container.parts) > 1)
 
+        remarks = package.container.remarks
         self.banner.say(
-            Notice("accent", say.NO_PARTS(format=package.container.title()), package.container.remarks)
+            Notice(
+                "warning" if remarks else "accent", say.NO_PARTS(format=package.container.title()), remarks
+            )
         )
         self.model.show(package.container.parts)
         self.table.selectionModel().currentRowChanged.connect(self._show)
@@ -69,7 +72,7 @@ class PackageView(QWidget):
         package.changed.connect(self.model.refresh)
         package.examined.connect(self._go_to_damage)
         package.overwritten.connect(self.reload_wanted)
-        package.work.failed.connect(lambda error: ask(self, say.FAILURE(cause=str(error).rstrip(".。"))))
+        package.work.failed.connect(lambda error: ask(self, failure(error)))
         self.table.selectRow(0)
         self._is_first_choice = True
 

@@ -1,5 +1,6 @@
 """Tells which container a file is, if any."""
 
+import zipfile
 from contextlib import suppress
 from pathlib import PurePath
 
@@ -17,7 +18,7 @@ from mojiscope.engine.containers.office.ods import Spreadsheet
 from mojiscope.engine.containers.office.package import Package, marks_of
 from mojiscope.engine.containers.office.xlsx import Workbook
 from mojiscope.engine.containers.pdf.document import Pdf, is_pdf
-from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.containers.spool import Spool, as_file
 from mojiscope.engine.containers.sqlite.container import Sqlite, is_sqlite
 from mojiscope.engine.containers.tables.audio.album import album_of, track_in
 from mojiscope.engine.containers.tables.dbase.container import DBase
@@ -33,6 +34,15 @@ from mojiscope.engine.messages.archives import UNOPENED
 from mojiscope.engine.text.source import FileSource, Progress, Source, blocks_of, no_progress, suffix_of
 
 _PACKAGES: list[type[Package]] = [Workbook, WordDocument, Presentation, Spreadsheet, OpenDocument, Book]
+_BY_SUFFIX = {
+    ".xlsx": Workbook,
+    ".xlsm": Workbook,
+    ".docx": WordDocument,
+    ".pptx": Presentation,
+    ".ods": Spreadsheet,
+    ".odt": OpenDocument,
+    ".odp": OpenDocument,
+}
 _HEAD = 8192
 
 
@@ -64,6 +74,8 @@ def container_of(
             return package(source)
         if suffix == ".epub":  # it is damaged, or does not say what it is
             return Book(source)
+        if suffix in _BY_SUFFIX and not zipfile.is_zipfile(as_file(source)):
+            return _BY_SUFFIX[suffix](source)  # which says how it is damaged
     if not archives or not is_archive(head, suffix):
         return None
     if (compression := compression_of(head)) and not is_tar(head):

@@ -6,7 +6,7 @@ from mojiscope.engine.repair.story import AS_IS
 from mojiscope.engine.repair.substituted import ByTable, Letter, Substituted
 from mojiscope.engine.review.answers import Answers, with_all_accepted, with_answer
 from mojiscope.engine.review.chains import Chain
-from mojiscope.engine.review.codes import codes_in, with_codes_decoded
+from mojiscope.engine.review.codes import codes_in, legible, with_codes_decoded
 from mojiscope.engine.review.groups import Group, Grouping, grouped, own_groups
 from mojiscope.engine.review.matches import Match, Matches, matches_of
 from mojiscope.engine.review.questions import Doubt, Question, Queue, queue_of, raises_questions
@@ -27,8 +27,8 @@ __all__ = [
     "Decisions", "Doubt", "Group", "Grouping", "HandEdit", "Letter", "Match", "Matches", "Option", "Question",
     "Queue", "Recipe", "RecipeError", "RecipeFile", "Replacement", "Sentence", "Spot", "Substituted",
     "check_writable", "codes_in", "decisions_in", "examples_of", "far_fetched", "grouped", "has_known_word",
-    "in_format_of", "is_by_table", "matches_of", "options_for", "own_groups", "pins_for_word", "queue_of",
-    "raises_questions", "replayed", "replayed_on_parts", "risk_of", "sample_of", "sentence_around",
-    "steps_by_table", "with_all_accepted", "with_answer", "with_codes_decoded", "with_pins", "with_text",
-    "with_value", "word_at",
+    "in_format_of", "is_by_table", "legible", "matches_of", "options_for", "own_groups", "pins_for_word",
+    "queue_of", "raises_questions", "replayed", "replayed_on_parts", "risk_of", "sample_of",
+    "sentence_around", "steps_by_table", "with_all_accepted", "with_answer", "with_codes_decoded",
+    "with_pins", "with_text", "with_value", "word_at",
 ]  # fmt: skip

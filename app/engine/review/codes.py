@@ -1,4 +1,4 @@
-"""Codes that stand for characters in a pasted text, as in the page or the program that it came from."""
+"""Codes that stand for characters, as in a web page or in JSON, and in a text pasted from one."""
 
 import html
 import re
@@ -25,6 +25,17 @@ def codes_in(text: str) -> list[tuple[str, str]]:
 
 def with_codes_decoded(text: str) -> str:
     return _CODE.sub(lambda code: _meaning(code[0]), text)
+
+
+def legible(text: str) -> str:
+    """With letters for their codes. Those of signs stay, and so does one whose backslash is escaped."""
+
+    def shown(code: re.Match[str]) -> str:
+        meaning, ahead = _meaning(code[0]), text[: code.start()]
+        is_escaped = (len(ahead) - len(ahead.rstrip("\\"))) % 2
+        return code[0] if is_escaped or any(map(str.isascii, meaning)) else meaning
+
+    return _CODE.sub(shown, text)
 
 
 def _meaning(code: str) -> str:

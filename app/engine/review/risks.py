@@ -9,6 +9,7 @@ from mojiscope.engine.formats.syntax import Syntax
 from mojiscope.engine.messages import review as say
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.output.export import Export
+from mojiscope.engine.review.codes import legible
 from mojiscope.engine.text.pieces import narrowed
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress, Source, no_progress
@@ -23,9 +24,10 @@ def risk_of(
     progress: Progress = no_progress,
 ) -> str | None:
     """Of putting `new` in place of `old`. With no `syntax`, it is plain text, or has been escaped."""
-    start, end, _ = narrowed(0, old, new)
+    seen = legible(old) if reading.layout else old  # the backslash of a letter's code is no sign
+    start, end, _ = narrowed(0, seen, legible(new) if reading.layout else new)
     signs = {*(syntax.structure + LINE_ENDS if syntax else ""), '"'}
-    if (reading.layout or reading.syntax) and signs.isdisjoint(old[start:end]):
+    if (reading.layout or reading.syntax) and signs.isdisjoint(seen[start:end]):
         return None  # it is inside a value, which its format writes
     if syntax and syntax.structure:
         for sign in syntax.structure + LINE_ENDS:

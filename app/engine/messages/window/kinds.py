@@ -4,7 +4,7 @@ from mojiscope.engine.messages.message import Message
 
 ALL_FILES = Message("All files")
 TABLES = Message("Tables")
-TABLE_EXAMPLES = Message("CSV, Excel (xlsx, xls), OpenDocument, Parquet")
+TABLE_EXAMPLES = Message("CSV, Excel (xlsx, xls), OpenDocument")
 DOCUMENTS = Message("Documents")
 DOCUMENT_EXAMPLES = Message("Word, PowerPoint, RTF, PDF, EPUB")
 TEXTS = Message("Text")

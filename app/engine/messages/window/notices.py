@@ -25,7 +25,7 @@ CHINESE = Message("Chinese")
 
 PARTS = Message("Parts of the file")
 PART = Message("Part")
-NO_PARTS = Message("This {format} has no text to repair.")
+NO_PARTS = Message("This {format} has no text that mojiscope can read.")
 REPAIRED_IN_ALL_PARTS = Message(
     "In the whole {format}, {count:,} place can be fixed.",
     "In the whole {format}, {count:,} places can be fixed.",

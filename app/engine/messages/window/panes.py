@@ -18,6 +18,7 @@ NO_DAMAGED_LINES = Message("No line is damaged.")
 
 BEFORE = Message("Before")
 AFTER = Message("After")
+UNDONE = Message("Repaired: {damage}")
 SO_FAR = Message("Your copy, so far")
 WITH_SUGGESTIONS = Message("If you accept the suggestions")
 NOT_TEXT = Message("Not text")
