@@ -405,3 +405,16 @@ def test_plain_damage_beside_examples_is_not_taken_for_an_unknown_table(rest):
     code = f'// Müller wohnt in der Königstraße\nlog(`Voilà, c’est déjà l’été`,/[àéè]/.test("é"){rest})\n'
     diagnosis = diagnose(data := misread(code).encode())
     assert not diagnosis.table and diagnosis.best.changes(data)[0].after.startswith("Müller")
+
+
+@pytest.mark.parametrize("times", [6, 10])
+def test_text_that_was_misread_many_times_is_repaired_or_told(times):
+    text = garbled = "Café crème brûlée\n"
+    for _ in range(times):
+        garbled = misread(garbled, as_if="latin-1")
+    diagnosis = diagnose(garbled.encode())
+    assert (
+        diagnosis.best.decode(garbled.encode()) == text
+        if times == 6
+        else diagnosis.verdict is not Verdict.SOUND
+    )

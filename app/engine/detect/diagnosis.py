@@ -190,7 +190,11 @@ class Diagnosis:
             return list(self.remarks)
         if self.table and isinstance(step := self.table.story.steps[0], ByTable):
             is_taken = any(isinstance(own, ByTable) for story in self.best.stories for own in story.steps)
-            offer = [] if is_taken else [tables.HOW_TO_TAKE(preview=step.preview)]
+            offer = (
+                []
+                if is_taken or (self.survey and not self.survey.offers)
+                else [tables.HOW_TO_TAKE(preview=step.preview)]
+            )
             return [*offer, *[tables.UNSURE_LETTERS(len(step.unsure))] * bool(step.unsure), *self.remarks]
         notes = [*map(str, self.trace.overruled), *self._left()[self.verdict is Verdict.UNRECOVERABLE :]]
         survey = self.survey or Survey()

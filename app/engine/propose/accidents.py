@@ -31,7 +31,7 @@ from mojiscope.engine.repair.steps import (
 from mojiscope.engine.repair.story import AS_IS, SAVED_ON_A_MAC, Story
 from mojiscope.engine.repair.tokens import foreign_words
 
-_DEEPEST = 5
+_DEEPEST = 8
 _ESCAPED_CESU_PAIR = re.compile("\udced[\udca0-\udcaf].\udced[\udcb0-\udcbf]")
 _TWICE_WITH_A_LOSS = re.compile("Ã[?\ufffd]?Â[^\0-\x7f]|Ã¢â")
 _ALMOST_UTF8 = re.compile("[\udc80-\udcff][?E]|\\?[\udc80-\udcbf]|[^\x00-\u2fff]E(?![A-Za-z])")

@@ -37,7 +37,7 @@ _SCRAP_OF_UTF8 = re.compile("[ÃÂÐÑ][\x80-\xbf\u0152-\u2122]|â€")
 _LOOK_ALIKES = re.compile(r"\W*(?:[а-яёА-ЯЁaceopxyABCEHKMOPTX]+|[a-zA-ZасеорхуАВСЕНКМОРТХ]+)[ -@]*")
 """Cyrillic typed with Latin letters of the same shape, or the other way round."""
 _EAST_ASIAN = re.compile("[\0-\x7f\u3000-\u30ff\u4e00-\ud7a3]+")
-_JUNK, _PLAIN_JUNK, _LONGEST_WORD = 0.2, 0.9, 40
+_JUNK, _PLAIN_JUNK, _LONGEST_WORD, _MANY_SCRAPS = 0.2, 0.9, 40, 8
 
 
 def lost_places(text: str) -> dict[str, list[int]]:
@@ -89,7 +89,7 @@ def _is_junk(word: str, is_damaged: bool) -> bool:
     word = _COUNTED_ELSEWHERE.sub(" ", word)
     is_evidence = is_damaged and not _EAST_ASIAN.fullmatch(word)  # names there are full of rare characters
     if (
-        share_in_order(word) > 0.5
+        (share_in_order(word) > 0.5 and len(_SCRAP_OF_UTF8.findall(word)) < _MANY_SCRAPS)
         or _LOOK_ALIKES.fullmatch(word)
         or not (is_evidence or _may_be_misread(word))
     ):
