@@ -172,5 +172,5 @@ def main(folder, word=""):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         main(Path(name), *sys.argv[1:])

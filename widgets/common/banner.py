@@ -107,4 +107,7 @@ class Banner(QWidget):
         self.cancel_button.setVisible(job is not None)
         if job:
             self.progress.setFormat(say.PROGRESS_OF(job=job.title))
+            # Or Qt paints the whole window at once, in the middle of whatever started the job.
+            self.progress.setUpdatesEnabled(False)
             self.progress.setValue(round(1000 * (job.share or 0)))
+            self.progress.setUpdatesEnabled(True)
