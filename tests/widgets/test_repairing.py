@@ -216,7 +216,7 @@ def test_export_lists_losses_and_offers_ways_out(user):
     user.press("Ctrl+E")
     dialog = user.tab.findChild(ExportDialog)
     user.pick_encoding(dialog.form.encoding, "1252")
-    assert (dialog.export_button.isEnabled(), dialog.model.index(0, 1).data()) == (False, "3")
+    assert (dialog.export_button.isEnabled(), dialog.model.index(0, 1).data()) == (False, "Line 3")
     user.click_row(dialog.losses, 0)
     assert "LATIN SMALL LETTER L WITH STROKE" in user.tab.details.text.text()
     assert any("Windows-1250" in dialog.on_loss.itemText(at) for at in range(dialog.on_loss.count()))
