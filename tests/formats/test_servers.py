@@ -170,6 +170,18 @@ def test_references_follow_and_keys_that_would_merge_are_told(server):
     assert "1 value in t.k is left garbled" in said
 
 
+def test_naming_the_referring_column_repairs_its_key_too(server):
+    server.make(
+        """CREATE TABLE towns (name varchar(200) PRIMARY KEY);
+        CREATE TABLE people (town varchar(200), FOREIGN KEY (town) REFERENCES towns (name));
+        INSERT INTO towns VALUES ({0}); INSERT INTO people VALUES ({0})""",
+        misread(GERMAN),
+    )
+    server.fix("--column", "people.town")
+    server.apply()
+    assert server.rows("name, town FROM towns, people") == [[GERMAN, GERMAN]]
+
+
 def test_a_script_that_would_break_a_new_reference_changes_nothing(server):
     server.make(FAMILY.format(options=""), misread(GERMAN), misread(FRENCH), "x")
     server.fix()

@@ -222,10 +222,18 @@ def test_columns_are_chosen_from_several_tables(repair, names):
         CREATE TABLE two (a, c); INSERT INTO two SELECT * FROM one"""
     )
     options = [f"--column={name}" for name in names]
-    assert "no column 'typo'" in repair(*options, "--column=typo", status=1)
+    assert "no column 'typo'; it has a, b, c" in repair(*options, "--column=typo", status=1)
     said = repair(*options)
     assert rows("SELECT * FROM one, two") == [(GERMAN, misread(GERMAN), misread(GERMAN), GERMAN)]
     assert "no repair fits" not in said and "other columns" in said
+
+
+@pytest.mark.parametrize("name", ["people.town", "towns.name", "B"])
+def test_to_name_one_end_of_a_foreign_key_is_to_name_both(repair, name):
+    make("""CREATE TABLE towns (name TEXT PRIMARY KEY); CREATE TABLE people (note, town REFERENCES towns);
+        INSERT INTO towns VALUES (garbled('{de}')); INSERT INTO people SELECT name, name FROM towns""")
+    repair("--column", name)
+    assert rows("SELECT * FROM towns, people") == [(GERMAN, misread(GERMAN), GERMAN)]
 
 
 def test_the_copy_may_have_any_suffix_that_is_true_of_a_database(run):

@@ -172,7 +172,7 @@ class ContainerExport:
                 copies[part] = found.copy
             yield found
         if lacking and len(lacking) == len(parts):
-            raise lacking[0]
+            raise NoSuchColumnError.of_all(lacking)
         self._copies = copies
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:

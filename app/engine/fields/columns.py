@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Kind, with_replacements
@@ -17,11 +18,28 @@ from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.pages import Section
 from mojiscope.engine.text.reading import Reading
 
-_MOST_LISTED = 20
+_MOST_LISTED = 60
 
 
 class NoSuchColumnError(ValueError):
-    pass
+    name = ""
+    known: Sequence[str] = ()
+    has_headings = False
+
+    @classmethod
+    def of(cls, name: str, known: Iterable[str], has_headings: bool) -> Self:
+        known = list(dict.fromkeys(known))
+        listed = ", ".join(known[:_MOST_LISTED] + ["…"] * (len(known) > _MOST_LISTED))
+        error = cls((say.NO_SUCH_COLUMN if has_headings else say.NO_SUCH_KEY)(0, name=name, names=listed))
+        error.name, error.known, error.has_headings = name, known, has_headings
+        return error
+
+    @classmethod
+    def of_all(cls, errors: Sequence[Self]) -> Self:
+        """For a file none of whose parts has the column."""
+        first = next((error for error in errors if error.known), errors[0])
+        known = [name for error in errors if error.name == first.name for name in error.known]
+        return cls.of(first.name, known, first.has_headings) if known else first
 
 
 def laid_out(reading: Reading, layout: Layout) -> Reading:
@@ -107,9 +125,8 @@ def named_groups(names: Sequence[str], groups: Iterable[Group], layout: Layout) 
         raise NoSuchColumnError(say.NO_COLUMNS())
     for name in names:
         if not any(is_named(each, [name], layout) for each in known):
-            listed = (readable_name(each, layout) or str(each.column + 1) for each in known[:_MOST_LISTED])
-            message = say.NO_SUCH_COLUMN if own else say.NO_SUCH_KEY
-            raise NoSuchColumnError(message(0, name=name, names=", ".join(dict.fromkeys(listed))))
+            listed = (readable_name(each, layout) or str(each.column + 1) for each in known)
+            raise NoSuchColumnError.of(name, listed, bool(own))
     return frozenset(each for each in known if is_named(each, names, layout))
 
 

@@ -4,13 +4,13 @@ import sqlite3
 import weakref
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.containers.container import ContainerError
 from mojiscope.engine.containers.tables.sheet import Sheet, cell_at, cells_in, is_text, shown
-from mojiscope.engine.containers.tables.table import Column, Row, Table
+from mojiscope.engine.containers.tables.table import Column, Row, Table, families_of
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages import tables as say_of_tables
 from mojiscope.engine.text.source import Progress, Source
@@ -40,7 +40,7 @@ class Changes:
         progress: Progress,
     ) -> None:
         self._sheets, self._copies, self._progress = sheets, copies, progress
-        self._families = _families(links)
+        self._families = families_of(links)
         self._kept: set[tuple[Column, str]] = set()
         self._ignored: set[Column] = set()
         self._overruled: dict[Table, Counter[int]] = {}
@@ -140,17 +140,6 @@ class Changes:
         return str(
             self._agreed.execute(query, (family, _stored(old))).fetchone()[0], errors="surrogateescape"
         )
-
-
-def _families(links: Iterable[Sequence[Column]]) -> dict[Column, tuple[Column, ...]]:
-    """Links that share a column are one. Columns that refer to no other come first."""
-    links = list(links)
-    referring = {column for link in links for column in link[1:]}
-    families: dict[Column, tuple[Column, ...]] = {}
-    for link in links:
-        members = dict.fromkeys(chain.from_iterable(families.get(column, [column]) for column in link))
-        families.update(dict.fromkeys(members, tuple(sorted(members, key=referring.__contains__))))
-    return families
 
 
 def _stored(text: str) -> bytes:

@@ -76,7 +76,7 @@ class Tables(Container):
         """Reads its rows, and lists it as a part. A recipe finds that by its `title`."""
         sheet = self._sheets[table] = Sheet(table, self._spool, progress)
         self._listed.append(table)
-        sheet.beside = self._listed
+        sheet.beside, sheet.links = self._listed, self.links
         part = Part(title or say_of_tables.TABLE(name=table.name), lambda: sheet, Kind.TABLE, table.label)
         self.parts.append(part)
         self.tables[part] = table

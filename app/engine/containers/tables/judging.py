@@ -1,6 +1,6 @@
 """Diagnoses a table's sheet, in which some values are Unicode and others may be bytes in any encoding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import cast
@@ -9,16 +9,16 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, as_utf8, has_undecodable
 from mojiscope.engine.containers.container import as_lines
 from mojiscope.engine.containers.mail.labels import encoding_labelled
+from mojiscope.engine.containers.tables.choosing import chosen_columns
 from mojiscope.engine.containers.tables.sheet import Sheet, cells_in, shown
-from mojiscope.engine.containers.tables.table import Table
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.by_values import ByValues
-from mojiscope.engine.fields.columns import NoSuchColumnError, laid_out
+from mojiscope.engine.fields.columns import laid_out
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
 from mojiscope.engine.formats.known import syntax_of
 from mojiscope.engine.formats.syntax import Syntax
 from mojiscope.engine.messages import containers as say
-from mojiscope.engine.messages import formats, tables
+from mojiscope.engine.messages import tables
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.checkpoints import head_of
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
@@ -37,7 +37,7 @@ def diagnose_sheet(sheet: Sheet, hints: Hints, encoding: Encoding | None, progre
     if sheet.whole:
         return _as_the_whole(sheet, sheet.whole, hints, encoding, progress)
     if hints.columns:
-        hints = replace(hints, columns=_own_columns(sheet, hints.columns))
+        hints = replace(hints, columns=chosen_columns(sheet, hints.columns))
     elif table.fixed:
         names = (shown(name) for at, name in enumerate(table.columns) if at not in table.fixed)
         hints = replace(hints, columns=tuple(names))
@@ -73,20 +73,6 @@ def label_to_keep_bytes(sheet: Sheet, reading: Reading, choices: Choices) -> str
     table = sheet.table
     labels = (None if table.label else table.usual, table.label_instead(ENCODINGS[reading.encoding]))
     return next((label for label in labels if not is_false(label, sheet, reading, choices)), None)
-
-
-def _own_columns(sheet: Sheet, names: Sequence[str]) -> tuple[str, ...]:
-    """Without the table's name, and without those that name only another table's columns."""
-    own = _columns_by_name(sheet.table)
-    others = {name for table in sheet.beside for name in _columns_by_name(table)} - own.keys()
-    if found := tuple(own.get(name.casefold(), name) for name in names if name.casefold() not in others):
-        return found
-    raise NoSuchColumnError(formats.NO_COLUMNS())
-
-
-def _columns_by_name(table: Table) -> dict[str, str]:
-    prefixes = (f"{table.name}.", f"{table.name.rpartition('.')[2]}.", "")
-    return {f"{prefix}{name}".casefold(): name for prefix in prefixes for name in map(shown, table.columns)}
 
 
 def _of_both_kinds(sheet: Sheet, hints: Hints, encoding: Encoding | None, progress: Progress) -> Diagnosis:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from mojiscope.engine.containers.container import ContainerError
 from mojiscope.engine.containers.spool import Spool, as_file
-from mojiscope.engine.containers.tables.table import Row, Table
+from mojiscope.engine.containers.tables.table import Column, Row, Table
 from mojiscope.engine.detect.diagnosis import Diagnosis
 from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.fields.locations import Location
@@ -32,6 +32,8 @@ class Sheet:
         """Whether any value outside ASCII came as `bytes`, and any as `str`."""
         self.beside: Sequence[Table] = ()
         """All the tables of its file."""
+        self.links: Sequence[Sequence[Column]] = ()
+        """Those of its file."""
         self.kept_as = ""
         """The label that it gets, where its copy is itself."""
         self.whole: Sheet | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from mojiscope.engine.charsets.encoding import Encoding
 
@@ -43,3 +44,14 @@ class Table:
 
 
 Column = tuple[Table, int]
+
+
+def families_of(links: Iterable[Sequence[Column]]) -> dict[Column, tuple[Column, ...]]:
+    """Links that share a column are one. Columns that refer to no other come first."""
+    links = list(links)
+    referring = {column for link in links for column in link[1:]}
+    families: dict[Column, tuple[Column, ...]] = {}
+    for link in links:
+        members = dict.fromkeys(chain.from_iterable(families.get(column, [column]) for column in link))
+        families.update(dict.fromkeys(members, tuple(sorted(members, key=referring.__contains__))))
+    return families
