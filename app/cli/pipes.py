@@ -12,10 +12,10 @@ from pathlib import Path
 import click
 
 from mojiscope.cli.system import FAILED, abandon, is_closed_pipe
+from mojiscope.engine.formats.signatures import file_kind
 from mojiscope.engine.messages import commands as say
 from mojiscope.engine.output.permissions import create_copy
 
-_PACKED = (b"PK\x03\x04", b"\x1f\x8b")
 _SPOOL = "mojiscope.spool"
 
 
@@ -47,7 +47,7 @@ def write_out(blocks: Iterable[bytes]) -> None:
         for block in blocks:
             spool.write(block)
         spool.seek(0)
-        if sys.stdout.isatty() and spool.read(4).startswith(_PACKED):
+        if sys.stdout.isatty() and file_kind(spool.read(4096)):
             raise click.UsageError(say.NOT_FOR_A_TERMINAL())
         spool.seek(0)
         try:

@@ -90,6 +90,7 @@ def _walk(
             each
             for each in folders
             if each not in _NOT_DATA
+            and not _is_draft(each)
             and str(here / each) not in skipped
             and Path(os.path.realpath(here / each)) == here / each
             and is_wanted(Path(folder, each))
@@ -109,7 +110,7 @@ def _is_excluded(path: Path, patterns: Sequence[str]) -> bool:
 
 
 def _is_draft(name: str) -> bool:
-    """Half a copy, from a run that was killed or is still going."""
+    """Half a copy or an extraction, from a run that was killed or is still going."""
     return name.startswith(DRAFT_PREFIX) and name.endswith(DRAFT_SUFFIX)
 
 

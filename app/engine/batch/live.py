@@ -29,7 +29,7 @@ def treat_database(address: Address, target: Path | None, plan: Plan, progress: 
         if outcome.status is Status.UNCHANGED:
             return _without_script(outcome)
         return _written(outcome, export, plan, progress) if outcome.is_changed else outcome
-    except (OSError, ValueError, MemoryError) as error:
+    except (OSError, ValueError, RecursionError, MemoryError) as error:
         return failure(job, error)
 
 

@@ -1,7 +1,6 @@
 """Tells which container a file is, if any."""
 
 import zipfile
-from contextlib import suppress
 from pathlib import PurePath
 
 from mojiscope.engine.containers import zip_layout
@@ -31,6 +30,8 @@ from mojiscope.engine.containers.zip_files import ZipArchive
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.known import AS_TEXT
 from mojiscope.engine.messages.archives import UNOPENED
+from mojiscope.engine.messages.extras import MissingLibraryError
+from mojiscope.engine.messages.files import ABOUT_FILE
 from mojiscope.engine.text.source import FileSource, Progress, Source, blocks_of, no_progress, suffix_of
 
 _PACKAGES: list[type[Package]] = [Workbook, WordDocument, Presentation, Spreadsheet, OpenDocument, Book]
@@ -119,9 +120,13 @@ def _with_inner_parts(archive: Archive, progress: Progress, packed: Source | Non
     for part in (part for part in archive.parts if part in archive.containers):
         content = part.open()
         content = spool.add(blocks_of(content), suffix_of(content))
-        with suppress(ContainerError):  # then it is passed over as binary
+        try:
             if inner := container_of(content, None, progress, archives=False):
                 inners[part] = inner
                 unpacked += inner.unpacked_size if isinstance(inner, Package) else 0
+        except ContainerError:
+            pass  # it is passed over as binary
+        except MissingLibraryError as error:
+            archive.remarks.append(ABOUT_FILE(path=part.name, remark=error))
         archive.check_expansion((packed or archive.source).size, unpacked)
     return Nested(archive, inners) if inners else archive

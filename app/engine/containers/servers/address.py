@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from mojiscope.engine.messages import databases as say
 
 Product = Literal["mysql", "postgresql"]
-_URL = re.compile(r"[A-Za-z][\w+]+://")
+_URL = re.compile(r"[A-Za-z][\w+:=-]+://")
+"""Also as it is pasted from a program's settings, after `jdbc:` or `DATABASE_URL=`: it is no path to quote."""
 _PRODUCTS: dict[str, Product] = {
     "mysql": "mysql", "mariadb": "mysql", "postgresql": "postgresql", "postgres": "postgresql",
 }  # fmt: skip
