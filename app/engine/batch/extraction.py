@@ -5,7 +5,6 @@ An archive's paths are not trusted: nothing is written outside the folder, throu
 
 import os
 import re
-import secrets
 import shutil
 import stat
 import sys
@@ -23,7 +22,7 @@ from mojiscope.engine.containers.known import archive_of
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.messages import archives as say
 from mojiscope.engine.messages import files
-from mojiscope.engine.output.saving import DRAFT_PREFIX, DRAFT_SUFFIX, SaveError, TargetExistsError
+from mojiscope.engine.output.saving import SaveError, TargetExistsError, draft_beside
 from mojiscope.engine.text.source import FileSource, Progress, Source, no_progress
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[ .]\Z|\A(?=(?i:con|prn|aux|nul|com\d|lpt\d) *(?:\.|\Z))')
@@ -46,7 +45,7 @@ def extract(export: ContainerExport, folder: Path, progress: Progress = no_progr
     for member in members:
         if not is_utf8(member.name):
             raise ContainerError(say.NAME_IN_DOUBT(name=member.name.decode(errors="replace")))
-    draft = folder.with_name(f"{DRAFT_PREFIX}{os.getpid()}-{secrets.token_hex(6)}{DRAFT_SUFFIX}")
+    draft = draft_beside(folder)
     try:
         draft.mkdir(_folder_mode(export.container.source))
         found = _Extraction(draft).of(members, progress)

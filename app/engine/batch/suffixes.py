@@ -29,6 +29,7 @@ from mojiscope.engine.messages import files as say
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.saving import SaveError
+from mojiscope.engine.output.side_files import SQLITE
 from mojiscope.engine.text.source import BLOCK, FileSource, Progress, Source, no_progress
 
 # Each kind of zip, by the folder or the media type that marks it.
@@ -44,7 +45,7 @@ _PACKAGES = {
 # Other files that get a copy, by their first bytes.
 _SIGNED = {
     b"PAR1\x15": (".parquet",),
-    b"SQLite format 3\0": (".sqlite", ".sqlite3", ".db"),
+    SQLITE: (".sqlite", ".sqlite3", ".db"),
     **dict.fromkeys((b"ID3\2", b"ID3\3", b"ID3\4"), (".mp3",)),
 }
 _NOT_TEXT = {

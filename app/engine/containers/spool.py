@@ -5,6 +5,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
+from operator import eq
 from typing import Any
 
 from mojiscope.engine.messages import containers as say
@@ -18,32 +19,26 @@ class SeekError(OSError):
 
 
 class Spool:
+    """A `Source` that grows."""
+
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 - it lives as long as its sources
-        self._lock, self._size = threading.Lock(), 0
+        self._lock, self.size = threading.Lock(), 0
         weakref.finalize(self, self._file.close)
 
     def add(self, blocks: Iterable[bytes], suffix: str = "") -> Source:
-        start = end = self._size
+        start = end = self.size
         for block in blocks:
             with self._lock:
                 self._file.seek(end)
                 end += self._file.write(block)
-        self._size = end
-        return _Spooled(self, start, end - start, suffix)
-
-    def read(self, start: int, size: int) -> bytes:
-        with self._lock:
-            self._file.seek(start)
-            return self._file.read(size)
-
-
-class _Spooled:
-    def __init__(self, spool: Spool, start: int, size: int, suffix: str) -> None:
-        self._spool, self._start, self.size, self.suffix = spool, start, size, suffix
+        self.size = end
+        return Slice(self, start, end - start, suffix)
 
     def read(self, start: int, end: int) -> bytes:
-        return self._spool.read(self._start + start, max(0, min(end, self.size) - start))
+        with self._lock:
+            self._file.seek(start)
+            return self._file.read(end - start)
 
     def check_unchanged(self) -> None:
         pass
@@ -71,9 +66,7 @@ def is_same(first: Source, second: Source, span: Span | None = None, other: Span
     """Whether they have the same bytes, or these spans of them do."""
     (start, end), (other_start, other_end) = span or (0, first.size), other or (0, second.size)
     return end - start == other_end - other_start and all(
-        first.read(start + at, min(start + at + BLOCK, end))
-        == second.read(other_start + at, min(other_start + at + BLOCK, other_end))
-        for at in range(0, end - start, BLOCK)
+        map(eq, span_blocks(first, start, end), span_blocks(second, other_start, other_end))
     )
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from zipfile import ZipInfo
 
 from mojiscope.engine.containers.container import Container, is_utf8
-from mojiscope.engine.containers.spool import SeekError, Spool, as_file
+from mojiscope.engine.containers.spool import SeekError, Spool, as_file, span_blocks
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import BLOCK, Progress, Source, Span, blocks_of
 
@@ -78,9 +78,9 @@ class Zip:
             new.header_offset, new.extra = place, added + _without(old.extra, stale)
             header, trailer = _local_records(new, name, added + _without(extra, stale))
             yield header
-            for at in range(start, start + new.compress_size, BLOCK):
+            for block in span_blocks(packed, start, start + new.compress_size):
                 progress(old.header_offset, self.source.size)
-                yield packed.read(at, min(at + BLOCK, start + new.compress_size))
+                yield block
             yield trailer
             place += len(header) + new.compress_size + len(trailer)
             directory.append(_central_record(new, name))

@@ -6,7 +6,7 @@ from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Kind, with_replacements
-from mojiscope.engine.formats.data.tables import Delimited
+from mojiscope.engine.formats.data.tables import Delimited, column_letters
 from mojiscope.engine.formats.syntax import Group, Syntax
 from mojiscope.engine.messages import formats as say
 from mojiscope.engine.repair.components import SPARE_AS_IS
@@ -128,12 +128,6 @@ def named_groups(names: Sequence[str], groups: Iterable[Group], layout: Layout) 
             listed = (readable_name(each, layout) or str(each.column + 1) for each in known)
             raise NoSuchColumnError.of(name, listed, bool(own))
     return frozenset(each for each in known if is_named(each, names, layout))
-
-
-def column_letters(column: int) -> str:
-    """As a spreadsheet has them: A for 0, AA for 26."""
-    rest, last = divmod(column, 26)
-    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
 def _folded(name: str) -> str:

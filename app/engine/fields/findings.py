@@ -10,9 +10,8 @@ from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import UNDECODABLE_PATTERN, with_replacements
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
-from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.fields.places import cells_at, is_a_sheet
-from mojiscope.engine.formats.data.tables import Delimited
+from mojiscope.engine.formats.data.tables import Delimited, column_letters
 from mojiscope.engine.messages import findings as say
 from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.model.priors import SURE

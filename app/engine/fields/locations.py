@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from mojiscope.engine.fields.columns import column_letters, layout_for, readable_name
+from mojiscope.engine.fields.columns import layout_for, readable_name
 from mojiscope.engine.fields.row_marks import Mark, marker_for
-from mojiscope.engine.formats.data.tables import Delimited
+from mojiscope.engine.formats.data.tables import Delimited, column_letters
 from mojiscope.engine.formats.escapes import Entities, Escaping
 from mojiscope.engine.formats.syntax import LOOSE, Group, NotParsedError, Page, Syntax
 from mojiscope.engine.text.checkpoints import checkpoints_of, pages_of

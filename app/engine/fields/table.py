@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import Encoding, with_replacements
-from mojiscope.engine.fields.columns import column_letters, layout_for, readable_name
+from mojiscope.engine.fields.columns import layout_for, readable_name
 from mojiscope.engine.fields.places import Damage, edits_by_page, syntax_in
-from mojiscope.engine.formats.data.tables import Delimited
+from mojiscope.engine.formats.data.tables import Delimited, column_letters
 from mojiscope.engine.formats.syntax import NotParsedError
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.text.checkpoints import checkpoints_of, pages_of

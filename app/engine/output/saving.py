@@ -73,6 +73,10 @@ def link_warning(source: FileSource) -> str | None:
     return say.HAS_OTHER_NAMES(source.status.st_nlink - 1) if source.status.st_nlink > 1 else None
 
 
+def draft_beside(target: Path) -> Path:
+    return target.with_name(f"{DRAFT_PREFIX}{os.getpid()}-{secrets.token_hex(6)}{DRAFT_SUFFIX}")
+
+
 def remove_drafts(target: Path, process: int) -> None:
     """Those that a killed process left beside this target."""
     for draft in Path(os.path.realpath(target)).parent.glob(f"{DRAFT_PREFIX}{process}-*{DRAFT_SUFFIX}"):
@@ -142,8 +146,7 @@ class _Draft:
         self._target = Path(os.path.realpath(target))
         if log := open_log_of(self._target):
             raise SaveError(databases.IN_USE(path=self._named, journal=log.name))
-        name = f"{DRAFT_PREFIX}{os.getpid()}-{secrets.token_hex(6)}{DRAFT_SUFFIX}"
-        self.path = self._target.with_name(name)
+        self.path = draft_beside(self._target)
 
     def __enter__(self) -> "_Draft":
         return self

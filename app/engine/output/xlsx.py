@@ -6,7 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cache, partial
+from functools import partial
 from hashlib import blake2b
 from html import escape
 from itertools import chain, islice
@@ -15,6 +15,7 @@ from unicodedata import east_asian_width
 from xml.parsers import expat
 
 from mojiscope.engine.charsets.encoding import has_undecodable
+from mojiscope.engine.formats.data.tables import column_letters
 from mojiscope.engine.messages import exports
 from mojiscope.engine.messages import workbooks as say
 from mojiscope.engine.output import xlsx_parts
@@ -104,7 +105,7 @@ class _SheetWriter:
         is_heading, cells = number - 1 == self._sheet.heading, []
         for column, cell in enumerate(row):
             if cell is not None and cell != "":
-                cells.append(self._cell(f"{_letters(column)}{number}", cell, is_heading))
+                cells.append(self._cell(f"{column_letters(column)}{number}", cell, is_heading))
         return f'<row r="{number}">{"".join(cells)}</row>'
 
     def _cell(self, place: str, cell: Cell, is_bold: bool) -> str:
@@ -152,11 +153,6 @@ def _widths(rows: list[Sequence[Cell]]) -> list[int]:
             width = sum(1 + (east_asian_width(letter) in "WF") for letter in shown[:_WIDEST])
             widths[column] = max(widths[column], min(_WIDEST, width + 2))
     return widths
-
-
-@cache
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _as_digested(place: str, kind: str, value: str) -> bytes:

@@ -10,7 +10,7 @@ from mojiscope.engine.containers.office.paragraphs import OPEN_INLINE
 from mojiscope.engine.containers.office.read_back import PackageCopy, excel_text
 from mojiscope.engine.containers.office.xlsx_cells import column_number
 from mojiscope.engine.containers.office.xml_events import Event
-from mojiscope.engine.fields.columns import column_letters
+from mojiscope.engine.formats.data.tables import column_letters
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.text.source import Source

@@ -1,17 +1,15 @@
 """A sheet, handed over as a CSV file and taken back from one."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 
 from mojiscope.engine.containers.container import ContainerError, Copies, Part, as_lines, from_lines
-from mojiscope.engine.containers.office.package import LARGEST_XML, Package
-from mojiscope.engine.containers.spool import Spool, as_file
-from mojiscope.engine.fields.columns import column_letters
-from mojiscope.engine.formats.data.tables import SHEET
+from mojiscope.engine.containers.csv_rows import csv_blocks, csv_rows
+from mojiscope.engine.containers.office.package import Package
+from mojiscope.engine.containers.spool import Spool
+from mojiscope.engine.formats.data.tables import SHEET, column_letters
 from mojiscope.engine.messages import containers as say
-from mojiscope.engine.text.source import BLOCK, Source
+from mojiscope.engine.text.source import Source
 
 
 class NameList:
@@ -27,35 +25,22 @@ class NameList:
 
 def as_csv(rows: Iterable[Sequence[str]], package: Package, spool: Spool | None = None) -> Source:
     def blocks() -> Iterator[bytes]:
-        writer, size = csv.writer(text := io.StringIO()), 0
-        for row in rows:
-            writer.writerow(row)
-            if text.tell() > BLOCK:
-                package.check_expansion(package.source.size, size := size + text.tell())
-                yield text.getvalue().encode()
-                text.seek(0)
-                text.truncate()
-        yield text.getvalue().encode()
+        size = 0
+        for block in csv_blocks(rows):
+            package.check_expansion(package.source.size, size := size + len(block))
+            yield block
 
     return (spool or Spool()).add(blocks(), SHEET)
 
 
-def rows_in(sheet: Source) -> Iterator[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_XML))
-    return csv.reader(io.TextIOWrapper(as_file(sheet), "utf-8", newline=""))
-
-
 def new_rows(copy: Source, part: Part) -> Iterator[list[str]]:
     """And then empty ones, without end."""
-    try:
-        yield from chain(rows_in(copy), repeat([]))
-    except csv.Error as error:
-        raise ContainerError(say.LINES_CHANGED(name=part.name)) from error
+    return chain(csv_rows(copy, part.name), repeat([]))
 
 
 def cell_pairs(part: Part, copy: Source) -> Iterator[tuple[str, str]]:
     """The old and the new text of each cell."""
-    for olds, news in zip(rows_in(part.open()), new_rows(copy, part), strict=False):
+    for olds, news in zip(csv_rows(part.open(), part.name), new_rows(copy, part), strict=False):
         yield from zip(olds, news, strict=False)
 
 

@@ -1,16 +1,12 @@
 """Reads the tables of a MySQL or MariaDB database from its information schema."""
 
 import re
-from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
-from mojiscope.engine.containers.servers.schema import Column, ForeignKey, Relation, Unique
+from mojiscope.engine.containers.servers.schema import Column, ForeignKey, Query, Relation, Unique
 from mojiscope.engine.formats.data.mysql import MySql
 from mojiscope.engine.messages import databases as say
-
-Query = Callable[[str], Sequence[Sequence[Any]]]
 
 _TABLES = """SELECT t.table_name, t.table_rows, t.table_type, e.transactions FROM information_schema.tables t
     LEFT JOIN information_schema.engines e ON e.engine = t.engine

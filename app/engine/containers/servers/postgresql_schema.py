@@ -1,12 +1,7 @@
 """Reads the tables of a PostgreSQL database from its catalogue."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
-from mojiscope.engine.containers.servers.schema import Column, ForeignKey, Relation, Unique
+from mojiscope.engine.containers.servers.schema import Column, ForeignKey, Query, Relation, Unique
 from mojiscope.engine.messages import databases as say
-
-Query = Callable[[str], Sequence[Sequence[Any]]]
 
 # A partitioned table is read and updated as a whole, and one that others inherit from by itself.
 _TABLES = """SELECT c.oid, nspname, relname,

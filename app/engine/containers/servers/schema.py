@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 BATCH = 500
 """In rows."""
+Query = Callable[[str], Sequence[Sequence[Any]]]
 Value = str | bytes | None
 """Bytes are text in no known encoding. What is not text comes as the server writes it."""
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.containers.container import ContainerError
-from mojiscope.engine.containers.tables.sheet import Sheet, cell_at, cells_in, is_text, shown
+from mojiscope.engine.containers.csv_rows import csv_rows
+from mojiscope.engine.containers.tables.sheet import Sheet, cell_at, is_text, shown
 from mojiscope.engine.containers.tables.table import Column, Row, Table, families_of
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages import tables as say_of_tables
@@ -117,8 +118,8 @@ class Changes:
 
     def _pairs(self, table: Table, with_names: bool = False) -> Iterator[tuple[list[str], list[str]]]:
         """Each row of the sheet, and of its copy."""
-        sheet, copy = cells_in(self._sheets[table], table), self._copies.get(table)
-        pairs = zip_longest(sheet, cells_in(copy, table)) if copy else ((row, row) for row in sheet)
+        sheet, copy = csv_rows(self._sheets[table], table.name), self._copies.get(table)
+        pairs = zip_longest(sheet, csv_rows(copy, table.name)) if copy else ((row, row) for row in sheet)
         for done, (olds, news) in enumerate(pairs):
             news = [""] if news == [] else news  # an only cell that was emptied
             if olds is None or news is None or len(olds) != len(news):

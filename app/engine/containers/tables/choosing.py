@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from mojiscope.engine.containers.tables.sheet import Sheet, shown
 from mojiscope.engine.containers.tables.table import Column, Table, families_of
-from mojiscope.engine.fields.columns import NoSuchColumnError, column_letters
+from mojiscope.engine.fields.columns import NoSuchColumnError
+from mojiscope.engine.formats.data.tables import column_letters
 from mojiscope.engine.messages import formats as say
 
 

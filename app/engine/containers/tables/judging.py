@@ -8,9 +8,10 @@ from typing import cast
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, as_utf8, has_undecodable
 from mojiscope.engine.containers.container import as_lines
+from mojiscope.engine.containers.csv_rows import csv_rows
 from mojiscope.engine.containers.mail.labels import encoding_labelled
 from mojiscope.engine.containers.tables.choosing import chosen_columns
-from mojiscope.engine.containers.tables.sheet import Sheet, cells_in, shown
+from mojiscope.engine.containers.tables.sheet import Sheet, shown
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.by_values import ByValues
 from mojiscope.engine.fields.columns import laid_out
@@ -79,7 +80,7 @@ def _of_both_kinds(sheet: Sheet, hints: Hints, encoding: Encoding | None, progre
     """No encoding reads a row that has Unicode beside bytes, so the bytes may be judged by themselves."""
     if not encoding:
         found = diagnose_text(sheet, hints, progress=progress)
-        cells = (cell for row in cells_in(sheet, sheet.table) for cell in row if has_undecodable(cell))
+        cells = (cell for row in csv_rows(sheet, sheet.table.name) for cell in row if has_undecodable(cell))
         if not found.is_held or not (lines := [as_utf8(cell[:_ENOUGH]) for cell in islice(cells, _ENOUGH)]):
             return found
         alone = diagnose_text(as_lines(lines), replace(hints, columns=()))

@@ -1,22 +1,18 @@
 """A table, handed over as a CSV file whose first row names the columns."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from mojiscope.engine.containers.container import ContainerError
-from mojiscope.engine.containers.spool import Spool, as_file
+from mojiscope.engine.containers.csv_rows import csv_blocks, csv_rows
+from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.containers.tables.table import Column, Row, Table
 from mojiscope.engine.detect.diagnosis import Diagnosis
-from mojiscope.engine.fields.columns import column_letters
 from mojiscope.engine.fields.locations import Location
-from mojiscope.engine.formats.data.tables import SHEET
-from mojiscope.engine.messages import containers as say
-from mojiscope.engine.text.source import BLOCK, Progress, Source
+from mojiscope.engine.formats.data.tables import SHEET, column_letters
+from mojiscope.engine.text.source import Progress
 
-_LONGEST_CELL = 2**31 - 1
+_ROWS_A_STEP = 256
 # One such value would make the whole sheet look binary. PHP's serialized objects have NULs too, but apart.
 _BINARY = re.compile("\0[\0-\x08\x0e-\x19]|[\x01-\x08\x0e-\x19]\0")
 
@@ -40,7 +36,7 @@ class Sheet:
         """One with these rows and more, by which it is judged."""
         self.last_judged: tuple[object, Diagnosis] | None = None
         """Of such a one, with what was known of it."""
-        self._csv = spool.add(self._blocks(progress))
+        self._csv = spool.add(csv_blocks(self._rows(progress)))
         self.size = self._csv.size
 
     def read(self, start: int, end: int) -> bytes:
@@ -51,7 +47,7 @@ class Sheet:
 
     def placer(self) -> Callable[[Location], Location]:
         """Turns places in the sheet, asked for in order, into places in the table."""
-        table, rows, reached, cells = self.table, cells_in(self, self.table), 0, list[str]()
+        table, rows, reached, cells = self.table, csv_rows(self, self.table.name), 0, list[str]()
 
         def placed(location: Location) -> Location:
             nonlocal reached, cells
@@ -63,18 +59,13 @@ class Sheet:
 
         return placed
 
-    def _blocks(self, progress: Progress) -> Iterator[bytes]:
+    def _rows(self, progress: Progress) -> Iterator[Iterator[str]]:
         table, width = self.table, len(self.table.columns)
-        writer = csv.writer(text := io.StringIO())
-        writer.writerow(map(self._cell, table.columns))
-        for done, row in enumerate(table.rows()):
-            writer.writerow(map(self._cell, row[:width]))
-            if text.tell() > BLOCK:
+        yield map(self._cell, table.columns)
+        for done, row in enumerate(table.rows(), 1):
+            yield map(self._cell, row[:width])
+            if done % _ROWS_A_STEP == 0:
                 progress(done, max(done, table.count))
-                yield text.getvalue().encode(errors="surrogateescape")
-                text.seek(0)
-                text.truncate()
-        yield text.getvalue().encode(errors="surrogateescape")
 
     def _cell(self, value: object) -> str:
         text = shown(value)
@@ -104,15 +95,6 @@ def cell_at(row: int, column: int) -> str:
 
 def is_text(value: object) -> bool:
     return isinstance(value, str | bytes) and bool(shown(value) or not value)
-
-
-def cells_in(sheet: Source, table: Table) -> Iterator[list[str]]:
-    """Row by row, from the names of the columns on."""
-    csv.field_size_limit(_LONGEST_CELL)
-    try:
-        yield from csv.reader(io.TextIOWrapper(as_file(sheet), "utf-8", "surrogateescape", newline=""))
-    except csv.Error as error:
-        raise ContainerError(say.LINES_CHANGED(name=table.name)) from error
 
 
 def comparable(row: Row) -> tuple[object, ...]:

@@ -1,7 +1,5 @@
 """An Excel 97 workbook. No library writes one whole, so its copy is a new xlsx or CSV file of its values."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import partial
@@ -11,12 +9,13 @@ from typing import Any, Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.containers.container import ContainerError, Copies
+from mojiscope.engine.containers.csv_rows import csv_blocks, csv_rows
 from mojiscope.engine.containers.mail.labels import encoding_labelled
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.containers.tables import xls_cells
 from mojiscope.engine.containers.tables.changes import Changes
 from mojiscope.engine.containers.tables.container import Tables
-from mojiscope.engine.containers.tables.sheet import cells_in, shown
+from mojiscope.engine.containers.tables.sheet import shown
 from mojiscope.engine.containers.tables.table import Row, Table
 from mojiscope.engine.formats.known import AS_TEXT
 from mojiscope.engine.messages import containers
@@ -27,7 +26,7 @@ from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import ReadBackError
 from mojiscope.engine.output.xlsx import Cell, Sheet, workbook_blocks
 from mojiscope.engine.text.reading import Reading
-from mojiscope.engine.text.source import BLOCK, Progress, Source
+from mojiscope.engine.text.source import Progress, Source
 
 _LARGEST = 256 << 20
 """xlrd holds all of it in memory."""
@@ -114,8 +113,8 @@ class Xls(Tables):
         def texts() -> Iterator[list[str]]:
             return (list(map(_text, row)) for row in self._rows(number, changes))
 
-        sheet = Spool().add(_csv_blocks(texts()), AS_TEXT)
-        if any(a != b for a, b in zip(texts(), cells_in(sheet, self._names), strict=True)):
+        sheet = Spool().add(csv_blocks(texts()), AS_TEXT)
+        if any(a != b for a, b in zip(texts(), csv_rows(sheet, self._target.name), strict=True)):
             raise ReadBackError(self._grids[number][0].name, containers.NOT_AS_DECIDED())
         return Export(sheet, Reading.plain(UTF_8), self._options).blocks(progress)
 
@@ -158,14 +157,3 @@ class Xls(Tables):
 
 def _text(value: object) -> str:
     return "" if value is None else str(value)
-
-
-def _csv_blocks(rows: Iterator[list[str]]) -> Iterator[bytes]:
-    writer = csv.writer(text := io.StringIO())
-    for row in rows:
-        writer.writerow(row)
-        if text.tell() > BLOCK:
-            yield text.getvalue().encode(errors="surrogateescape")
-            text.seek(0)
-            text.truncate()
-    yield text.getvalue().encode(errors="surrogateescape")

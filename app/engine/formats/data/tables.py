@@ -247,3 +247,10 @@ def _has_bare_serialized_data(head: str, table: Delimited) -> bool:
 
 
 _unquoted, _bare = lru_cache(maxsize=16)(_Unquoted), lru_cache(maxsize=16)(escapes.Bare)
+
+
+@lru_cache(1 << 14)
+def column_letters(column: int) -> str:
+    """As a spreadsheet has them: A for 0, AA for 26."""
+    rest, last = divmod(column, 26)
+    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)

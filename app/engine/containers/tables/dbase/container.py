@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import ContainerError, Copies, NoRightCopyError, Sister
+from mojiscope.engine.containers.spool import span_blocks
 from mojiscope.engine.containers.tables.changes import Changes
 from mojiscope.engine.containers.tables.container import Tables
 from mojiscope.engine.containers.tables.dbase.header import LONGEST_NAME, LONGEST_RECORD, Field, Header
@@ -59,8 +60,7 @@ class DBase(Tables):
             return self.source
         told.append(say.NAMES_WOULD_NOT_FIT(number=self._kept_as, most=LONGEST_NAME))
         head = self.source.read(0, _DRIVER) + bytes([driver_of(self._kept_as)])
-        rest = (self.source.read(start, start + BLOCK) for start in range(len(head), self.source.size, BLOCK))
-        return self._spool.add(chain([head], rest), ".dbf")
+        return self._spool.add(chain([head], span_blocks(self.source, len(head), self.source.size)), ".dbf")
 
     def write(self, changes: Changes, told: list[str], progress: Progress) -> Iterator[bytes]:
         header, memo_file = self._records.header, self._files.get(self._memo_suffix)

@@ -1,7 +1,6 @@
 """The long texts of a table, which stand in blocks of a .dbt or .fpt file."""
 
 import struct
-from collections.abc import Iterator
 from itertools import chain
 
 from mojiscope.engine.containers.spool import Spool
@@ -62,11 +61,8 @@ class Memos:
         blocks = blocks_of(self._source)
         free = (self._first_free + self._added).to_bytes(4, "big" if self._is_foxpro else "little")
         padding = bytes(self._first_free * self._block - self._source.size)
-        whole = chain([free, next(blocks)[4:]], blocks, [padding], self._added_blocks())
+        whole = chain([free, next(blocks)[4:]], blocks, [padding], blocks_of(self._spool))
         return Spool().add(whole, suffix_of(self._source))
-
-    def _added_blocks(self) -> Iterator[bytes]:
-        return (self._spool.read(at * self._block, self._block) for at in range(self._added))
 
     def _exactly(self, start: int, size: int) -> bytes:
         if size < 0 or start + size > self._source.size:
