@@ -1,4 +1,4 @@
-"""Diagnoses a container's parts, and writes it with their copies in their places."""
+"""Treats a container's parts in turn, and writes it with their copies in their places."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -6,18 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
+from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Container, ContainerError, Copies, Kind, Part, Sister
-from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labelled
+from mojiscope.engine.containers.diagnosing import diagnose_part, is_sound_utf8
+from mojiscope.engine.containers.mail.labels import as_labelled
 from mojiscope.engine.containers.office.agreement import Sheet, in_agreement
 from mojiscope.engine.containers.spool import Spool, is_same
 from mojiscope.engine.containers.tables import sheet as tables
-from mojiscope.engine.containers.tables.judging import diagnose_sheet, is_false, label_to_keep_bytes
+from mojiscope.engine.containers.tables.judging import is_false, label_to_keep_bytes
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import NoSuchColumnError
-from mojiscope.engine.fields.pipeline import credited, diagnose_text
-from mojiscope.engine.fields.short_names import doubted_if_short
 from mojiscope.engine.formats.data.tables import SHEET
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.output import read_back
@@ -25,86 +24,12 @@ from mojiscope.engine.output.export import Export
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.saving import raw_blocks
-from mojiscope.engine.propose.doubts import doubts
-from mojiscope.engine.repair.leftovers import lost_places
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.kept_texts import keeping_texts
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress, Source, blocks_of, no_progress
 from mojiscope.engine.text.survey import Survey
-
-_QUICKLY = Hints(thorough=False)
-
-
-def diagnose_part(
-    part: Part,
-    source: Source,
-    hints: Hints,
-    encoding: Encoding | None = None,
-    progress: Progress = no_progress,
-    like: Diagnosis | None = None,
-) -> Diagnosis:
-    """`source` is what `part.open()` gave. `like` is the diagnosis of `part.like`, if that is at hand."""
-    hints = replace(hints, format=None, font=part.font or hints.font)
-    if isinstance(source, tables.Sheet):
-        return diagnose_sheet(source, hints, encoding, progress)
-    if part.kind is Kind.LABELLED:
-        if part.like and not hints.columns:
-            like = like or diagnose_part(part.like, part.like.open(), hints)
-        return _labelled(part, source, _told_by_labels(part, hints, like), encoding, progress)
-    path = part.name if part.kind is Kind.FILE else None
-    found = diagnose_text(
-        source, hints, UTF_8 if part.kind is Kind.UNICODE else encoding, path, False, progress
-    )
-    if part.doubt and found.verdict in (Verdict.SOUND, Verdict.NOT_TEXT):
-        return replace(found, verdict=Verdict.DOUBTFUL, headline=part.doubt)
-    if part.kind is not Kind.NAMES:
-        return found
-    is_told = hints.settings.encodings or hints.settings.override
-    if found.verdict is Verdict.AMBIGUOUS and part.origins and not is_told:
-        again = diagnose_text(
-            source, replace(hints, settings=replace(hints.settings, encodings=part.origins))
-        )
-        data = source.read(0, source.size)
-        # A likelier origin may settle the doubt, but only for a text that was in the running.
-        if any(each.decode(data) == again.best.decode(data) for each in found.readings[:2]):
-            found = again
-    if not encoding:
-        found = doubted_if_short(found, source.read(0, source.size), hints)
-    return _mislabelled(found, None) if found.verdict is Verdict.SOUND else found
-
-
-def _labelled(
-    part: Part, source: Source, hints: Hints, encoding: Encoding | None, progress: Progress
-) -> Diagnosis:
-    data = source.read(0, source.size)
-    found = diagnose_text(source, hints, encoding, progress=progress)
-    found = credited(found, part.label) if hints.content_type == part.label else found
-    if not found.has_text:
-        return found
-    if found.best.unrepaired.decode(data) != as_labelled(data, part.label):
-        return _mislabelled(found, part.label) if found.verdict in (Verdict.SOUND, Verdict.LEGACY) else found
-    if found.verdict in (Verdict.LEGACY, Verdict.AMBIGUOUS) and not found.best.stories:
-        headline = say.TRUE_LABEL(encoding=ENCODINGS[found.best.encoding].short_name)
-        return replace(found, verdict=Verdict.SOUND, headline=headline)
-    return found
-
-
-def _told_by_labels(part: Part, hints: Hints, like: Diagnosis | None) -> Hints:
-    """A subject is short, and its message tells its language, and whether its label is false."""
-    label = part.label if encoding_labelled(part.label) else None
-    if part.like and like and like.has_text and not like.is_held:
-        hints = replace(hints, languages=hints.languages or tuple(filter(None, [like.best.language])))
-        if label in (None, part.like.label) and like.best.encoding != UTF_8.label:
-            label = like.best.encoding
-    return replace(hints, content_type=label or hints.content_type)
-
-
-def _mislabelled(found: Diagnosis, label: str | None) -> Diagnosis:
-    message, name = say.FALSE_LABEL if label else say.NO_LABEL, ENCODINGS[found.best.encoding].short_name
-    trace = replace(found.trace, overruled=())
-    return replace(found, verdict=Verdict.DAMAGED, headline=message(encoding=name, label=label), trace=trace)
 
 
 class Treated(NamedTuple):
@@ -269,7 +194,7 @@ class ContainerExport:
             self._in_parts.columns += [say.INSIDE(outer=part.name, inner=name) for name in checked.columns]
 
     def _diagnosis(self, part: Part, source: Source, progress: Progress) -> Diagnosis:
-        if part.kind is Kind.LABELLED and not self.hints.columns and _is_sound_utf8(part, source):
+        if part.kind is Kind.LABELLED and not self.hints.columns and is_sound_utf8(part, source):
             return Diagnosis((Reading.plain(UTF_8),), Verdict.SOUND, 1.0, survey=Survey())
         is_given = part.kind is Kind.NAMES or not self.container.parts[1:]
         like = self._model[1] if self._model and self._model[0] is part.like else None
@@ -282,15 +207,6 @@ class ContainerExport:
 def _in_utf8(options: ExportOptions) -> ExportOptions:
     on_loss = "stop" if options.on_loss == "keep-bytes" else options.on_loss
     return replace(options, target=UTF_8, bom=None, line_ends="keep", on_loss=on_loss)
-
-
-def _is_sound_utf8(part: Part, source: Source) -> bool:
-    """Most of a mailbox is, and needs no ranking."""
-    data = source.read(0, source.size)
-    text = UTF_8.decode_strictly(data)
-    if text is None or text != as_labelled(data, part.label) or lost_places(text) or len(doubts(text)):
-        return False
-    return not diagnose_text(source, _QUICKLY, UTF_8).best.sections[0].repairer
 
 
 def _reads_rightly(part: Part, source: Source, reading: Reading, choices: Choices) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Kind, Part
-from mojiscope.engine.containers.export import diagnose_part
+from mojiscope.engine.containers.diagnosing import diagnose_part
 from mojiscope.engine.detect.diagnosis import Diagnosis
 from mojiscope.engine.fields.pipeline import diagnose_text
 from mojiscope.engine.settings.hints import Hints

@@ -9,7 +9,7 @@ from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.charsets.separators import WORD_ENDS
 from mojiscope.engine.containers.container import Container, Part
-from mojiscope.engine.containers.export import diagnose_part
+from mojiscope.engine.containers.diagnosing import diagnose_part
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.columns import in_format_of, layout_for, readable_name
 from mojiscope.engine.fields.places import syntax_in
