@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path, PurePath
 
 from mojiscope.engine.charsets.split_letters import joined
-from mojiscope.engine.containers.archive import Member, Sort
+from mojiscope.engine.containers.archive import Member, MemberType
 from mojiscope.engine.containers.container import ContainerError, is_utf8
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.known import archive_of
@@ -27,7 +27,7 @@ from mojiscope.engine.text.source import FileSource, Progress, Source, no_progre
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[ .]\Z|\A(?=(?i:con|prn|aux|nul|com\d|lpt\d) *(?:\.|\Z))')
 _DEEPEST = 200
-_Steps = tuple[str, ...]
+_Segments = tuple[str, ...]
 
 
 @dataclass
@@ -63,27 +63,29 @@ def extract(export: ContainerExport, folder: Path, progress: Progress = no_progr
 class _Extraction:
     def __init__(self, root: Path) -> None:
         self._root, self._found = root, Extracted()
-        self._folders: dict[_Steps, Path] = {(): root}
-        self._files: dict[_Steps, Path] = {}
+        self._folders: dict[_Segments, Path] = {(): root}
+        self._files: dict[_Segments, Path] = {}
 
     def of(self, members: list[Member], progress: Progress) -> Extracted:
         """Symbolic links come last, so that no path passes through one."""
-        for done, member in enumerate(sorted(members, key=lambda member: member.sort is Sort.SYMBOLIC_LINK)):
+        for done, member in enumerate(
+            sorted(members, key=lambda member: member.type is MemberType.SYMBOLIC_LINK)
+        ):
             progress(done, len(members))
             name = member.name.decode()
-            steps = _steps(name)
-            if member.sort is Sort.FOLDER:
-                self._folder(steps)
-            elif member.sort is Sort.SPECIAL:
+            segments = _segments(name)
+            if member.type is MemberType.FOLDER:
+                self._folder(segments)
+            elif member.type is MemberType.SPECIAL:
                 self._found.notes.append(say.SPECIAL_LEFT_OUT(name=name))
-            elif member.sort is Sort.FILE:
+            elif member.type is MemberType.FILE:
                 self._write(member, self._place(name), progress, (done, len(members)))
             else:
                 self._link(member, name)
         for member in members:
-            if member.sort is Sort.FOLDER and (steps := _steps(member.name.decode())):
-                _set_time(self._folders[steps], member.time)
-                self._narrow(self._folders[steps], member.mode)
+            if member.type is MemberType.FOLDER and (segments := _segments(member.name.decode())):
+                _set_time(self._folders[segments], member.time)
+                self._narrow(self._folders[segments], member.mode)
         return self._found
 
     def _write(self, member: Member, path: Path, progress: Progress, share: tuple[int, int]) -> None:
@@ -93,16 +95,18 @@ class _Extraction:
                 progress(*share)
                 file.write(block)
         _set_time(path, member.time)
-        self._files[_steps(member.name.decode())] = path
+        self._files[_segments(member.name.decode())] = path
         self._found.files += 1
 
     def _link(self, member: Member, name: str) -> None:
         """It is made to lead straight to what was extracted, and so cannot lead out."""
         target = b"".join(member.content()).decode(errors="replace")
-        is_hard = member.sort is Sort.HARD_LINK
-        steps = _steps(target) if is_hard else _resolved(_steps(name)[:-1], target)
+        is_hard = member.type is MemberType.HARD_LINK
+        segments = _segments(target) if is_hard else _resolved(_segments(name)[:-1], target)
         found = (
-            None if steps is None else self._files.get(steps) or (not is_hard and self._folders.get(steps))
+            None
+            if segments is None
+            else self._files.get(segments) or (not is_hard and self._folders.get(segments))
         )
         if not found:
             self._found.notes.append(say.LINK_LEFT_OUT(name=name))
@@ -118,27 +122,27 @@ class _Extraction:
                 self._found.notes.append(say.LINK_LEFT_OUT(name=name))
                 return
             shutil.copy2(found, path)
-        self._files[_steps(name)] = found if not is_hard else path
+        self._files[_segments(name)] = found if not is_hard else path
         self._found.files += 1
 
     def _place(self, name: str) -> Path:
         """One that is free."""
-        steps = _steps(name) or ("_",)
-        path = _free(self._folder(steps[:-1]), steps[-1])
+        segments = _segments(name) or ("_",)
+        path = _free(self._folder(segments[:-1]), segments[-1])
         new = path.relative_to(self._root)
         if name.startswith(("/", "\\")) or ".." in re.split(r"[/\\]", name):
             self._found.notes.append(say.LEADS_OUT(name=name, new=new.as_posix()))
-        elif new.parts != steps:
+        elif new.parts != segments:
             self._found.notes.append(say.NAME_CHANGED(name=name, new=new.as_posix()))
         return path
 
-    def _folder(self, steps: _Steps) -> Path:
-        if len(steps) > _DEEPEST:
+    def _folder(self, segments: _Segments) -> Path:
+        if len(segments) > _DEEPEST:
             raise ContainerError(files.TOO_MANY_FOLDERS(_DEEPEST))
-        if steps not in self._folders:
-            self._folders[steps] = _free(self._folder(steps[:-1]), steps[-1])
-            self._folders[steps].mkdir()
-        return self._folders[steps]
+        if segments not in self._folders:
+            self._folders[segments] = _free(self._folder(segments[:-1]), segments[-1])
+            self._folders[segments].mkdir()
+        return self._folders[segments]
 
     @staticmethod
     def _narrow(folder: Path, mode: int | None) -> None:
@@ -147,22 +151,22 @@ class _Extraction:
                 folder.chmod(folder.stat().st_mode & (mode | stat.S_IRWXU) & 0o777)
 
 
-def _steps(name: str) -> _Steps:
+def _segments(name: str) -> _Segments:
     """Old archivers on Windows part them with backslashes."""
-    return tuple(step for step in re.split(r"[/\\]", joined(name)) if step not in ("", ".", ".."))
+    return tuple(segment for segment in re.split(r"[/\\]", joined(name)) if segment not in ("", ".", ".."))
 
 
-def _resolved(folder: Iterable[str], target: str) -> _Steps | None:
+def _resolved(folder: Iterable[str], target: str) -> _Segments | None:
     """None where it leads out."""
-    steps = list(folder)
-    for step in joined(target).split("/"):
-        if target.startswith("/") or (step == ".." and not steps):
+    segments = list(folder)
+    for segment in joined(target).split("/"):
+        if target.startswith("/") or (segment == ".." and not segments):
             return None
-        if step == "..":
-            steps.pop()
-        elif step not in ("", "."):
-            steps.append(step)
-    return tuple(steps)
+        if segment == "..":
+            segments.pop()
+        elif segment not in ("", "."):
+            segments.append(segment)
+    return tuple(segments)
 
 
 def _free(folder: Path, name: str) -> Path:

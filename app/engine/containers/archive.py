@@ -22,7 +22,7 @@ _PACKAGES = (".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp", ".epub"
 _NOT_DATA = {".git", ".hg", ".svn", "__MACOSX"}
 
 
-class Sort(Enum):
+class MemberType(Enum):
     FILE = auto()
     FOLDER = auto()
     SYMBOLIC_LINK = auto()
@@ -32,7 +32,7 @@ class Sort(Enum):
 
 class Member(NamedTuple):
     name: bytes
-    sort: Sort
+    type: MemberType
     mode: int | None
     time: float
     content: Callable[[], Iterable[bytes]]

@@ -9,22 +9,24 @@ from mojiscope.engine.containers.container import is_utf8
 from mojiscope.engine.messages import containers as say
 
 Repairs = Mapping[bytes, bytes]
-"""Of the steps of paths, and of comments."""
+"""Of the segments of paths, and of comments."""
 
 
-def foreign_steps(path: bytes) -> list[bytes]:
-    return [step for step in path.split(b"/") if not step.isascii()]
+def foreign_segments(path: bytes) -> list[bytes]:
+    return [segment for segment in path.split(b"/") if not segment.isascii()]
 
 
 def renamed(path: bytes, repairs: Repairs) -> bytes:
-    return b"/".join(repairs.get(step, step) for step in path.split(b"/"))
+    return b"/".join(repairs.get(segment, segment) for segment in path.split(b"/"))
 
 
 def allowed(
     paths: Collection[bytes], wanted: Repairs, must_stay: Callable[[bytes], bool], told: list[str]
 ) -> Repairs:
     repairs = {
-        old: new for old, new in wanted.items() if old == new or (_is_a_step(old, new) and not must_stay(old))
+        old: new
+        for old, new in wanted.items()
+        if old == new or (_is_a_segment(old, new) and not must_stay(old))
     }
     while kept := set(_in_the_way(paths, repairs)):
         repairs = {old: new for old, new in repairs.items() if old not in kept}
@@ -42,23 +44,23 @@ def destination(link: bytes, target: bytes) -> bytes | None:
     return None if target.startswith(b"/") or path.split(b"/")[0] == b".." else path
 
 
-def _is_a_step(old: bytes, new: bytes) -> bool:
+def _is_a_segment(old: bytes, new: bytes) -> bool:
     """Whether it is unpacked at the same depth."""
     has_new_signs = any(new.count(sign) > old.count(sign) for sign in (b"/", b"\\", b"\0"))
     return not has_new_signs and new not in (b"", b".", b"..")
 
 
 def _in_the_way(paths: Collection[bytes], repairs: Repairs) -> Iterator[bytes]:
-    """Steps whose repair would put two files in one place, or two encodings in one path."""
+    """Segments whose repair would put two files in one place, or two encodings in one path."""
     sharers, files = defaultdict[bytes, set[bytes]](set), set[bytes]()
     for path in paths:
         if not is_utf8(new := renamed(path, repairs)):
-            yield from (step for step in path.split(b"/") if repairs.get(step, step) != step)
+            yield from (segment for segment in path.split(b"/") if repairs.get(segment, segment) != segment)
         files.add(new)
-        for start in accumulate(path.split(b"/"), lambda folder, step: folder + b"/" + step):
+        for start in accumulate(path.split(b"/"), lambda folder, segment: folder + b"/" + segment):
             sharers[start if start.isascii() else renamed(start, repairs)].add(start)
     for new, olds in sharers.items():
         if len(olds) > 1 and new in files and not new.endswith(b"/"):  # two folders may become one
-            for steps in zip(*(old.split(b"/") for old in olds), strict=True):
-                if len(set(steps)) > 1:
-                    yield from (step for step in steps if repairs.get(step, step) != step)
+            for segments in zip(*(old.split(b"/") for old in olds), strict=True):
+                if len(set(segments)) > 1:
+                    yield from (segment for segment in segments if repairs.get(segment, segment) != segment)

@@ -7,9 +7,9 @@ from functools import partial
 from operator import attrgetter
 from tarfile import BLOCKSIZE, RECORDSIZE, TarInfo
 
-from mojiscope.engine.containers.archive import HEAD, Archive, Member, Sort
+from mojiscope.engine.containers.archive import HEAD, Archive, Member, MemberType
 from mojiscope.engine.containers.container import Copies, Kind, Part, is_utf8
-from mojiscope.engine.containers.member_names import Repairs, allowed, destination, foreign_steps, renamed
+from mojiscope.engine.containers.member_names import Repairs, allowed, destination, foreign_segments, renamed
 from mojiscope.engine.containers.spool import SeekError, Slice, as_file, is_same, span_blocks
 from mojiscope.engine.messages import archives
 from mojiscope.engine.messages import containers as say
@@ -83,7 +83,9 @@ class TarArchive(Archive):
     def members(self) -> Iterator[Member]:
         self.check_expansion(self.source.size, sum(member.size for member in self._spans))
         for member in self._spans:
-            yield Member(_name(member), _sort(member), member.mode, member.mtime, partial(self._read, member))
+            yield Member(
+                _name(member), _type_of(member), member.mode, member.mtime, partial(self._read, member)
+            )
 
     def _read(self, member: TarInfo) -> Iterator[bytes]:
         if member.issym() or member.islnk():
@@ -101,11 +103,11 @@ class TarArchive(Archive):
     def _group_names(self) -> None:
         """Nothing names a tar's encoding. Beside names in an old one, a name may be UTF-8 by chance."""
         paths = (path for member in self._spans for path in (_name(member), _destination(member) or b""))
-        steps = dict.fromkeys(step for path in paths for step in foreign_steps(path))
-        unicode = dict.fromkeys(filter(is_utf8, steps))
-        if len(unicode) < len(steps):
-            unicode = {step: None for step in unicode if not len(doubts(step.decode()))}
-        self._add_names(Kind.NAMES, (step for step in steps if step not in unicode))
+        segments = dict.fromkeys(segment for path in paths for segment in foreign_segments(path))
+        unicode = dict.fromkeys(filter(is_utf8, segments))
+        if len(unicode) < len(segments):
+            unicode = {segment: None for segment in unicode if not len(doubts(segment.decode()))}
+        self._add_names(Kind.NAMES, (segment for segment in segments if segment not in unicode))
         self._add_names(Kind.UNICODE, unicode)
 
     def _contents(self, copies: Copies) -> dict[TarInfo, Source]:
@@ -114,7 +116,12 @@ class TarArchive(Archive):
     def _allowed(self, copies: Copies, told: list[str]) -> Repairs:
         """`tarfile` cannot write a sparse file's header, so the names in its path stay."""
         wanted = self._wanted(copies)
-        fixed = {step for member in self._spans if member.issparse() for step in foreign_steps(_name(member))}
+        fixed = {
+            segment
+            for member in self._spans
+            if member.issparse()
+            for segment in foreign_segments(_name(member))
+        }
         return allowed([*map(_name, self._spans)], wanted, fixed.__contains__, told) if wanted else {}
 
     def _spliced(
@@ -181,7 +188,7 @@ def _kept(member: TarInfo) -> object:
     return _properties(member), member.mode & 0o7777, fields
 
 
-def _sort(member: TarInfo) -> Sort:
+def _type_of(member: TarInfo) -> MemberType:
     if member.issym() or member.islnk():
-        return Sort.SYMBOLIC_LINK if member.issym() else Sort.HARD_LINK
-    return Sort.FILE if member.isreg() else Sort.FOLDER if member.isdir() else Sort.SPECIAL
+        return MemberType.SYMBOLIC_LINK if member.issym() else MemberType.HARD_LINK
+    return MemberType.FILE if member.isreg() else MemberType.FOLDER if member.isdir() else MemberType.SPECIAL

@@ -5,9 +5,9 @@ from functools import cached_property, partial
 from time import mktime
 from zipfile import ZipInfo
 
-from mojiscope.engine.containers.archive import HEAD, Archive, Member, Sort
+from mojiscope.engine.containers.archive import HEAD, Archive, Member, MemberType
 from mojiscope.engine.containers.container import ContainerError, Copies, Kind, Part, is_utf8
-from mojiscope.engine.containers.member_names import Repairs, allowed, destination, foreign_steps, renamed
+from mojiscope.engine.containers.member_names import Repairs, allowed, destination, foreign_segments, renamed
 from mojiscope.engine.containers.spool import Spool, has_content
 from mojiscope.engine.containers.zip_layout import Naming, Zip, is_readable, naming_of
 from mojiscope.engine.containers.zip_read_back import ZipCopy
@@ -88,10 +88,16 @@ class ZipArchive(Archive):
             is_folder = naming.name.endswith((b"/", b"\\"))
             if not is_folder and not is_readable(member):
                 raise ContainerError(archives.IS_ENCRYPTED(name=naming.name.decode(errors="replace")))
-            sort = Sort.FOLDER if is_folder else Sort.SYMBOLIC_LINK if member in self._targets else Sort.FILE
+            kind = (
+                MemberType.FOLDER
+                if is_folder
+                else MemberType.SYMBOLIC_LINK
+                if member in self._targets
+                else MemberType.FILE
+            )
             mode = member.external_attr >> 16 if member.create_system == _UNIX else 0
             time = mktime((*member.date_time, 0, 0, -1))
-            yield Member(naming.name, sort, mode or None, time, partial(self._zip.content, member))
+            yield Member(naming.name, kind, mode or None, time, partial(self._zip.content, member))
 
     @cached_property
     def _targets(self) -> dict[ZipInfo, bytes]:
@@ -116,4 +122,4 @@ def _is_link(member: ZipInfo) -> bool:
 
 
 def _foreign_pieces(naming: Naming) -> list[bytes]:
-    return foreign_steps(naming.name) + [naming.comment] * (not naming.comment.isascii())
+    return foreign_segments(naming.name) + [naming.comment] * (not naming.comment.isascii())
