@@ -21,7 +21,8 @@ from openpyxl.worksheet.table import Table
 from packages import members, package, saved
 from texts import FRENCH, GERMAN, RUSSIAN, misread
 
-from mojiscope.engine.containers.export import ContainerExport, diagnose_part
+from mojiscope.engine.containers.diagnosing import diagnose_part
+from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.known import container_of
 from mojiscope.engine.containers.office.references import Names, Renames
 from mojiscope.engine.containers.office.runs import shared_out

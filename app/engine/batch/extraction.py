@@ -68,9 +68,8 @@ class _Extraction:
 
     def of(self, members: list[Member], progress: Progress) -> Extracted:
         """Symbolic links come last, so that no path passes through one."""
-        for done, member in enumerate(
-            sorted(members, key=lambda member: member.type is MemberType.SYMBOLIC_LINK)
-        ):
+        in_order = sorted(members, key=lambda member: member.type is MemberType.SYMBOLIC_LINK)
+        for done, member in enumerate(in_order):
             progress(done, len(members))
             name = member.name.decode()
             segments = _segments(name)

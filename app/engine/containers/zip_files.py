@@ -88,13 +88,8 @@ class ZipArchive(Archive):
             is_folder = naming.name.endswith((b"/", b"\\"))
             if not is_folder and not is_readable(member):
                 raise ContainerError(archives.IS_ENCRYPTED(name=naming.name.decode(errors="replace")))
-            kind = (
-                MemberType.FOLDER
-                if is_folder
-                else MemberType.SYMBOLIC_LINK
-                if member in self._targets
-                else MemberType.FILE
-            )
+            kind = MemberType.SYMBOLIC_LINK if member in self._targets else MemberType.FILE
+            kind = MemberType.FOLDER if is_folder else kind
             mode = member.external_attr >> 16 if member.create_system == _UNIX else 0
             time = mktime((*member.date_time, 0, 0, -1))
             yield Member(naming.name, kind, mode or None, time, partial(self._zip.content, member))

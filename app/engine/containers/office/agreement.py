@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from csv import Error
 from dataclasses import replace
 
-from mojiscope.engine.containers.office.grids import rows_in
+from mojiscope.engine.containers.container import ContainerError
+from mojiscope.engine.containers.csv_rows import csv_rows
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.detect.diagnosis import Diagnosis
 from mojiscope.engine.fields.columns import laid_out, layout_for
@@ -47,8 +47,8 @@ def _outcomes(source: Source, found: Diagnosis, progress: Progress) -> Iterator[
         return
     texts = (chunk.text.encode(errors="replace") for chunk in found.best.chunks(source, progress=progress))
     copy = Spool().add(texts) if _repairs(found) else source
-    with suppress(Error):  # writing the sheet reports it
-        for olds, news in zip(rows_in(source), rows_in(copy), strict=False):
+    with suppress(ContainerError):  # writing the sheet reports it
+        for olds, news in zip(csv_rows(source, ""), csv_rows(copy, ""), strict=False):
             if len(olds) == len(news):
                 yield from (pair for pair in zip(olds, news, strict=True) if not pair[0].isascii())
 

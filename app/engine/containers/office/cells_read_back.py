@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from mojiscope.engine.containers.container import Part
-from mojiscope.engine.containers.office.grids import rows_in
+from mojiscope.engine.containers.csv_rows import csv_rows
 from mojiscope.engine.containers.office.paragraphs import OPEN_INLINE
 from mojiscope.engine.containers.office.read_back import PackageCopy, excel_text
 from mojiscope.engine.containers.office.xlsx_cells import column_number
@@ -24,7 +24,7 @@ _OPEN_CELLS = ("table:table-cell", "table:covered-table-cell")
 def check_cells(package: PackageCopy, part: Part, decided: Source, found: Iterable[Cell]) -> None:
     wanted = (
         (row, column, text)
-        for row, texts in enumerate(rows_in(decided))
+        for row, texts in enumerate(csv_rows(decided, part.name))
         for column, text in enumerate(texts)
         if text
     )

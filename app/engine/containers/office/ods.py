@@ -7,6 +7,7 @@ from itertools import groupby, islice, pairwise, repeat
 from operator import itemgetter
 
 from mojiscope.engine.containers.container import Copies, Part, split_like
+from mojiscope.engine.containers.csv_rows import csv_rows
 from mojiscope.engine.containers.office import cells_read_back, grids, places
 from mojiscope.engine.containers.office.formula_texts import FormulaTexts, Use, uses_in
 from mojiscope.engine.containers.office.package import Package
@@ -150,7 +151,7 @@ class Spreadsheet(Package):
         return self._grids[number]
 
     def _cells(self) -> Iterator[str]:
-        return (text for grid in self._grids for row in grids.rows_in(grid) for text in row)
+        return (text for grid in self._grids for row in csv_rows(grid, self.title()) for text in row)
 
     def _settled(self, copies: Copies) -> Renames:
         """One look at the cells is enough, unless it shows that some must stay as they are."""
