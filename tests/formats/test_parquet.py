@@ -2,6 +2,7 @@
 
 import io
 import sys
+import zipfile
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -110,6 +111,16 @@ def test_what_cannot_be_read_gets_a_clear_error(fix, run, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     assert fix("a.parquet", whole, status=1) is None
     assert ("pip" in fix.said, "run mojiscope with Python" in fix.said) == (False, True)
+
+
+def test_without_pyarrow_the_rest_of_an_archive_is_repaired(fix, monkeypatch):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("a.parquet", table := written(people(misread)))
+        archive.writestr("b.txt", misread(GERMAN))
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with zipfile.ZipFile(io.BytesIO(fix("a.zip", out.getvalue()))) as copy:
+        assert (copy.read("a.parquet"), copy.read("b.txt").decode()) == (table, GERMAN)
+    assert "a.parquet: this needs the Python package pyarrow" in fix.said
 
 
 def test_an_encrypted_column_under_a_plain_footer_is_refused(fix):

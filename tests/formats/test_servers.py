@@ -330,6 +330,8 @@ def test_the_transaction_is_read_only(server):
         ("fix postgres://u:cret@{socket}/d -o r.sql", 1, "cannot connect"),
         ("fix postgres://u@{socket}/d?cret=1 -o r.sql", 1, "write a database's address"),
         ("fix mysql://u:se/cret@{socket}/d -o r.sql", 2, "write a database's address"),
+        ("fix jdbc:mysql://u:cret@{socket}/d -o r.sql", 2, "write a database's address"),
+        ("check DATABASE_URL=mysql://u:cret@{socket}/d", 2, "write a database's address"),
         ("fix oracle://u:cret@{socket}/d -o r.sql", 2, "write a database's address"),
         ("fix mysql://u:cret@{socket} -o r.sql", 1, "names no database"),
         ("fix mysql://u:cret@{socket}/d", 2, "name the script"),

@@ -236,6 +236,13 @@ def test_to_name_one_end_of_a_foreign_key_is_to_name_both(repair, name):
     assert rows("SELECT * FROM towns, people") == [(GERMAN, misread(GERMAN), GERMAN)]
 
 
+def test_the_copy_is_kept_off_a_terminal(run, monkeypatch):
+    make("CREATE TABLE t (a); INSERT INTO t VALUES (garbled('{de}'))")
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
+    result = run("fix", "a.db")
+    assert (result.exit_code, result.stdout, "terminal cannot show" in result.stderr) == (2, "", True)
+
+
 def test_the_copy_may_have_any_suffix_that_is_true_of_a_database(run):
     make("CREATE TABLE t (a); INSERT INTO t VALUES (garbled('{de}'))")
     assert "end its name in .sqlite" in run("fix", "a.db", "-o", "b.csv").stderr

@@ -18,7 +18,7 @@ WOULD_REPLACE_INPUT = Message(
 CANNOT_SPOOL = Message(
     "A pipe's data cannot be kept in the temporary folder: {cause}. Make room, or set TMPDIR to another."
 )
-NOT_FOR_A_TERMINAL = Message("the copy is packed, and a terminal cannot show it; give -o FILE")
+NOT_FOR_A_TERMINAL = Message("the copy is not text, and a terminal cannot show it; give -o FILE")
 CANNOT_WRITE_OUT = Message("standard output cannot be written: {cause}")
 
 OUTCOME = Message("{name}: {status}. {detail}")

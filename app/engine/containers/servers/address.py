@@ -9,7 +9,7 @@ from mojiscope.engine.messages import databases as say
 
 Product = Literal["mysql", "postgresql"]
 _URL = re.compile(r"[A-Za-z][\w+:=-]+://")
-"""Also as it is pasted from a program's settings, after `jdbc:` or `DATABASE_URL=`: it is no path to quote."""
+"""Also after `jdbc:` or `DATABASE_URL=`, since as a path it would be quoted, with its password."""
 _PRODUCTS: dict[str, Product] = {
     "mysql": "mysql", "mariadb": "mysql", "postgresql": "postgresql", "postgres": "postgresql",
 }  # fmt: skip
