@@ -54,7 +54,7 @@ def run_on_server(
         reporter.add(str(address), outcome)
         if report and not outcome.error:
             report.add(str(address), outcome)
-            report.save()
+            report.save(0o600)  # it quotes the data, as the scripts do
     sys.exit(reporter.finish(False))
 
 

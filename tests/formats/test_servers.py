@@ -177,7 +177,8 @@ def test_naming_the_referring_column_repairs_its_key_too(server):
         INSERT INTO towns VALUES ({0}); INSERT INTO people VALUES ({0})""",
         misread(GERMAN),
     )
-    server.fix("--column", "people.town")
+    server.fix("--column", "people.town", "--report", "changes.csv")
+    assert Path("changes.csv").stat().st_mode & 0o077 == 0
     server.apply()
     assert server.rows("name, town FROM towns, people") == [[GERMAN, GERMAN]]
 

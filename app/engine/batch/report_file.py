@@ -93,11 +93,11 @@ class ReportFile(KeptChanges):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def save(self) -> None:
-        """It quotes the originals, so it is no more open than they are."""
+    def save(self, limit: int = 0o666) -> None:
+        """It quotes the originals, so it is no more open than they are, or than the mode `limit`."""
         models = [path for path in self.quoted if os.path.exists(path)]
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        save_file(self._write(self.rows()), self._path, models, self._replace)
+        save_file(self._write(self.rows()), self._path, models, self._replace, limit)
 
 
 def check_unused(report: Path, used: Iterable[Path]) -> None:

@@ -57,10 +57,12 @@ def save_copy(
         draft.publish()
 
 
-def save_file(blocks: Iterable[bytes], target: Path, models: list[Path], replace: bool) -> None:
+def save_file(
+    blocks: Iterable[bytes], target: Path, models: list[Path], replace: bool, limit: int = 0o666
+) -> None:
     """One that is made from several files, and is no more open than any of those `models`."""
     with _Draft(target) as draft:
-        with draft.create([*models, target] if target.exists() else models, 0o666) as file:
+        with draft.create([*models, target] if target.exists() else models, limit) as file:
             _write(file, blocks)
         check_target(None, target, replace)
         draft.publish()
