@@ -38,7 +38,7 @@ def _is_plain(source: Source, encoding: Encoding) -> bool:
         return False
     head, data = head_of(source, encoding), data[:_HEAD]
     has_numbers = encoding.ascii_compatible and has_binary_structure(data.decode("latin-1"))
-    if file_kind(data) or has_numbers or looks_binary(encoding.decode(data)):
+    if file_kind(data) or has_numbers or looks_binary(encoding.decode(data[bom_length(data, encoding) :])):
         return False
     has_format = formats_of(head, suffix) or syntax_of(head, suffix, EVEN_WHEN_SOUND)
     return not has_format and not is_mail(source.read(0, 2 * _HEAD), suffix)
