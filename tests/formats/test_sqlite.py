@@ -5,9 +5,12 @@ import sqlite3
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from texts import FRENCH, GERMAN, POLISH, RUSSIAN, misread
+
+from mojiscope.engine.containers.sqlite.snapshot import uri_of
 
 BLOB = misread("é").encode() + b"\x80"
 
@@ -255,3 +258,11 @@ def test_one_in_an_archive_is_told_of(run):
     with zipfile.ZipFile("a.zip", "w") as archive:
         archive.write("a.db")
     assert "a.db, is not examined" in run("fix", "a.zip", "-o", "b.zip").stderr
+
+
+@pytest.mark.parametrize(
+    ("usual", "for_sqlite"),
+    [("file:///C:/a.db", "file:///C:/a.db"), ("file://server/share/a.db", "file:////server/share/a.db")],
+)
+def test_a_windows_path_is_spelt_as_sqlite_takes_it(usual, for_sqlite):
+    assert uri_of(Mock(as_uri=lambda: usual)) == for_sqlite

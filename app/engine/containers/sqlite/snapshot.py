@@ -1,6 +1,7 @@
 """Takes a consistent copy of a database, which may be in use."""
 
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -30,7 +31,7 @@ class Scratch:
 
     def connect(self, *, writable: bool = False) -> closing[sqlite3.Connection]:
         """Text that is not valid UTF-8 comes as bytes."""
-        uri = self.path.as_uri() + ("" if writable else "?immutable=1")
+        uri = uri_of(self.path) + ("" if writable else "?immutable=1")
         connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
         connection.text_factory = _text_or_bytes
         return closing(connection)
@@ -71,8 +72,13 @@ def snapshot_of(source: Source, progress: Progress) -> tuple[Scratch, Source]:
     return snapshot, WithItsLog(source, snapshot) if has_log else source
 
 
+def uri_of(path: Path) -> str:
+    """SQLite takes no host, so the server of a Windows share is part of the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 def _back_up(path: Path, snapshot: Scratch, progress: Progress) -> None:
-    uri = f"file://{path.as_uri().removeprefix('file:')}?mode=ro"  # the server of a share is part of the path
+    uri = f"{uri_of(path)}?mode=ro"
     with (
         closing(sqlite3.connect(uri, _SECONDS_FOR_A_LOCK, uri=True, isolation_level=None)) as original,
         snapshot.connect(writable=True) as copy,
