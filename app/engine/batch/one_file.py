@@ -69,6 +69,8 @@ def treat_file(
     try:
         if job.entry.error:
             raise OSError(say.ABOUT_FILE(path=job.entry.path, remark=job.entry.error))
+        if database := database_of(job.entry.path):  # not opened, since a database in use has locked it
+            return Outcome(job, Status.SKIPPED, reason=databases.SIDE_FILE(name=database.name))
         job = _for_its_text(job)
         with FileSource(job.entry.path) as source, keeping_texts(source) if plan.options else nullcontext():
             return _Treatment(
@@ -116,8 +118,6 @@ class _Treatment:
 
     def outcome(self, albums: Albums) -> Outcome:
         source, job, plan = self.source, self.job, self.plan
-        if database := database_of(source.path):
-            return Outcome(job, Status.SKIPPED, reason=databases.SIDE_FILE(name=database.name))
         if job.target and not plan.in_place:
             check_target(source, job.target, plan.replace)
         head, outcome = source.read(0, 4096), Outcome(job, Status.EXAMINED)
