@@ -242,9 +242,21 @@ def random_bytes(count):
         "".join(f"{at} {at * 0.37:.2f} {at**3:,} -{at % 7}e-3\n" for at in range(90)),
         "Kei te pēhea koe? Nō Tāmaki Makaurau tōku whānau, ā, kei Pōneke mātou e noho ana.\n",
         "ⴰⵣⵓⵍ ⴼⵍⵍⴰⵡⵏ ⵎⴰⵏⵉⴽ ⴰⵏⵜⴳⵉⵜ ⵜⴰⵏⵎⵎⵉⵔⵜ ⴱⴰⵀⵔⴰ\n",
+        "StaréStránky VšetkySprávy KnižnéZdroje PrázdnaStránka AutomatickéBlokovania NovéSúbory\n"
+        "ÚpravaZáznamov PoslednéÚpravy ŽiadanéKategórie KrátkeČlánky DlhéČlánky ŠpeciálneStránky\n",
         "\n".join([FRENCH, GERMAN, POLISH, RUSSIAN, HEBREW, JAPANESE]),
     ],
-    ids=["code", "hashes", "base64", "random words", "numbers", "Māori", "Tifinagh", "known languages"],
+    ids=[
+        "code",
+        "hashes",
+        "base64",
+        "random words",
+        "numbers",
+        "Māori",
+        "Tifinagh",
+        "camel case",
+        "known languages",
+    ],
 )
 def test_other_text_sets_nothing_off(text):
     assert diagnose(text.encode()).verdict is Verdict.SOUND

@@ -111,7 +111,7 @@ def _log_odds(step: ByTable, read: Read, hints: Hints) -> float:
     old, new = (
         [word for word in one if word not in other] for one, other in ((so_far, after), (after, so_far))
     )
-    if not new:
+    if not new or (isinstance(step, Substituted) and _leaves_most(step)):
         return -inf
     share = min(1.0, _MOST_WORDS / len(new))
     was, now = (" ".join(words[: round(share * len(words))]).replace("\ufffd", "0") for words in (old, new))
@@ -128,6 +128,13 @@ def _log_odds(step: ByTable, read: Read, hints: Hints) -> float:
     return min(
         cost_before - cost - price, usual - cost + step.price - price, _for_real_words(was, now) + bonus
     )
+
+
+def _leaves_most(table: Substituted) -> bool:
+    """Then the text is sound, and the rest is the solver's taste, as where it parts words in camel case."""
+    counts = Counter(table.sample)
+    left = sum(counts[letter.symbol] for letter in table.letters if letter.text == letter.symbol)
+    return 2 * left > sum(counts[letter.symbol] for letter in table.letters)
 
 
 def _is_mostly_ascii(text: str, step: ByTable) -> bool:
