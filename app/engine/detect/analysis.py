@@ -90,7 +90,9 @@ def analyse_columns(
     is_only_cut = ranking.first_story == AS_IS and is_only_cut_short([column.text for column in columns])
     others = () if is_only_cut else ranking.other_encodings
     decision = decide(columns, ranking.first_story, others, hints, is_declared)
-    if hints.wants_guesses and not ranking.first_story.steps:
+    # A table for bytes that are no text yet is sought only once every encoding has failed.
+    is_decoded = not ranking.first_story.steps and not any(has_undecodable(column.text) for column in columns)
+    if hints.wants_guesses and is_decoded:
         decision = with_tables(decision, columns, hints, progress)
     return _concluded(columns, ranking, decision)
 
