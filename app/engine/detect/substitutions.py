@@ -123,7 +123,7 @@ def _log_odds(step: ByTable, read: Read, hints: Hints) -> float:
     )
     if isinstance(step, InKnownTable) and _is_its_font(step.known.fonts, hints):
         price -= priors.ITS_FONT
-    usual = _cost_by_chance(now) if is_solved and not _is_mostly_ascii(now, step) else _usual_cost(now)
+    usual = _cost_by_chance(now) if is_solved and not _is_mostly_ascii(was, step) else _usual_cost(now)
     bonus = step.price - min(price, step.price)
     return min(
         cost_before - cost - price, usual - cost + step.price - price, _for_real_words(was, now) + bonus
@@ -138,7 +138,9 @@ def _leaves_most(table: Substituted) -> bool:
 
 
 def _is_mostly_ascii(text: str, step: ByTable) -> bool:
-    return isinstance(step, Substituted) and step.keeps_ascii and bool(re.search("[a-z]{3}", text))
+    """Letters that were known all along would make any table seem better than chance."""
+    is_latin = 3 * len(re.findall("[A-Za-z]", text)) > len(text)
+    return isinstance(step, Substituted) and step.keeps_ascii and is_latin
 
 
 def _usual_cost(text: str) -> float:
