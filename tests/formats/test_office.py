@@ -120,6 +120,18 @@ def test_a_string_that_two_columns_share_is_repaired_in_the_chosen_one(fix):
     assert fix("a.xlsx", data, "--column", "town", status=1) is None
 
 
+def test_columns_may_be_chosen_from_different_sheets(fix):
+    book = openpyxl.Workbook()
+    for sheet, name in [(book.active, "town"), (book.create_sheet(), "street")]:
+        sheet.append([name, "note"])
+        sheet.append([misread(GERMAN), misread(FRENCH)])
+    book.save(saved := io.BytesIO())
+    copy = fix("a.xlsx", saved.getvalue(), "--column", "town", "--column", "street")
+    rows = [list(sheet.values)[1] for sheet in openpyxl.load_workbook(io.BytesIO(copy))]
+    assert rows == [(GERMAN, misread(FRENCH))] * 2
+    assert fix("a.xlsx", saved.getvalue(), "--column", "town", "--column", "stret", status=1) is None
+
+
 def test_excels_own_escapes_hide_no_damage(fix):
     escaped = re.sub("[\x80-\x9f]", lambda each: f"_x{ord(each[0]):04X}_", misread(RUSSIAN))
     copy = fix("a.xlsx", with_shared_strings(f"{escaped}_x000D_", cells=[[0]]))

@@ -66,6 +66,8 @@ class ContainerExport:
     _copies: dict[Part, Source] | None = field(default=None, init=False)
     _model: tuple[Part, Diagnosis] | None = field(default=None, init=False)
     """The last part that another is `like`."""
+    _lacking: dict[tuple[Part, str], NoSuchColumnError] = field(default_factory=dict, init=False)
+    """The columns that were asked for, and that a part lacks."""
 
     def treated(self, progress: Progress = no_progress) -> Iterator[Treated]:
         """Each part in turn. Their copies are kept for `blocks`."""
@@ -73,7 +75,6 @@ class ContainerExport:
         self._in_parts, self._copy = Checked(), None
         copies: dict[Part, Source] = {}
         models = {each.like for each in parts}
-        lacking: list[NoSuchColumnError] = []
         book, sheets = None, dict[Part, Sheet]()
         for at, part in enumerate(parts):
             progress(at, len(parts))
@@ -85,7 +86,7 @@ class ContainerExport:
                 with keeping_texts(source):
                     found = self._treated(part, source, diagnosis, spool, share)
             except NoSuchColumnError as error:
-                lacking.append(error)
+                self._lacking = {(part, name): error for name in self.hints.columns} | self._lacking
                 continue
             except ValueError as error:
                 if part in self.decided or self.container.is_transparent:
@@ -96,8 +97,9 @@ class ContainerExport:
             if found.copy:
                 copies[part] = found.copy
             yield found
-        if lacking and len(lacking) == len(parts):
-            raise NoSuchColumnError.of_all(lacking)
+        for name in self.hints.columns if parts else ():
+            if all((part, name) in self._lacking for part in parts):
+                raise NoSuchColumnError.of_all([self._lacking[part, name] for part in parts])
         self._copies = copies
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
@@ -194,13 +196,25 @@ class ContainerExport:
             self._in_parts.columns += [say.INSIDE(outer=part.name, inner=name) for name in checked.columns]
 
     def _diagnosis(self, part: Part, source: Source, progress: Progress) -> Diagnosis:
-        if part.kind is Kind.LABELLED and not self.hints.columns and is_sound_utf8(part, source):
+        """A part that has only some of the chosen columns is repaired in those."""
+        hints = self.hints
+        while True:
+            try:
+                return self._diagnosis_by(hints, part, source, progress)
+            except NoSuchColumnError as error:
+                others = tuple(name for name in hints.columns if name != error.name)
+                if others in ((), hints.columns):
+                    raise
+                self._lacking[part, error.name], hints = error, replace(hints, columns=others)
+
+    def _diagnosis_by(self, hints: Hints, part: Part, source: Source, progress: Progress) -> Diagnosis:
+        if part.kind is Kind.LABELLED and not hints.columns and is_sound_utf8(part, source):
             return Diagnosis((Reading.plain(UTF_8),), Verdict.SOUND, 1.0, survey=Survey())
         is_given = part.kind is Kind.NAMES or not self.container.parts[1:]
         like = self._model[1] if self._model and self._model[0] is part.like else None
-        found = diagnose_part(part, source, self.hints, self.encoding if is_given else None, progress, like)
+        found = diagnose_part(part, source, hints, self.encoding if is_given else None, progress, like)
         if self.encoding and found.verdict is Verdict.AMBIGUOUS:
-            return diagnose_part(part, source, self.hints, self.encoding, progress)
+            return diagnose_part(part, source, hints, self.encoding, progress)
         return found
 
 

@@ -40,6 +40,8 @@ from mojiscope.engine.text.reading import Proposal
 _MOST_SCORED, _LONG_EVIDENCE, _MOST_SCORED_IF_LONG, _ALWAYS_LISTED = 14, 200, 6, 6
 _UNBROKEN, _MORE = 384, 6000
 _A_CHANCE = 0.01
+_ONE_WRITER = 16
+"""So few bytes have no parts. Only the ranking knows that they may start or end inside a word."""
 _PADDING = re.compile("\x00\x00+")
 _plain_section = cache(Section)
 
@@ -135,6 +137,8 @@ class Ranking:
         settings = self.case.hints.settings
         if self.base is not UTF_8 or self.is_given or settings.strategy != "collect-all":
             return []
+        if self.first_story.steps and self.sample.size <= _ONE_WRITER:
+            return [self.encoding]
         guessed = {"statistics": Kind.SINGLE_BYTE, "multi-byte": Kind.MULTI_BYTE}
         kinds = [guessed[name] for name in settings.active_detectors if name in guessed]
         others = [each for each in self.case.hints.encodings if each.kind in kinds]
