@@ -35,6 +35,6 @@ with tempfile.TemporaryDirectory() as folder:
     window.show()
     window.welcome.sample_buttons[0].click()
     assert application.exec() == 0
-    assert "misread as Windows-1252" in window.inspector.banner.sentence.text()
+    assert "garbled accents" in window.inspector.banner.sentence.text()
     window.close()
 print("The installed package works.")
