@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.detect.decision import measured
+from mojiscope.engine.detect.decision import evidence_for, features_of
 from mojiscope.engine.detect.evidence import Evidence
 from mojiscope.engine.detect.features import decoding_features
 from mojiscope.engine.detect.ranking import rank_encodings
@@ -186,8 +186,9 @@ def _of_stories(example: Example, weight: float) -> list[Row]:
         if finding.story == first or not finding.columns:
             continue
         is_clear = search.rivals(finding)[0].probability > _CLEAR_WINNER
-        for column, (evidence, features) in measured(finding).items():
-            before, after = written.get(column, ("", ""))
+        by_column = evidence_for(finding)
+        for column, features in features_of(finding, by_column).items():
+            evidence, (before, after) = by_column[column], written.get(column, ("", ""))
             share = _share_right(evidence, after) if before != after else 0
             # Undoing UTF-8 with nothing lost is seldom wrong in garbled text, even if more is left to undo.
             is_a_layer = finding.story.checks_itself and not evidence.loses_bytes and not first.steps

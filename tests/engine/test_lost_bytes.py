@@ -274,7 +274,7 @@ def test_english_that_was_stripped_of_controls():
 
 def test_stripped_apostrophes_are_looked_into_though_they_read_well():
     garbled = LOSSES["dropped"](as_latin_1("The pilot’s map wasn’t there."))
-    assert odd_words(foreign_words(garbled), [AS_IS], 10) == ["pilotâs", "wasnât"]
+    assert next(odd_words(foreign_words(garbled), [AS_IS], 10)) == ["pilotâs", "wasnât"]
     (story,) = lost_holes(garbled, [])
     assert undone(garbled, "en", *story.steps) == "The pilot’s map wasn’t there."
 

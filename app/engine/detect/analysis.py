@@ -15,9 +15,10 @@ from mojiscope.engine.detect.substitutions import table_for, with_tables
 from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
+from mojiscope.engine.model.lexicon import real_letters
 from mojiscope.engine.model.pairs import suspects
 from mojiscope.engine.model.scorer import junk_score
-from mojiscope.engine.propose.code_pages import is_only_cut_short, real_letters
+from mojiscope.engine.propose.code_pages import is_only_cut_short
 from mojiscope.engine.propose.evidence import WHOLE_FILE, Block, Sample
 from mojiscope.engine.propose.stretches import Joined, wide_and_narrow
 from mojiscope.engine.repair.components import Component, overall

@@ -135,16 +135,20 @@ def decide(
     return Decision(decided, stories)
 
 
-def measured(finding: Finding) -> dict[Column, tuple[Evidence, Features]]:
-    """What the fitted model is given, and is trained on, for each column that follows a story."""
+def evidence_for(finding: Finding) -> dict[Column, Evidence]:
+    """In each column where it changes a word."""
     by_column = {column: Evidence.of(finding.story, column, own) for column, own in finding.columns.items()}
-    by_column = {column: evidence for column, evidence in by_column.items() if evidence.words}
-    if not by_column:
+    return {column: evidence for column, evidence in by_column.items() if evidence.words}
+
+
+def features_of(finding: Finding, evidence: dict[Column, Evidence]) -> dict[Column, Features]:
+    """What the fitted model is given, and is trained on."""
+    if not evidence:
         return {}
-    whole = Evidence.pooled(by_column.values())
+    whole = Evidence.pooled(evidence.values())
     language = max(finding.columns.values(), key=lambda support: support.evidence).language
     shared = story_features(finding.story, finding.price, finding.margin, whole, language)
-    return {column: (own, {**shared, **column_features(own, whole)}) for column, own in by_column.items()}
+    return {column: {**shared, **column_features(own, whole)} for column, own in evidence.items()}
 
 
 def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False) -> float:
@@ -170,16 +174,15 @@ def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hi
 
 
 def _judged(finding: Finding, search: Search, main: Story, hints: Hints) -> Judged:
-    story, found, rivals = finding.story, measured(finding), search.rivals(finding)
-    evidence = {column: own for column, (own, _) in found.items()}
+    story, evidence, rivals = finding.story, evidence_for(finding), search.rivals(finding)
     if search.gives_known_word(story):
-        chances = dict.fromkeys(found, 1.0)
+        chances = dict.fromkeys(evidence, 1.0)
     elif story == main:
         chances = {column: _chance_of_decoding(story, own) for column, own in evidence.items()}
     else:
         is_against_label = search.is_declared and story.decoding != main
         most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence, search) else 1.0
-        chances = _fitted_chances(finding, found, hints, priors.AGAINST_DECLARATION * is_against_label)
+        chances = _fitted_chances(finding, evidence, hints, priors.AGAINST_DECLARATION * is_against_label)
         chances = {column: min(chance, most) for column, chance in chances.items()}
     # A rival that differs in a few words leaves only those in doubt.
     own_share = next(group.probability for group in rivals if story in group.stories)
@@ -197,18 +200,18 @@ def _chance_of_decoding(story: Story, evidence: Evidence) -> float:
 
 
 def _fitted_chances(
-    finding: Finding, found: dict[Column, tuple[Evidence, Features]], hints: Hints, against: float
+    finding: Finding, evidence: dict[Column, Evidence], hints: Hints, against: float
 ) -> dict[Column, float]:
     """The model's, moved by what it cannot know."""
     story, chances = finding.story, {}
-    for_spelling = _for_another_spelling(finding, Evidence.pooled(own for own, _ in found.values()))
-    for column, (own, features) in found.items():
-        log_odds = network("story").log_odds(features) - against
+    for_spelling = _for_another_spelling(finding, Evidence.pooled(evidence.values()))
+    for column, features in features_of(finding, evidence).items():
+        own, log_odds = evidence[column], network("story").log_odds(features) - against
         # The user's word for the language takes the place of its prior.
         log_odds += max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
         # Sound words around it, in the repair's own language, rule another language out.
         log_odds -= for_spelling * min(1.0, 1 + features["context against"])
-        is_slight = own.has_only_lone_letters or (len(found) > 1 and own.has_one_short_word)
+        is_slight = own.has_only_lone_letters or (len(evidence) > 1 and own.has_one_short_word)
         proves_nothing = story.is_damage and not story.checks_itself and is_slight
         chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
     return chances

@@ -71,7 +71,9 @@ class Evidence:
                 if (outcome := outcomes[token]) and outcome.guess != baseline.texts[token]
             ]
             if changes:
-                found._add(sample.phrases[at], changes, column.vocabulary.examples)
+                found._add(sample.phrases[at], changes)
+                if story.is_damage:
+                    found.examples += _is_meant(sample.phrases[at], changes, column.vocabulary.examples)
 
         is_typical, changes_it = np.arange(len(followers)) < column.typical, support.trial.changes
         found.typical_followers = int((is_typical & followers).sum())
@@ -107,11 +109,14 @@ class Evidence:
         """Such a column would rest on the evidence of the others."""
         return len(self.words) == 1 and all(len(word) <= _A_FEW and word.isalpha() for word in self.words)
 
-    def _add(self, phrase: Phrase, changes: list[_Change], examples: set[str]) -> None:
+    def _add(self, phrase: Phrase, changes: list[_Change]) -> None:
         self.words |= {change.word: change.outcome for change in changes}
         self.texts.append(replaced(phrase.text, [(start, end, new.guess) for start, end, _, new in changes]))
         self.contexts.append(replaced(phrase.text, [(start, end, "") for start, end, _, _ in changes]))
-        line, lead = phrase.before + phrase.text + phrase.after, len(phrase.before)
-        self.examples += line in examples or any(
-            is_example(line, lead + start, lead + end, new.guess) for start, end, _, new in changes[:_A_FEW]
-        )
+
+
+def _is_meant(phrase: Phrase, changes: list[_Change], examples: set[str]) -> bool:
+    line, lead = phrase.before + phrase.text + phrase.after, len(phrase.before)
+    return line in examples or any(
+        is_example(line, lead + start, lead + end, new.guess) for start, end, _, new in changes[:_A_FEW]
+    )

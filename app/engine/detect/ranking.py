@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import compress
 from math import exp, log
 from operator import ne
 
@@ -142,13 +143,15 @@ class Ranking:
         guessed = {"statistics": Kind.SINGLE_BYTE, "multi-byte": Kind.MULTI_BYTE}
         kinds = [guessed[name] for name in settings.active_detectors if name in guessed]
         others = [each for each in self.case.hints.encodings if each.kind in kinds]
-        return [each for each in others if not self._differs_by_taste(each)]
+        if self.encoding is UTF_8 or not self.is_declared(self.encoding):
+            return others
+        return [other for other in others if other is self.encoding or not self._differs_by_taste(other)]
 
     def _differs_by_taste(self, other: Encoding) -> bool:
-        """From the best candidate, if that is declared."""
-        if self.encoding in (other, UTF_8) or not self.is_declared(self.encoding):
-            return False
-        return _differ_in_symbols_only(self.candidates[0].text, other.decode(self.case.evidence.data))
+        """From the best candidate."""
+        decode = other.decode if other.kind is Kind.SINGLE_BYTE else other.decode_strictly
+        text = decode(self.case.evidence.data)
+        return text is not None and _differ_in_symbols_only(self.candidates[0].text, text)
 
     @property
     def rival_of_valid_utf8(self) -> Candidate | None:
@@ -376,14 +379,18 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def _differ_in_symbols_only(declared: str, rival: str) -> bool:
     """Where the rival has letters in place of signs or spaces, they must make a real word."""
-    pairs = list(zip(declared, rival, strict=True)) if len(declared) == len(rival) else None
-    if not pairs or any(
-        ours != theirs and unicodedata.category(ours)[0] not in "PSZ" for ours, theirs in pairs
-    ):
-        return declared == rival
+    if len(declared) != len(rival):
+        return False
+    differences = compress(zip(declared, rival, strict=True), map(ne, declared, rival))
+    gains_letters = False
+    for ours, theirs in differences:
+        if unicodedata.category(ours)[0] not in "PSZ":
+            return False
+        gains_letters |= theirs.isalpha()
+    if not gains_letters:
+        return True
     terms = terms_in(rival)
-    gains_letters = any(ours != theirs and theirs.isalpha() for ours, theirs in pairs)
-    return not gains_letters or not (terms.listed & (terms.lengths > 1)).any()
+    return not (terms.listed & (terms.lengths > 1)).any()
 
 
 def _fits(encoding: Encoding, text: str) -> bool:

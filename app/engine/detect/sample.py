@@ -14,7 +14,7 @@ from mojiscope.engine.model.tables import COLUMN_PRICES, Costs, Flags, Indices, 
 from mojiscope.engine.repair.noise import Outcome
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.tokens import tokens_of
-from mojiscope.engine.repair.word_costs import NO_TEXT, Losses, costs_of, outcomes_by_story, text_numbers
+from mojiscope.engine.repair.word_costs import NO_TEXT, Losses, WordCosts, outcomes_by_story
 
 _NO_CHANCE = 150.0
 """The most that one phrase counts against a story."""
@@ -23,7 +23,6 @@ _LOG_RESTS = np.array([log(1 - share) if share < 1 else -_NO_CHANCE for share in
     :, None, None
 ]
 _SHARE_PRICES = np.array(list(priors.SHARES.values()))[:, None]
-_FEW_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -94,26 +93,27 @@ class Sample:
         """Of the ASCII in each phrase, which tells its language."""
 
         numbers = {word: number for number, word in enumerate(dict.fromkeys(self.tokens))}
-        words, self._numbers = list(numbers), [numbers[token] for token in self.tokens]
+        words, self._numbers = list(numbers), np.array([numbers[token] for token in self.tokens])
+        self._first_tokens = np.unique(self._numbers, return_index=True)[1]
         self._outcomes = outcomes_by_story(words, stories, self._losses(stories))
         # What an encoding cannot decode, it still reads somehow.
         for story, row in zip(stories, self._outcomes, strict=True):
             for at in () if story.is_damage else [at for at, outcome in enumerate(row) if outcome is None]:
                 text = story.undo_roughly(words[at])
                 row[at] = Outcome(text, text, priors.UNDECODABLE)
-        self._costs = costs_of(words, self._outcomes, exactly=True).take(self._numbers, axis=1)
+        self._costs = WordCosts(words, self._outcomes, exactly=True)
         self._is_lossy = np.array(
             [[bool(each and each.is_lossy) for each in row] for row in self._outcomes]
         ).take(self._numbers, axis=1)
-        self._text_numbers = text_numbers(words, self._outcomes).take(self._numbers, axis=1)
+        self._text_numbers = self._costs.texts.take(self._numbers, axis=1)
 
     def outcomes(self, story: Story) -> list[Outcome | None]:
         """Of each token."""
-        return [*map(self._outcomes[self._rows[story]].__getitem__, self._numbers)]
+        return [*map(self._outcomes[self._rows[story]].__getitem__, self._numbers.tolist())]
 
     def word_costs(self, story: Story) -> Costs:
-        costs: Costs = self._costs[self._rows[story]]
-        return costs
+        """By token and language."""
+        return self._costs.of_story(self._rows[story]).take(self._numbers, axis=0)
 
     def baseline(self, stories: Sequence[Story]) -> Baseline:
         by_story = np.array([self.word_costs(story) for story in stories])
@@ -123,7 +123,9 @@ class Sample:
         mismatches = np.array([priors.mismatch_prices(story.origin) for story in stories])
         rows = np.array([self._rows[story] for story in stories])
         best = rows[(by_story + COLUMN_PRICES).min(axis=2).argmin(axis=0)]
-        read = (self._outcomes[row][word] for row, word in zip(best.tolist(), self._numbers, strict=True))
+        read = (
+            self._outcomes[row][word] for row, word in zip(best.tolist(), self._numbers.tolist(), strict=True)
+        )
         own = self._text_numbers[best, np.arange(len(best))]
         differs = (self._text_numbers != own) & (self._text_numbers != NO_TEXT) & (own != NO_TEXT)
         differs &= ~self._only_guess_otherwise(best)
@@ -132,7 +134,7 @@ class Sample:
             np.minimum((by_phrase + mismatches[:, None]).min(axis=0), in_own_language[:, None]),
             [outcome and outcome.guess for outcome in read],
             differs,
-            differs * np.maximum((words - self._costs).max(axis=2), 0),
+            differs * self._costs.most_saved(words[self._first_tokens]).take(self._numbers, axis=1),
             float(mismatches.min(axis=0).max()),
         )
 
@@ -146,7 +148,7 @@ class Sample:
         row = self._rows[story]
         changes = np.logical_or.reduceat(baseline.differs[row], self._firsts)
         fits = np.logical_and.reduceat(self._text_numbers[row] != NO_TEXT, self._firsts)
-        gains = baseline.phrase_costs - self._phrase_costs(self._costs[row], baseline.word_costs)
+        gains = baseline.phrase_costs - self._phrase_costs(self.word_costs(story), baseline.word_costs)
         gains[~changes] = np.where(fits, 0, -_NO_CHANCE)[~changes, None]
         return Trial(np.maximum(gains, -_NO_CHANCE), changes)
 
@@ -202,7 +204,6 @@ class Sample:
         return " ".join(text[start:end].strip() for start, end in list(pairwise(edges))[::2])
 
     def _losses(self, stories: Sequence[Story]) -> dict[Story, Losses]:
-        """Among very few words, one letter that is guessed without its language would spoil the story."""
         languages: Costs = self.context_costs.sum(axis=0) + COLUMN_PRICES
-        losses = Losses(priors.FIRST_LOSS, (languages - languages.min()) / priors.WORD_BY_ITSELF, _FEW_WORDS)
+        losses = Losses(priors.FIRST_LOSS, (languages - languages.min()) / priors.WORD_BY_ITSELF, True)
         return {story: losses for story in stories if story.is_damage and story.may_lose_bytes}

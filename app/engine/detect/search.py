@@ -5,7 +5,7 @@ Stories are added greedily. Each round looks at the words that still read worst.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from math import exp
@@ -44,22 +44,29 @@ class Column:
     """The odd words."""
     rounds_in_vain: int = 0
     sample: Sample = field(init=False)
+    _odd: Iterator[list[str]] = field(init=False)
+    _odd_after: list[Story] = field(default_factory=list)
+    """The stories after which those words read badly."""
     _baselines: dict[tuple[Story, ...], Baseline] = field(default_factory=dict)
 
     def look_further(self, is_forced: bool) -> list[Phrase]:
         """Phrases around the words that read worst, of those that are not in the sample yet."""
         if self.rounds_in_vain >= _ROUNDS_IN_VAIN:
             return []
-        unseen = [word for word in self.vocabulary.words if word not in self.examined]
-        words = odd_words(unseen, self.stories, _ODD_WORDS) if unseen else []
-        words = words or unseen[: _ODD_WORDS * (is_forced and not self.examined)]
+        if self._odd_after != self.stories:
+            unseen = [word for word in self.vocabulary.words if word not in self.examined]
+            self._odd_after = list(self.stories)
+            self._odd = odd_words(unseen, self._odd_after, _ODD_WORDS) if unseen else iter(())
+        words = next(self._odd, [])
+        if is_forced and not (words or self.examined):
+            words = self.vocabulary.words[:_ODD_WORDS]
         self.examined |= dict.fromkeys(words)
         return self.vocabulary.phrases_around(words)
 
     def look_without(self, story: Story) -> list[Phrase]:
         """Phrases around the words that would read worst without it."""
         others = [other for other in self.stories if other != story] or [AS_IS]
-        return self.vocabulary.phrases_around(odd_words(self.vocabulary.words, others, _ODD_WORDS))
+        return self.vocabulary.phrases_around(next(odd_words(self.vocabulary.words, others, _ODD_WORDS), []))
 
     def price(self, odd: list[Phrase], candidates: list[Story]) -> None:
         if not self.phrases:

@@ -21,7 +21,7 @@ _PIECE = re.compile(r"[^\r\n]{1,2000}(?:[ ,;\t]|$)|[^\r\n]{1,4000}", re.MULTILIN
 _LONGEST_VALUE = 4000
 _MARK = re.compile(r"\?(?![\w.\[\]-]*=)|\$[@B]|\x1b\(I")
 """ASCII that may stand for a lost letter, or for ISO-2022-JP."""
-_BREAKS = bytes.maketrans(WORD_ENDS.encode(), b" " * len(WORD_ENDS))
+_BREAK = re.compile(f"[{re.escape(WORD_ENDS)}\ufeff]+")
 _BEFORE, _AFTER, _LONGEST_WORD = 30, 50, 400
 """Each garbling more than doubles a word, and a Chinese sentence is one word."""
 _LINE, _PAIR_BITS = 100, 20
@@ -92,9 +92,7 @@ class Vocabulary:
     @cached_property
     def words(self) -> list[str]:
         """Those with something outside ASCII, as they first come in `text`."""
-        data = self.text.replace("\ufeff", " ").encode(errors="surrogatepass").translate(_BREAKS)
-        words = [word for word in dict.fromkeys(data.split(b" ")) if not word.isascii()]
-        return b" ".join(words).decode(errors="surrogatepass").split(" ") if words else []
+        return [word for word in dict.fromkeys(_BREAK.split(self.text)) if not word.isascii()]
 
     def typical_words(self, count: int) -> list[str]:
         """A fair sample, chosen by hash."""

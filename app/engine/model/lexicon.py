@@ -4,6 +4,7 @@ A term is a word or, in a script that is written without spaces, a few letters i
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,6 +24,7 @@ from mojiscope.engine.model.tables import (
     code_points,
     hashed,
     language_of,
+    lines_at,
     model,
     positions_in,
     where,
@@ -99,6 +101,13 @@ def terms_in(text: str, tables: Characters | None = None) -> Terms:
     columns = zip(*((each.starts, each.lengths, each.keys, each.scripts) for each in pieces), strict=True)
     starts, lengths, keys, scripts = map(np.concatenate, columns)
     return Terms(starts, lengths, keys, scripts, tables)
+
+
+def real_letters(texts: Sequence[str]) -> Costs:
+    """Those in real words, less those in others."""
+    terms = terms_in(" ".join(texts))
+    weights = np.where(terms.listed, terms.weights, -terms.weights * ~terms.unspaced)
+    return np.bincount(lines_at(terms.starts, texts), weights, len(texts)).astype(np.float64)
 
 
 def sure_language(text: str, likeliest: str | None) -> str | None:

@@ -56,7 +56,9 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
             rivals = [each for each in decodings if each != first]
             if rivals and (valid or reads_better(rivals, [*map(first.undo_roughly, texts)], texts)):
                 stories += rivals
-        stories += _garbled_before_saving(joined, first)
+        stories += _in_mac_or_lower_case(joined, first)
+        if first.steps and (legacy := [text for text in texts if text not in valid]):
+            stories += _garbled_before_saving("\n".join(legacy), first)
     return [story for story in dict.fromkeys(stories) if story != first]
 
 
@@ -89,8 +91,8 @@ def wide_accidents(text: str) -> Iterator[Story]:
             yield Story((Utf16ReadAsBytes(written, misread),))
 
 
-def _garbled_before_saving(text: str, first: Story) -> Iterator[Story]:
-    """The bytes are rightly decoded in some legacy encoding, but the text was garbled by then."""
+def _in_mac_or_lower_case(text: str, first: Story) -> Iterator[Story]:
+    """Garbled UTF-8 that was then saved on a Mac, or put in lower case byte by byte."""
     on_a_mac = _saved_on_a_mac("utf-8")
     if _mends_a_word(on_a_mac, first, foreign_words(text)):
         yield on_a_mac
@@ -99,8 +101,10 @@ def _garbled_before_saving(text: str, first: Story) -> Iterator[Story]:
         valid = foreign_count(restored.encode("utf-8", "surrogateescape").decode("utf-8", "ignore"))
         if 5 * valid > 2 * foreign_count(text) and valid > 2 * _real_characters(text):
             yield Story((Recased("utf-8", LATIN_1), Step(LATIN_1, "utf-8")))
-    if not first.steps:
-        return
+
+
+def _garbled_before_saving(text: str, first: Story) -> Iterator[Story]:
+    """The bytes are rightly decoded in some legacy encoding, but the text was garbled by then."""
     decoded = first.undo_roughly(text)
     is_blatant = len(suspects(decoded, BLATANT)[0]) > foreign_count(decoded) / 5
     is_western = first.origin.label == WINDOWS_1252

@@ -10,10 +10,10 @@ import numpy as np
 from mojiscope.engine.charsets.catalogue import ENCODINGS, usual_encodings
 from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, has_undecodable
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.lexicon import terms_in
+from mojiscope.engine.model.lexicon import real_letters
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_line_costs
 from mojiscope.engine.model.priors import BLATANT, FAINT, OVERCONFIDENCE
-from mojiscope.engine.model.tables import Costs, lines_at
+from mojiscope.engine.model.tables import Costs
 from mojiscope.engine.repair.steps import (
     Step,
     misreading_prices,
@@ -40,10 +40,10 @@ def is_only_cut_short(texts: Sequence[str]) -> bool:
 def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]:
     """Each text votes for the encodings that read it best."""
     lines = [text.encode("utf-8", "surrogateescape") for text in texts]
-    is_allowed = [*map(set(encodings).__contains__, _everyday_encodings())]
-    if not (usable := [*compress(_everyday_encodings(), is_allowed)]):
+    is_allowed = [*map(set(encodings).__contains__, everyday_encodings())]
+    if not (usable := [*compress(everyday_encodings(), is_allowed)]):
         return []
-    costs = _rough_table(lines)[:, is_allowed]
+    costs = rough_costs_by_encoding(lines, everyday_encodings())[:, is_allowed]
     costs += [each.rarity for each in usable]
     doubt = 2 + np.array([[foreign_count(line)] for line in lines]) ** 0.5 / OVERCONFIDENCE
     votes = np.exp((costs.min(axis=1, keepdims=True) - costs) / doubt)
@@ -64,7 +64,7 @@ def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
         return []
     rows = [(at, data) for fitting in ways.values() for at, data in fitting.items()]
     before = rough_costs([f" {line} " for line in lines])[[at for at, _ in rows], None]
-    gains = before - _rough_table([data for _, data in rows])
+    gains = before - rough_costs_by_encoding([data for _, data in rows], everyday_encodings())
     slack = np.array([[4 + 1.5 * min(foreign_count(data), 12)] for _, data in rows])
     firsts = [0, *accumulate(map(len, ways.values()))][:-1]
     worths = np.add.reduceat(np.maximum(gains, gains / 8), firsts) - [_steps_to(label)[1] for label in ways]
@@ -103,13 +103,6 @@ def _undone_or_cut(story: Story, texts: Sequence[str]) -> list[str | None]:
     return [after or story.undo(text[:-1]) for text, after in zip(texts, undone, strict=True)]
 
 
-def real_letters(texts: Sequence[str]) -> Costs:
-    """Those in real words, less those in others."""
-    terms = terms_in(" ".join(texts))
-    weights = np.where(terms.listed, terms.weights, -terms.weights * ~terms.unspaced)
-    return np.bincount(lines_at(terms.starts, texts), weights, len(texts)).astype(np.float64)
-
-
 def _ways_to_bytes(lines: list[str], dearest: float, in_pairs_too: bool) -> dict[str, dict[int, bytes]]:
     """For each misreading that gives other bytes than the cheaper ones do, the lines that fit it."""
     joined, ways = "\n".join(lines), dict[str, dict[int, bytes]]()
@@ -133,12 +126,11 @@ def _ways_to_bytes(lines: list[str], dearest: float, in_pairs_too: bool) -> dict
     return ways
 
 
-def _rough_table(lines: list[bytes]) -> Costs:
-    """A row for each line, and a column for each of the everyday encodings."""
-    pages, wide = usual_encodings()
-    costs = rough_line_costs(lines, pages)
-    texts = [f" {each.decode_roughly(line)} " for line in lines for each in wide]
-    return np.hstack((costs, rough_costs(texts).reshape(len(lines), -1)))
+def rough_costs_by_encoding(lines: list[bytes], encodings: tuple[Encoding, ...]) -> Costs:
+    """A row for each line, and a column for each encoding. The single-byte ones must come first."""
+    pages = tuple(encoding for encoding in encodings if encoding.kind is Kind.SINGLE_BYTE)
+    texts = [f" {wide.decode_roughly(line)} " for line in lines for wide in encodings[len(pages) :]]
+    return np.hstack((rough_line_costs(lines, pages), rough_costs(texts).reshape(len(lines), -1)))
 
 
 @cache
@@ -147,11 +139,11 @@ def _saved_in(encoding: Encoding) -> Story:
 
 
 @cache
-def _everyday_encodings() -> tuple[Encoding, ...]:
+def everyday_encodings() -> tuple[Encoding, ...]:
     return tuple(each for group in usual_encodings() for each in group)
 
 
 @cache
 def _steps_to(misread: str) -> tuple[list[Step], Costs]:
-    steps = [Step(each.label, misread) for each in _everyday_encodings()]
+    steps = [Step(each.label, misread) for each in everyday_encodings()]
     return steps, np.array([each.price for each in steps])

@@ -23,6 +23,7 @@ _WORTH_JOINING = 4
 _WINDOWS_DOT = "・"
 """Windows-932 puts it for a bad pair. Taken for its own bytes, 81 45, it would end in the letter E."""
 _LEADING_BOM = re.compile(f"(?<![^{re.escape(WORD_ENDS)}])\ufeff+")
+_FIRST_FOREIGN_PAIR = re.compile(r"([^\0-\x7f])(.)")
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
 
 
@@ -295,6 +296,24 @@ def common_misreadings() -> list[Step]:
     """Of UTF-8, a byte at a time."""
     usual = (label for label, price in misreading_prices().items() if price < priors.COMMON_MISREADING)
     return [Step("utf-8", label) for label in usual if ENCODINGS[label].kind is Kind.SINGLE_BYTE]
+
+
+def misreadings_that_may_give(text: str) -> list[Step]:
+    """Of the common ones. The first two characters outside ASCII rule nearly all of them out."""
+    if not (pair := _FIRST_FOREIGN_PAIR.search(text)):
+        return []
+    return [step for step, tails in _misreadings_by_lead().get(pair[1], ()) if pair[2] in tails]
+
+
+@cache
+def _misreadings_by_lead() -> dict[str, list[tuple[Step, str]]]:
+    """By what a character's first byte may look like. Each comes with what the next one then may."""
+    found: dict[str, list[tuple[Step, str]]] = {}
+    for step in common_misreadings():
+        table = ENCODINGS[step.misread].table
+        for lead in table[0xC2:0xF5]:
+            found.setdefault(lead, []).append((step, table[0x80:0xC0]))
+    return found
 
 
 @cache

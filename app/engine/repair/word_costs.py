@@ -1,8 +1,7 @@
 """The matrix that the decision rests on: what each story makes of each word, and what that costs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs
-from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices, lines_at
+from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices, distinct, lines_at, where
 from mojiscope.engine.repair.chance import look_alike_price
 from mojiscope.engine.repair.components import Component
 from mojiscope.engine.repair.misfits import are_real_words, surely_words
@@ -22,7 +21,7 @@ from mojiscope.engine.repair.story import AS_IS, Story
 
 IMPOSSIBLE = 1e4
 UNCHANGED, NO_TEXT = -1, -2
-_END_OF_LATIN = "\u0250"
+_END_OF_LATIN, _FEW = "\u0250", 3
 
 Outcomes = list[list[Outcome | None]]
 """By story, then by word. None where the story cannot have given the word."""
@@ -33,8 +32,8 @@ class Losses(NamedTuple):
 
     price: float
     language_prices: Costs
-    most_with_care: float = inf
-    """In more words than this, each gap is guessed by itself. That is quick, and errors even out."""
+    is_for_ranking: bool = False
+    """Then only their costs matter, and not the very letters."""
 
 
 def contests(words: Sequence[str], mixture: Sequence[Component]) -> tuple[Costs, Indices, Outcomes]:
@@ -43,14 +42,15 @@ def contests(words: Sequence[str], mixture: Sequence[Component]) -> tuple[Costs,
     outcomes = outcomes_by_story(words, [component.story for component in mixture], lossy)
     languages = np.array([component.language_prices for component in mixture])
     languages -= languages.min(axis=1, keepdims=True)
-    costs = (costs_of(words, outcomes, exactly=False) + languages[:, None]).min(axis=2).T
+    priced = WordCosts(words, outcomes, exactly=False)
+    costs = priced.least(languages).T
     costs -= np.array([_proof(words, each.story, row) for each, row in zip(mixture, outcomes, strict=True)]).T
     costs -= costs.min(axis=1, keepdims=True)
     for column, component in enumerate(mixture):
         if component.is_throughout:
             names = _unknown_names(words, outcomes[column])
             costs[names, column] = np.minimum(costs[names, column], priors.UNKNOWN_NAME)
-    return costs, text_numbers(words, outcomes).T, outcomes
+    return costs, priced.texts.T, outcomes
 
 
 def outcomes_by_story(
@@ -64,8 +64,7 @@ def outcomes_by_story(
             # These have the loss in their own price, and it may leave words that look whole.
             is_by_design = any(isinstance(step, Recased | LostHoles) for step in story.steps)
             places = [at for at in (range(len(words)) if is_by_design else broken) if row[at] is None]
-            languages = losses.language_prices if len(places) <= losses.most_with_care else None
-            found = outcomes_of(story, [words[at] for at in places], languages)
+            found = _lossy_outcomes(story, [words[at] for at in places], losses)
             for at, outcome in zip(places, found, strict=True):
                 row[at] = outcome and outcome._replace(
                     price=outcome.price + losses.price * (not is_by_design), is_lossy=True
@@ -73,48 +72,82 @@ def outcomes_by_story(
     return outcomes
 
 
-def costs_of(words: Sequence[str], outcomes: Outcomes, exactly: bool) -> Costs:
-    """By story, word and language.
+class WordCosts:
+    """What each outcome costs in each language.
 
     Pairs of characters price every outcome. The scorer, which is far slower, is asked only about those that
     come close to the word's best; and, unless costs are wanted `exactly`, only if there are two of them.
+    The others cost what the best does, plus what pairs make them dearer by.
     """
-    fits = np.array([[outcome is not None for outcome in row] for row in outcomes])
-    flat = [outcome for row in outcomes for outcome in row if outcome]
-    texts = [f" {outcome.guess} " for outcome in flat]
-    prices, rough = np.zeros(fits.shape, np.float32), np.full(fits.shape, IMPOSSIBLE, np.float32)
-    prices[fits] = [outcome.price for outcome in flat]
-    rough[fits] = rough_costs(texts) + prices[fits]
-    gaps = rough - rough.min(axis=0)
-    is_close = fits & (gaps <= [rough_tolerance(foreign_count(word)) + priors.DECISIVE for word in words])
-    is_scored: Flags = is_close & (exactly | (is_close.sum(axis=0) > 1))
-    is_scored[0] |= fits[0] & exactly
 
-    costs = np.full((*fits.shape, len(COLUMNS)), IMPOSSIBLE, np.float32)
-    if asked := list(compress(texts, is_scored[fits].tolist())):
-        rows = {text: row for row, text in enumerate(dict.fromkeys(asked))}
-        costs[is_scored] = text_costs(list(rows))[[rows[text] for text in asked]] + prices[is_scored, None]
-    best = np.where(is_scored.any(axis=0, keepdims=True).T, costs.min(axis=0), 0)
-    estimated: Costs = np.where((fits & ~is_scored)[..., None], best + gaps[..., None], costs)
-    return estimated
+    def __init__(self, words: Sequence[str], outcomes: Outcomes, exactly: bool) -> None:
+        known = {word: number for number, word in enumerate(words)}
+        flat = [outcome for row in outcomes for outcome in row if outcome]
+        fits = np.array([[outcome is not None for outcome in row] for row in outcomes])
+        numbers, prices = np.full(fits.shape, NO_TEXT), np.zeros(fits.shape, np.float32)
+        numbers[fits] = [known.setdefault(outcome.guess, len(known)) for outcome in flat]
+        prices[fits] = [outcome.price for outcome in flat]
+        self.texts: Indices = np.where(numbers == np.arange(len(words)), UNCHANGED, numbers)
+        """By story and word. Equal texts have one number, which is 0 or more if the word changes."""
+
+        texts = [f" {text} " for text in known]
+        rough = np.where(fits, rough_costs(texts)[numbers % len(texts)] + prices, IMPOSSIBLE)
+        gaps = rough - rough.min(axis=0)
+        is_close = fits & (gaps <= [rough_tolerance(foreign_count(word)) + priors.DECISIVE for word in words])
+        is_scored = is_close & (exactly | (is_close.sum(axis=0) > 1))
+        is_scored[0] |= fits[0] & exactly
+
+        # Each cost is a row of the table plus an offset. The table has the scored texts, then the best
+        # of each word that has some, and last a row of zeros.
+        scored, scored_words = distinct(numbers[is_scored]), where(is_scored.any(axis=0))
+        self._table = np.zeros((len(scored) + len(scored_words) + 1, len(COLUMNS)), np.float32)
+        self._rows = np.where(is_scored, scored.searchsorted(numbers), -1)
+        self._offsets = np.where(is_scored, prices, np.where(fits, gaps, IMPOSSIBLE))
+        if len(scored):
+            self._table[: len(scored)] = text_costs([texts[number] for number in scored.tolist()])
+            best_rows = np.full(len(words), -1)
+            best_rows[scored_words] = len(scored) + np.arange(len(scored_words))
+            self._table[best_rows[scored_words]] = self._least_by_word(is_scored)
+            self._rows = np.where(fits & ~is_scored, best_rows, self._rows)
+
+    def of_story(self, story: int) -> Costs:
+        """By word and language."""
+        costs: Costs = self._table[self._rows[story]] + self._offsets[story, :, None]
+        return costs
+
+    def least(self, language_prices: Costs) -> Costs:
+        """By story and word, in whichever language is cheapest at that story's prices."""
+        by_row = np.array([(self._table + prices).min(axis=1) for prices in language_prices])
+        costs: Costs = np.take_along_axis(by_row, self._rows, axis=1) + self._offsets
+        return costs
+
+    def most_saved(self, costs: Costs) -> Costs:
+        """By story and word: the most that it undercuts these costs by, in any language."""
+        height, words = len(self._table), np.arange(len(costs))
+        cells = words * height + self._rows % height
+        some = distinct(cells.ravel())
+        saved = (costs[some // height] - self._table[some % height]).max(axis=1)
+        most: Costs = np.maximum(saved[some.searchsorted(cells)] - self._offsets, 0)
+        return most
+
+    def _least_by_word(self, among: Flags) -> Costs:
+        words, stories = among.T.nonzero()
+        costs = self._table[self._rows[stories, words]] + self._offsets[stories, words, None]
+        least: Costs = np.minimum.reduceat(costs, words.searchsorted(distinct(words)))
+        return least
 
 
-def text_numbers(words: Sequence[str], outcomes: Outcomes) -> Indices:
-    """By story and word. Equal texts have one number, which is 0 or more if the word changes."""
-    numbers: dict[str, int] = {}
-    return np.array(
-        [
-            [
-                NO_TEXT
-                if not outcome
-                else UNCHANGED
-                if outcome.guess == word
-                else numbers.setdefault(outcome.guess, len(numbers))
-                for word, outcome in zip(words, row, strict=True)
-            ]
-            for row in outcomes
-        ]
+def _lossy_outcomes(story: Story, words: list[str], losses: Losses) -> list[Outcome | None]:
+    if not losses.is_for_ranking:
+        return outcomes_of(story, words, losses.language_prices)
+    # Guessing each gap by itself is quick, and errors even out. Among very few words, one letter that is
+    # guessed without its language would spoil a story that has a chance.
+    quick = outcomes_of(story, words, None)
+    has_a_chance = any(
+        outcome and outcome.price <= priors.PART_LEFT + len(word)
+        for word, outcome in zip(words, quick, strict=True)
     )
+    return outcomes_of(story, words, losses.language_prices) if has_a_chance and len(words) <= _FEW else quick
 
 
 def _proof(words: Sequence[str], story: Story, outcomes: list[Outcome | None]) -> list[float]:
@@ -162,18 +195,20 @@ def _broken(words: Sequence[str], stories: Sequence[Story], outcomes: Outcomes) 
     """The odd words that no story makes whole. A story that loses nothing beats one that needs lost bytes."""
     oddness = oddness_of(words, priors.FAINT)
     odd = [at for at, word in enumerate(words) if oddness[at] or "?" in word or "\ufffd" in word]
-    readings = [
-        (at, outcome.text, story.checks_itself and story.is_damage, story.is_damage)
-        for story, row in zip(stories, outcomes, strict=True)
-        for at in odd
-        if (outcome := row[at])
-    ]
-    if not readings:
-        return odd
-    places, texts, are_checked, are_repairs = zip(*readings, strict=True)
-    is_calm = np.array(oddness_of(texts, priors.BLATANT)) == 0
-    is_whole = (
-        (is_calm & are_checked) | (are_real_words(texts) & ~np.array(are_repairs)) | surely_words(texts, 0.5)
-    )
-    whole = set(compress(places, is_whole.tolist()))
-    return [at for at in odd if at not in whole]
+
+    def not_whole_by(kind: Callable[[Story], bool], are_whole: Callable[[list[str]], Flags]) -> list[int]:
+        rows = (row for story, row in zip(stories, outcomes, strict=True) if kind(story))
+        readings = {(at, outcome.text) for row in rows for at in odd if (outcome := row[at])}
+        if not readings:
+            return odd
+        whole = {at for at, _ in compress(readings, are_whole([text for _, text in readings]).tolist())}
+        return [at for at in odd if at not in whole]
+
+    odd = not_whole_by(lambda story: story.checks_itself and story.is_damage, _are_calm)
+    odd = not_whole_by(lambda story: not story.is_damage, are_real_words)
+    return not_whole_by(lambda story: True, lambda texts: surely_words(texts, 0.5))
+
+
+def _are_calm(texts: list[str]) -> Flags:
+    are_calm: Flags = np.array(oddness_of(texts, priors.BLATANT)) == 0
+    return are_calm
