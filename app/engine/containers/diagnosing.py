@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
+from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.containers.container import Kind, Part
+from mojiscope.engine.containers.label_verdicts import mislabelled, truly_labelled
 from mojiscope.engine.containers.mail.labels import as_labelled, encoding_labelled
 from mojiscope.engine.containers.tables import sheet as tables
 from mojiscope.engine.containers.tables.judging import diagnose_sheet
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
 from mojiscope.engine.fields.short_names import doubted_if_short
-from mojiscope.engine.messages import containers as say
 from mojiscope.engine.propose.doubts import doubts
 from mojiscope.engine.repair.leftovers import lost_places
 from mojiscope.engine.settings.hints import Hints
@@ -42,20 +42,25 @@ def diagnose_part(
     )
     if part.doubt and found.verdict in (Verdict.SOUND, Verdict.NOT_TEXT):
         return replace(found, verdict=Verdict.DOUBTFUL, headline=part.doubt)
-    if part.kind is not Kind.NAMES:
-        return found
+    return _as_names(found, part, source, hints, encoding) if part.kind is Kind.NAMES else found
+
+
+def _as_names(
+    found: Diagnosis, part: Part, source: Source, hints: Hints, encoding: Encoding | None
+) -> Diagnosis:
+    """The names of an archive's members are short, and nothing labels their encoding."""
+    data = source.read(0, source.size)
     is_told = hints.settings.encodings or hints.settings.override
     if found.verdict is Verdict.AMBIGUOUS and part.origins and not is_told:
         again = diagnose_text(
             source, replace(hints, settings=replace(hints.settings, encodings=part.origins))
         )
-        data = source.read(0, source.size)
         # A likelier origin may settle the doubt, but only for a text that was in the running.
         if any(each.decode(data) == again.best.decode(data) for each in found.readings[:2]):
             found = again
     if not encoding:
-        found = doubted_if_short(found, source.read(0, source.size), hints)
-    return _mislabelled(found, None) if found.verdict is Verdict.SOUND else found
+        found = doubted_if_short(found, data, hints)
+    return mislabelled(found, None) if found.verdict is Verdict.SOUND else found
 
 
 def _labelled(
@@ -67,10 +72,9 @@ def _labelled(
     if not found.has_text:
         return found
     if found.best.unrepaired.decode(data) != as_labelled(data, part.label):
-        return _mislabelled(found, part.label) if found.verdict in (Verdict.SOUND, Verdict.LEGACY) else found
+        return mislabelled(found, part.label) if found.verdict in (Verdict.SOUND, Verdict.LEGACY) else found
     if found.verdict in (Verdict.LEGACY, Verdict.AMBIGUOUS) and not found.best.stories:
-        headline = say.TRUE_LABEL(encoding=ENCODINGS[found.best.encoding].short_name)
-        return replace(found, verdict=Verdict.SOUND, headline=headline)
+        return truly_labelled(found)
     return found
 
 
@@ -82,12 +86,6 @@ def _told_by_labels(part: Part, hints: Hints, like: Diagnosis | None) -> Hints:
         if label in (None, part.like.label) and like.best.encoding != UTF_8.label:
             label = like.best.encoding
     return replace(hints, content_type=label or hints.content_type)
-
-
-def _mislabelled(found: Diagnosis, label: str | None) -> Diagnosis:
-    message, name = say.FALSE_LABEL if label else say.NO_LABEL, ENCODINGS[found.best.encoding].short_name
-    trace = replace(found.trace, overruled=())
-    return replace(found, verdict=Verdict.DAMAGED, headline=message(encoding=name, label=label), trace=trace)
 
 
 def is_sound_utf8(part: Part, source: Source) -> bool:

@@ -5,13 +5,14 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from operator import eq
 from typing import Any
 
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import BLOCK, Source, Span
 
-_IN_MEMORY = 8 << 20
+_IN_MEMORY, _PIECES_IN_A_BLOCK = 8 << 20, 128
 
 
 class SeekError(OSError):
@@ -60,6 +61,12 @@ class Slice:
 
 def span_blocks(source: Source, start: int, end: int) -> Iterator[bytes]:
     return (source.read(at, min(at + BLOCK, end)) for at in range(start, end, BLOCK))
+
+
+def in_blocks(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Joins short pieces, such as lines, since each write or read has a cost of its own."""
+    while batch := list(islice(pieces, _PIECES_IN_A_BLOCK)):
+        yield b"".join(batch)
 
 
 def is_same(first: Source, second: Source, span: Span | None = None, other: Span | None = None) -> bool:

@@ -52,7 +52,7 @@ class ZipArchive(Archive):
             self.obstacle = say.IS_SIGNED(format=self.title())
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
-        contents = {member: copies[part] for part, member in self._members.items() if part in copies}
+        contents = self._contents(copies)
         wanted = self._wanted(copies)
         paths = [naming.name for naming in self._namings.values()]
         # A link that cannot be read may name anything that fits in it.
@@ -65,7 +65,7 @@ class ZipArchive(Archive):
         return self._zip.blocks(contents, dict(self._new_namings(repairs)), progress)
 
     def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
-        contents = {member: copies[part] for part, member in self._members.items() if part in copies}
+        contents = self._contents(copies)
         repairs, archive = self._made(copies, told), ZipCopy(self._zip, copy)
         olds: dict[bytes, bytes] = {}
         for old, new, is_untouched in archive.pairs(progress):
@@ -98,6 +98,9 @@ class ZipArchive(Archive):
     def _targets(self) -> dict[ZipInfo, bytes]:
         links = (link for link in self._namings if _is_link(link) and link.file_size <= HEAD)
         return {link: b"".join(self._zip.content(link)) for link in links if is_readable(link)}
+
+    def _contents(self, copies: Copies) -> dict[ZipInfo, Source]:
+        return {member: copies[part] for part, member in self._members.items() if part in copies}
 
     def _head(self, member: ZipInfo) -> bytes:
         return next(self._zip.content(member, HEAD), b"")

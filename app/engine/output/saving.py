@@ -50,21 +50,28 @@ def save_copy(
     """The copy is no more open than the original, the file that it replaces, or the mode `limit`."""
     check_target(source, target, replace)
     models = [source.path] if isinstance(source, FileSource) else []
-    with _Draft(target) as draft:
-        with draft.create([*models, target] if target.exists() else models, limit) as file:
-            _write(file, blocks)
-        check_target(source, target, replace)
-        draft.publish()
+    _save(source, blocks, target, models, replace, limit)
 
 
 def save_file(
     blocks: Iterable[bytes], target: Path, models: list[Path], replace: bool, limit: int = 0o666
 ) -> None:
     """One that is made from several files, and is no more open than any of those `models`."""
+    _save(None, blocks, target, models, replace, limit)
+
+
+def _save(
+    source: Source | None,
+    blocks: Iterable[bytes],
+    target: Path,
+    models: list[Path],
+    replace: bool,
+    limit: int,
+) -> None:
     with _Draft(target) as draft:
         with draft.create([*models, target] if target.exists() else models, limit) as file:
             _write(file, blocks)
-        check_target(None, target, replace)
+        check_target(source, target, replace)  # it may have appeared meanwhile
         draft.publish()
 
 
@@ -90,7 +97,8 @@ def save_over_original(source: FileSource, blocks: Iterable[bytes], keep_backup:
     names = (f"{source.path.name}{f'.{number}' if number else ''}.bak" for number in count())
     backup = next(path for path in map(source.path.with_name, names) if not os.path.lexists(path))
     with _Draft(source.path) as new, _Draft(backup, source.path) as old:
-        for draft, content in ((new, blocks), (old, raw_blocks(source)))[: 1 + keep_backup]:
+        contents = {new: blocks, old: raw_blocks(source)} if keep_backup else {new: blocks}
+        for draft, content in contents.items():
             with draft.create([], 0o600) as file:
                 if not take_permissions(file.fileno(), draft.path, source.path):
                     raise SaveError(say.OWNER_WOULD_CHANGE(path=source.path))

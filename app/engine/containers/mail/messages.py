@@ -31,9 +31,10 @@ from mojiscope.engine.containers.mail.framing import Frame, frames, is_box
 from mojiscope.engine.containers.mail.headers import Phrase, phrases
 from mojiscope.engine.containers.mail.labels import as_labelled
 from mojiscope.engine.containers.mail.syntax import Splice, header_named
+from mojiscope.engine.containers.spool import span_blocks
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.message import Message
-from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span
+from mojiscope.engine.text.source import BytesSource, Progress, Source, Span
 
 _SEALED = re.compile(r"multipart/(?:signed|encrypted)|application/(?:x-)?pkcs7-mime")
 _LARGEST, _LARGE_ATTACHMENT, _DEEPEST_ATTACHED = 256 << 20, 4096, 5
@@ -80,10 +81,10 @@ class Mail(Container):
         for message in self._changed(copies):
             progress(message.frame.span[0], self.source.size)
             for start, end, new in self._splices(message, copies, told):
-                yield from self._unchanged(done, start)
+                yield from span_blocks(self.source, done, start)
                 yield new
                 done = end
-        yield from self._unchanged(done, self.source.size)
+        yield from span_blocks(self.source, done, self.source.size)
 
     def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
         changed = {message.frame: message for message in self._changed(copies)}
@@ -195,9 +196,6 @@ class Mail(Container):
         if header_named(b"DKIM-Signature", head):
             told.append(say.DKIM())
         return sorted(splices)
-
-    def _unchanged(self, start: int, end: int) -> Iterator[bytes]:
-        return (self.source.read(at, min(at + BLOCK, end)) for at in range(start, end, BLOCK))
 
 
 def _is_sealed(entity: Entity) -> bool:

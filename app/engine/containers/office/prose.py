@@ -11,7 +11,7 @@ from mojiscope.engine.containers.container import ContainerError, Copies, Part
 from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.office.read_back import PackageCopy
 from mojiscope.engine.containers.office.runs import Paragraph
-from mojiscope.engine.containers.spool import Spool, as_file, is_same
+from mojiscope.engine.containers.spool import Spool, as_file, in_blocks, is_same
 from mojiscope.engine.formats.known import LINES
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.repair.edits import replaced
@@ -65,7 +65,7 @@ class Prose:
         for name, copy in self._changed(copies).items():
             lines = self._lines[name]
             singles: list[str] = []
-            body = Spool().add(_in_blocks(_decided_body(lines, copy, package, singles)))
+            body = Spool().add(in_blocks(_decided_body(lines, copy, package, singles)))
             package.check_texts(name, body if _BODY in lines.kinds else None, singles)
 
     @cached_property
@@ -103,7 +103,7 @@ class Prose:
         file, spool, found = as_file(copies[self.part]), Spool(), {}
         line_ends = sum(block.count(b"\n") for block in blocks_of(copies[self.part]))
         for name, lines in self._lines.items():
-            found[name] = spool.add(_in_blocks(islice(file, sum(lines.heights))))
+            found[name] = spool.add(in_blocks(islice(file, sum(lines.heights))))
         if file.read(1) or line_ends != sum(sum(lines.heights) for lines in self._lines.values()):
             raise ContainerError(say.LINES_CHANGED(name=self.part.name))
         return {name: copy for name, copy in found.items() if not is_same(copy, self._lines[name].source)}
@@ -138,8 +138,3 @@ def _decided_body(lines: _Lines, copy: Source, package: PackageCopy, singles: li
 def _texts(source: Source, lines: _Lines) -> Iterator[str]:
     file = io.TextIOWrapper(as_file(source), "utf-8", newline="\n")
     return ((next(file) if height == 1 else "".join(islice(file, height)))[:-1] for height in lines.heights)
-
-
-def _in_blocks(lines: Iterator[bytes]) -> Iterator[bytes]:
-    while batch := list(islice(lines, 64)):
-        yield b"".join(batch)

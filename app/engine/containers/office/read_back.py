@@ -4,12 +4,11 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import islice
 from xml.parsers.expat import ExpatError
 from zipfile import ZipInfo
 
 from mojiscope.engine.containers.office.xml_events import Event, StructureError, compared, events
-from mojiscope.engine.containers.spool import has_content
+from mojiscope.engine.containers.spool import has_content, in_blocks
 from mojiscope.engine.containers.zip_layout import Zip
 from mojiscope.engine.containers.zip_read_back import ZipCopy
 from mojiscope.engine.messages import containers as say
@@ -21,7 +20,6 @@ _EXCEL_ESCAPE = re.compile("_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
 _MAY_CHANGE = re.compile(
     r"text:.*|(?:\w+:)?(?:t|delText|instrText|v)|sb|eb|uniqueCount|w:(?:ascii|hAnsi|cs|eastAsia)"
 )
-_BATCH = 256
 
 
 class PackageCopy:
@@ -61,7 +59,7 @@ class PackageCopy:
         is_excel = name.startswith("xl/") and not re.match("xl/(?:charts|drawings|diagrams)/", name)
         read = _ticking_off(self.events(name), wanted, is_excel) if wanted else self.events(name)
         texts = _open_body(read) if is_open else _office_body(read, is_excel)
-        is_right = has_content(body, _in_blocks(texts)) if body else True
+        is_right = has_content(body, in_blocks(map(str.encode, texts))) if body else True
         deque(read, 0)
         if wanted or not is_right:
             raise ReadBackError(self._members[name].filename, say.NOT_AS_DECIDED())
@@ -133,8 +131,3 @@ def _ticking_off(read: Iterator[Event], wanted: deque[str], is_excel: bool) -> I
             while wanted and (place := value.find(wanted[0], place)) >= 0:
                 place += len(wanted.popleft())
         yield event
-
-
-def _in_blocks(texts: Iterator[str]) -> Iterator[bytes]:
-    while batch := list(islice(texts, _BATCH)):
-        yield "".join(batch).encode()

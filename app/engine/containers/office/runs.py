@@ -8,10 +8,11 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from mojiscope.engine.containers.office.xml_text import escaped, spelled_like
+from mojiscope.engine.text.pieces import shared_start
 from mojiscope.engine.text.source import Span
 
 _WORD = re.compile(r"[ \t\n]+|[^ \t\n]+")
@@ -102,8 +103,8 @@ def _count_words(text: str) -> int:
 
 class _Word:
     def __init__(self, old: str, new: str) -> None:
-        self._growth, self._head = len(new) - len(old), _shared_start(old, new)
-        tail = _shared_start(old[self._head :][::-1], new[self._head :][::-1])
+        self._growth, self._head = len(new) - len(old), shared_start(old, new)
+        tail = shared_start(old[self._head :][::-1], new[self._head :][::-1])
         self._tail_start = len(old) - tail
         self._ends = array(
             "I", accumulate(map(len, map(str.encode, new[self._head : len(new) - tail])), initial=0)
@@ -119,7 +120,3 @@ class _Word:
         return self._head + (
             bisect_right(self._ends, size) - 1 if rounds_down else bisect_left(self._ends, size)
         )
-
-
-def _shared_start(first: str, second: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from mojiscope.engine.containers.container import ContainerError
+from mojiscope.engine.formats.escapes import NOT_IN_XML
 from mojiscope.engine.messages import containers as say
 
 TAG_REST = r"""(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+')*+"""
@@ -15,29 +16,26 @@ _ESCAPE = re.compile(r"(&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|\w+);|<!\[CDATA\[.*?\]\]
 _NAMED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _IN_ATTRIBUTES = _IN_TEXT | str.maketrans({'"': "&quot;", "'": "&apos;", "\n": "&#10;", "\t": "&#9;"})
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Excel's own way to hold what XML cannot.
 _EXCEL_CODE = r"x(?![dD][89a-fA-F])[0-9a-fA-F]{4}_"
 _EXCEL_ESCAPE = re.compile(f"_{_EXCEL_CODE}")
 _EXCEL_SIGN = re.compile(f"_{_EXCEL_CODE}|.", re.DOTALL)
-_NEEDS_EXCEL_ESCAPE = re.compile(f"{_FORBIDDEN.pattern}|\r|_(?={_EXCEL_CODE})")
+_NEEDS_EXCEL_ESCAPE = re.compile(f"{NOT_IN_XML.pattern}|\r|_(?={_EXCEL_CODE})")
 
 
 def unescaped(raw: str, is_excel: bool = False) -> str:
     text = raw
     if "&" in raw or "<" in raw or "\r" in raw:
         text = _ESCAPE.sub(lambda escape: _meaning(escape[0]), raw)
-    return (
-        _EXCEL_ESCAPE.sub(lambda code: chr(int(code[0][2:6], 16)), text)
-        if is_excel and "_x" in text
-        else text
-    )
+    if is_excel and "_x" in text:
+        text = _EXCEL_ESCAPE.sub(lambda code: chr(int(code[0][2:6], 16)), text)
+    return text
 
 
 def escaped(text: str, is_excel: bool = False, in_attribute: bool = False) -> str:
     if is_excel:
         text = _for_excel(text)
-    if control := _FORBIDDEN.search(text):
+    if control := NOT_IN_XML.search(text):
         raise ContainerError(say.NOT_FOR_XML(code=f"U+{ord(control[0]):04X}"))
     return text.translate(_IN_ATTRIBUTES if in_attribute else _IN_TEXT)
 

@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from mojiscope.engine.containers.container import ContainerError
+from mojiscope.engine.containers.tables.table import text_or_bytes
 from mojiscope.engine.messages import databases as say
 from mojiscope.engine.output.saving import raw_blocks
 from mojiscope.engine.text.source import FileSource, Progress, Source, blocks_of
@@ -33,7 +34,7 @@ class Scratch:
         """Text that is not valid UTF-8 comes as bytes."""
         uri = uri_of(self.path) + ("" if writable else "?immutable=1")
         connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
-        connection.text_factory = _text_or_bytes
+        connection.text_factory = text_or_bytes
         return closing(connection)
 
 
@@ -90,10 +91,3 @@ def _back_up(path: Path, snapshot: Scratch, progress: Progress) -> None:
         original.backup(
             copy, pages=_PAGES_A_STEP, progress=lambda _, left, total: progress(total - left, total)
         )
-
-
-def _text_or_bytes(data: bytes) -> str | bytes:
-    try:
-        return data.decode()
-    except UnicodeError:
-        return data

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mojiscope.engine.containers.tables.table import text_or_bytes
 from mojiscope.engine.messages.extras import library
 
 Steps = tuple[int, ...]
@@ -98,7 +99,7 @@ def values_of(array: Any) -> list[Any]:
     try:
         return list(array.to_pylist())
     except UnicodeDecodeError:
-        return [data and _decoded(data) for data in array.view(_binary_like(array.type)).to_pylist()]
+        return [data and text_or_bytes(data) for data in array.view(_binary_like(array.type)).to_pylist()]
 
 
 def with_texts(array: Any, news: Mapping[int, str], categories: Callable[[Any], list[Any]]) -> Any:
@@ -174,10 +175,3 @@ def _text_array(values: list[Any], kind: Any) -> Any:
     """Bytes that are not UTF-8, and were not repaired, stay as they were."""
     data = [value.encode(errors="surrogateescape") if isinstance(value, str) else value for value in values]
     return arrow().array(data, _binary_like(kind)).view(kind)
-
-
-def _decoded(data: bytes) -> str | bytes:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data

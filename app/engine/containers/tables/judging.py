@@ -2,34 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import cast
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
-from mojiscope.engine.charsets.encoding import Encoding, as_utf8, has_undecodable
-from mojiscope.engine.containers.container import as_lines
-from mojiscope.engine.containers.csv_rows import csv_rows
+from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.containers.label_verdicts import mislabelled, truly_labelled
 from mojiscope.engine.containers.mail.labels import encoding_labelled
 from mojiscope.engine.containers.tables.choosing import chosen_columns
 from mojiscope.engine.containers.tables.sheet import Sheet, shown
 from mojiscope.engine.detect.diagnosis import Diagnosis, Verdict
-from mojiscope.engine.fields.by_values import ByValues
 from mojiscope.engine.fields.columns import laid_out
 from mojiscope.engine.fields.pipeline import credited, diagnose_text
-from mojiscope.engine.formats.known import syntax_of
-from mojiscope.engine.formats.syntax import Syntax
-from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages import tables
 from mojiscope.engine.settings.hints import Hints
-from mojiscope.engine.text.checkpoints import head_of
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
-from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Progress
 from mojiscope.engine.text.survey import Survey
-
-_ENOUGH = 1000
-"""Values, and characters of each."""
 
 
 def diagnose_sheet(sheet: Sheet, hints: Hints, encoding: Encoding | None, progress: Progress) -> Diagnosis:
@@ -44,8 +32,6 @@ def diagnose_sheet(sheet: Sheet, hints: Hints, encoding: Encoding | None, progre
         hints = replace(hints, columns=tuple(names))
     if not sheet.has_bytes:
         return diagnose_text(sheet, hints, UTF_8, progress=progress)
-    if sheet.has_unicode and table.label is None:
-        return _of_both_kinds(sheet, hints, encoding, progress)
     if encoding and sheet.has_unicode:
         settings = replace(hints.settings, encodings=(UTF_8.label, encoding.label))
         hints, encoding = replace(hints, settings=settings), None
@@ -76,33 +62,15 @@ def label_to_keep_bytes(sheet: Sheet, reading: Reading, choices: Choices) -> str
     return next((label for label in labels if not is_false(label, sheet, reading, choices)), None)
 
 
-def _of_both_kinds(sheet: Sheet, hints: Hints, encoding: Encoding | None, progress: Progress) -> Diagnosis:
-    """No encoding reads a row that has Unicode beside bytes, so the bytes may be judged by themselves."""
-    if not encoding:
-        found = diagnose_text(sheet, hints, progress=progress)
-        cells = (cell for row in csv_rows(sheet, sheet.table.name) for cell in row if has_undecodable(cell))
-        if not found.is_held or not (lines := [as_utf8(cell[:_ENOUGH]) for cell in islice(cells, _ENOUGH)]):
-            return found
-        alone = diagnose_text(as_lines(lines), replace(hints, columns=()))
-        if alone.is_held or not alone.has_text:
-            return found
-        encoding = ENCODINGS[alone.best.encoding]
-    layout = Layout(cast("Syntax", syntax_of(head_of(sheet, UTF_8), sheet.suffix)), UTF_8)
-    return cast("Diagnosis", ByValues(sheet, layout, hints, encoding, None, progress).diagnosis(True))
-
-
 def _by_its_label(sheet: Sheet, found: Diagnosis) -> Diagnosis:
     if found.verdict not in (Verdict.SOUND, Verdict.LEGACY, Verdict.AMBIGUOUS) or found.best.stories:
         return found
-    name, label = ENCODINGS[found.best.encoding].short_name, sheet.table.label
+    label = sheet.table.label
     if not is_false(label, sheet, found.best):
-        return replace(found, verdict=Verdict.SOUND, headline=say.TRUE_LABEL(encoding=name))
+        return truly_labelled(found)
     if found.verdict is Verdict.AMBIGUOUS:
         return found
-    headline = (say.FALSE_LABEL if label else say.NO_LABEL)(encoding=name, label=label)
-    return replace(
-        found, verdict=Verdict.DAMAGED, headline=headline, trace=replace(found.trace, overruled=())
-    )
+    return mislabelled(found, label)
 
 
 def _as_the_whole(

@@ -14,6 +14,14 @@ None is NULL, and a `memoryview` is binary data: both look empty. Anything else,
 """
 
 
+def text_or_bytes(data: bytes) -> str | bytes:
+    """As a `Row` has a value that should be in UTF-8."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.containers.container import ContainerError, NoRightCopyError
 from mojiscope.engine.containers.spool import as_file
 from mojiscope.engine.containers.tables.audio.tags import by_column, mutagen
+from mojiscope.engine.containers.tables.table import text_or_bytes
 from mojiscope.engine.messages import tables as say
 from mojiscope.engine.text.source import BLOCK, Source, blocks_of
 
@@ -73,7 +75,10 @@ class Vorbis(_Rewritten):
 
     def _texts(self) -> dict[str, str | bytes]:
         tags = list(self._track.tags or ())
-        return {name: _text_or_bytes(tags[at][1]) for name, at in self._places(tags).items()}
+        return {
+            name: text_or_bytes(tags[at][1].encode(errors="surrogateescape"))
+            for name, at in self._places(tags).items()
+        }
 
     def _change(self, tags: Any, changes: Mapping[str, str]) -> None:
         pairs, places = list(tags), self._places(tags)
@@ -82,7 +87,7 @@ class Vorbis(_Rewritten):
         for name, text in changes.items():
             pairs[places[name]] = pairs[places[name]][0], text
         left = [tags.vendor, *(value for _, value in pairs)]
-        if not is_whole or any(isinstance(_text_or_bytes(text), bytes) for text in left):
+        if not is_whole or any(map(has_undecodable, left)):
             raise NoRightCopyError(say.FRAMES_WOULD_BE_LOST())
         tags[:] = pairs
 
@@ -104,11 +109,6 @@ def _keeping_bytes(comments: Any) -> type:
     return type(comments.__name__, (comments,), {"load": load})
 
 
-def _text_or_bytes(text: str) -> str | bytes:
-    data = text.encode(errors="surrogateescape")
-    return text if data.decode(errors="ignore") == text else data
-
-
 class Mp4(_Rewritten):
     def rest(self) -> object:
         tags = self._track.tags or {}
@@ -125,7 +125,7 @@ class Mp4(_Rewritten):
         tags = self._track.tags or {}
         values = {name: tags[key][at] for name, (key, at) in self._places(tags).items()}
         return {
-            name: value if isinstance(value, str) else _text_or_bytes(value.decode(errors="surrogateescape"))
+            name: value if isinstance(value, str) else text_or_bytes(bytes(value))
             for name, value in values.items()
         }
 

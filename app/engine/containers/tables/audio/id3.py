@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from mojiscope.engine.containers.container import NoRightCopyError
+from mojiscope.engine.containers.spool import span_blocks
 from mojiscope.engine.containers.tables.audio.tags import by_column, mutagen
 from mojiscope.engine.messages import tables as say
-from mojiscope.engine.text.source import BLOCK, Source
+from mojiscope.engine.text.source import Source
 
 _NAMES = {
     "TIT2": "title", "TPE1": "artist", "TALB": "album", "TPE2": "albumartist", "TCOM": "composer",
@@ -63,8 +64,7 @@ class Id3:
         written = {**dict(enumerate(raw)), **{at: _rendered(frames[at], version) for at in sorted(changed)}}
         data = b"".join(written.values())
         yield _tag_of(data + bytes(max(self._size - _HEADER - len(data), _PADDING)), version)
-        for start in range(self._size, self._source.size, BLOCK):
-            yield self._source.read(start, start + BLOCK)
+        yield from span_blocks(self._source, self._size, self._source.size)
 
     def rest(self) -> object:
         others = (frame for frame in self._whole.values() if not _holds_text(frame))

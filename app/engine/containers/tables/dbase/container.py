@@ -10,7 +10,13 @@ from mojiscope.engine.containers.container import ContainerError, Copies, NoRigh
 from mojiscope.engine.containers.spool import span_blocks
 from mojiscope.engine.containers.tables.changes import Changes
 from mojiscope.engine.containers.tables.container import Tables
-from mojiscope.engine.containers.tables.dbase.header import LONGEST_NAME, LONGEST_RECORD, Field, Header
+from mojiscope.engine.containers.tables.dbase.header import (
+    DRIVER_AT,
+    LONGEST_NAME,
+    LONGEST_RECORD,
+    Field,
+    Header,
+)
 from mojiscope.engine.containers.tables.dbase.labels import driver_of, label_of, number_of
 from mojiscope.engine.containers.tables.dbase.memos import Memos, as_field, block_in
 from mojiscope.engine.containers.tables.dbase.records import Records
@@ -23,8 +29,6 @@ from mojiscope.engine.output.saving import SaveError
 from mojiscope.engine.text.source import BLOCK, BytesSource, FileSource, Progress, Source
 
 _DELETED_COLUMN, _LONGEST_LABEL, _WESTERN = "(deleted)", 64, "1252"
-_DRIVER = 29
-"""Where the header names its code page."""
 
 
 class DBase(Tables):
@@ -59,7 +63,7 @@ class DBase(Tables):
             told.append(say.ONLY_LABELLED())
             return self.source
         told.append(say.NAMES_WOULD_NOT_FIT(number=self._kept_as, most=LONGEST_NAME))
-        head = self.source.read(0, _DRIVER) + bytes([driver_of(self._kept_as)])
+        head = self.source.read(0, DRIVER_AT) + bytes([driver_of(self._kept_as)])
         return self._spool.add(chain([head], span_blocks(self.source, len(head), self.source.size)), ".dbf")
 
     def write(self, changes: Changes, told: list[str], progress: Progress) -> Iterator[bytes]:

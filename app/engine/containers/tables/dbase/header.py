@@ -9,9 +9,11 @@ from mojiscope.engine.messages import tables as say_of_tables
 from mojiscope.engine.text.source import Source
 
 LONGEST_NAME, LONGEST_RECORD = 10, 0xFFFF
+DRIVER_AT = 29
+"""Where the header names its code page."""
 _START, _DESCRIPTOR = struct.Struct("<B3xIHH3xB12xBB2x"), 32
 _LEVEL_7_START, _LEVEL_7_DESCRIPTOR = 68, 48
-_RECORD_SIZE, _FLAGS, _DRIVER = slice(10, 12), 28, 29
+_RECORD_SIZE, _FLAGS = slice(10, 12), 28
 _HAS_INDEX, _IS_BINARY = 0x01, 0x04
 _VISUAL_FOXPRO = (0x30, 0x31, 0x32)
 
@@ -62,7 +64,7 @@ class Header:
     def in_utf8(self, names: list[bytes], widths: list[int], record_size: int) -> bytes:
         """No number stands for UTF-8, and 0 leaves it to the .cpg file. An index would be out of date."""
         data, start = bytearray(self.data), 1
-        data[_RECORD_SIZE], data[_DRIVER] = record_size.to_bytes(2, "little"), 0
+        data[_RECORD_SIZE], data[DRIVER_AT] = record_size.to_bytes(2, "little"), 0
         data[_FLAGS] &= ~_HAS_INDEX
         for number, (field, name, width) in enumerate(zip(self.fields, names, widths, strict=True)):
             at = _START.size + number * _DESCRIPTOR
@@ -89,7 +91,8 @@ def _fields(header: bytes, has_long_ones: bool) -> list[Field]:
         name, kind, width, high, flags = struct.unpack_from(
             "32scBBB" if is_level_7 else "11sc4xBBB", header, at
         )
-        width += (high << 8) * (has_long_ones and kind == b"C")
+        if has_long_ones and kind == b"C":
+            width += high << 8
         is_binary = header[0] in _VISUAL_FOXPRO and bool(flags & _IS_BINARY)
         fields.append(Field(name.partition(b"\0")[0], kind.decode("latin-1"), start, width, is_binary))
         start += width
