@@ -1,19 +1,15 @@
 """Writes a reading's text in any encoding, and stops rather than lose a character."""
 
-import re
-import unicodedata
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import (
-    UNDECODABLE_PATTERN,
     Encoding,
     has_undecodable,
 )
-from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.fields.columns import for_own_text
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.data.sql import Sql
@@ -26,31 +22,24 @@ from mojiscope.engine.output import read_back
 from mojiscope.engine.output.comparison import ReadBack
 from mojiscope.engine.output.encoded import encoded
 from mojiscope.engine.output.fitting import Fit, corrected, first_text, fit_to_formats, sister_of
+from mojiscope.engine.output.loss_report import losses_in
 from mojiscope.engine.output.losses import (
     Loss,
     LossError,
-    count_lost,
-    lacking_in,
     roomier_encodings,
-    round_trip,
-    with_stand_ins,
 )
-from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import Checked
+from mojiscope.engine.output.respelling import Respelling, cut_between_letters
 from mojiscope.engine.output.rewriting import layout_to_respect, rewritten
 from mojiscope.engine.output.stretches import Piece, pieces_of_chunk
 from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.layout import Decided, Layout
-from mojiscope.engine.text.lines import Lines
 from mojiscope.engine.text.reading import Chunk, Reading
 from mojiscope.engine.text.source import Progress, Source, no_progress
 
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n", "cr": "\r"}
-_MARKING = ("references", "question-marks", "omit")
-_MOST_LOSSES = 200
-_LENGTH = re.compile(r'(?<=:)\d+(?=:\\*["{])')
 
 
 @dataclass(frozen=True)
@@ -92,29 +81,7 @@ class Export:
 
     def losses(self, progress: Progress = no_progress) -> list[Loss]:
         """The commonest first."""
-        target, counts = self.target, Counter[str | None]()
-        chunks: dict[str | None, tuple[int, int]] = {}
-        for chunk in self.reading.chunks(self.source, self.choices, progress):
-            found = count_lost(target, self._with_nearest(self._normalised(chunk.without_binary)))
-            counts += found
-            chunks = dict.fromkeys(found, (chunk.start, chunk.end)) | chunks
-        if not counts:
-            return []
-        commonest: list[tuple[str | None, int]] = [(None, counts.pop(None))] if None in counts else []
-        commonest = [*commonest, *counts.most_common(_MOST_LOSSES)]
-        places = self._first_places({character: chunks[character] for character, _ in commonest})
-        lines = Lines(self.source, self.reading)
-        lines.count(progress)
-        return [
-            Loss(
-                each,
-                count,
-                lines.number_at(places[each]) or 1,
-                places[each],
-                round_trip(target, each) if each else None,
-            )
-            for each, count in commonest
-        ]
+        return losses_in(self.source, self.reading, self.choices, self._respelling, progress)
 
     def encodings_that_fit(self, progress: Progress = no_progress) -> list[Encoding]:
         characters: set[str] = set()
@@ -138,7 +105,11 @@ class Export:
     @property
     def corrections_in_words(self) -> list[str]:
         """What is done so that the copy opens in its format's own reader, or why it cannot be."""
-        return [self.obstacle] if self.obstacle else [*self._fit.told, *self._substitutions]
+        return [self.obstacle] if self.obstacle else [*self._fit.told, *self._respelling.told]
+
+    @cached_property
+    def _respelling(self) -> Respelling:
+        return Respelling(self.options, self.target)
 
     @cached_property
     def _fit(self) -> Fit:
@@ -150,7 +121,7 @@ class Export:
         if self._is_a_dump and target is not UTF_8:
             return Fit(target, has_bom, obstacle=UnreadableError(formats.DUMP_ONLY_IN_UTF8()))
         texts = partial(self._plain_texts, no_progress)
-        was = () if self.reading.encodings[1:] else (self.reading.encoding, *self.reading.also)
+        was = () if len(self.reading.encodings) > 1 else (self.reading.encoding, *self.reading.also)
         written = tuple(step.written for story in self.reading.stories for step in story.steps)
         fit = fit_to_formats(
             Copy(first_text(texts()), texts, target, has_bom, was, partial(sister_of, self.source), written),
@@ -222,20 +193,13 @@ class Export:
 
     def _texts(self, progress: Progress, is_final: bool = False) -> Iterator[str]:
         """With `is_final`, they have their stand-ins, and each is read back before it is given."""
-        if not (layout := self._in_pieces):
+        if not (layout := self._paged_layout):
             texts = corrected(
                 (chunk.text for chunk in self._decodable_chunks(progress)), self._fit.corrections
             )
-            yield from (self._finished(text, is_final) for text in _cut_between_letters(texts))
+            yield from (self._finished(text, is_final) for text in cut_between_letters(texts))
             return
-        may_merge_keys = self._changes_text or bool(self.choices)
-        check = (
-            ReadBack(
-                layout, self._pages(layout), self.target, self._as_compared, self.checked, may_merge_keys
-            )
-            if is_final and read_back.IS_ON
-            else None
-        )
+        check = self._read_back(layout) if is_final and read_back.IS_ON else None
         for piece, text in _with_corrections(self._pieces(layout, progress), self._fit.corrections):
             state = piece.before.state
             written = self._written(Page(text, state), is_final)
@@ -246,14 +210,20 @@ class Export:
             yield written
 
     @cached_property
-    def _in_pieces(self) -> Layout | None:
-        """That by whose pages the copy is written. None for plain text, or if only the encoding changes."""
+    def _paged_layout(self) -> Layout | None:
+        """The copy is written by its pages. None for plain text, or if only the encoding changes."""
         own = self.reading.layout
         return own if own and not isinstance(own.syntax, Plain | Pasted) else self._layout
 
-    def _pages(self, layout: Layout) -> Iterator[Page]:
-        for _, page in pages_of(self.source, layout.syntax, self.reading.sections[0].encoding):
-            yield page
+    def _read_back(self, layout: Layout) -> ReadBack:
+        def pages() -> Iterator[Page]:
+            for _, page in pages_of(self.source, layout.syntax, self.reading.sections[0].encoding):
+                yield page
+
+        may_merge_keys = self._changes_text or bool(self.choices)
+        return ReadBack(
+            layout, pages(), self.target, self._respelling.as_compared, self.checked, may_merge_keys
+        )
 
     def _pieces(self, layout: Layout, progress: Progress) -> Iterator[Piece]:
         chunks = self._decodable_chunks(progress)
@@ -270,7 +240,8 @@ class Export:
             return self._finished(page.text, is_final)
         # In markup a reference is the character itself, and must not be escaped.
         is_native = self.options.on_loss == "references" and isinstance(layout.syntax, Markup)
-        text = rewritten(page, layout, self._as_near_as_can_be if is_native else self._as_written, line_end)
+        respelt = self._respelling.as_near_as_can_be if is_native else self._respelling.as_written
+        text = rewritten(page, layout, respelt, line_end)
         return self._finished(text, is_final)
 
     def _finished(self, text: str, is_final: bool) -> str:
@@ -280,54 +251,11 @@ class Export:
             for other in ["\r\n", "\r", *map(encoding.decode, encoding.newlines[1:])]:
                 text = text.replace(other, "\n")
             text = text.replace("\n", line_end)
-        text = text if self._layout else self._normalised(text)
+        text = text if self._layout else self._respelling.normalised(text)
         text = self._fit.spelling(text) if self._fit.spelling else text
         if not is_final or self._keeps_bytes:
             return text
-        return self._with_stand_ins(text if self._layout else self._with_nearest(text))
-
-    def _as_near_as_can_be(self, text: str) -> str:
-        return self._with_nearest(self._normalised(text))
-
-    def _as_written(self, text: str) -> str:
-        return self._with_stand_ins(self._as_near_as_can_be(text))
-
-    def _with_stand_ins(self, text: str) -> str:
-        on_loss = self.options.on_loss
-        return with_stand_ins(text, self.target, on_loss) if on_loss in _MARKING else text
-
-    def _as_compared(self, value: str) -> str:
-        """Less what the options change in it, and the padding and lengths that follow from any change."""
-        value = self._with_stand_ins(self._with_nearest(self._normalised(value), is_told=False))
-        return _LENGTH.sub("", LINE_END.sub("\n", value)).strip(" ")
-
-    @cached_property
-    def _substituted(self) -> dict[str, str]:
-        return {}
-
-    @property
-    def _substitutions(self) -> list[str]:
-        """Those made so far."""
-        pairs = [f"{old} → {new}" for old, new in sorted(self._substituted.items())]
-        return [exports.SUBSTITUTED(len(pairs), pairs=", ".join(pairs[:_MOST_LOSSES]))] * bool(pairs)
-
-    def _with_nearest(self, text: str, is_told: bool = True) -> str:
-        last_resort = self.options.last_resort
-        if self.options.on_loss != "nearest" and last_resort is None:
-            return text
-        found = (
-            (each, substitute(self.target, each, dict(self.options.substitutes)))
-            for each in lacking_in(self.target, text)
-        )
-        made = {
-            old: taken for old, new in found if (taken := last_resort if new is None else new) is not None
-        }
-        if is_told:
-            self._substituted.update(made)
-        return text.translate({ord(old): new for old, new in made.items()}) if made else text
-
-    def _normalised(self, text: str) -> str:
-        return unicodedata.normalize("NFC", text) if self.options.nfc else text
+        return self._respelling.with_stand_ins(text if self._layout else self._respelling.with_nearest(text))
 
     @property
     def _keeps_bytes(self) -> bool:
@@ -337,20 +265,6 @@ class Export:
         if self._keeps_bytes:
             return (text.encode("utf-8", "surrogateescape") for text in texts)
         return encoded(texts, self.target)
-
-    def _first_places(self, chunks: dict[str | None, tuple[int, int]]) -> dict[str | None, int]:
-        places: dict[str | None, int] = {}
-        for span in set(chunks.values()):
-            wanted = {each for each in chunks if chunks[each] == span}
-            for page in self.reading.pages(self.source, *span, self.choices):
-                for each in list(wanted):
-                    if found := re.search(re.escape(each) if each else UNDECODABLE_PATTERN, page.text):
-                        places[each] = page.offsets[found.start()]
-                        wanted.remove(each)
-                if not wanted:
-                    break
-            places |= dict.fromkeys(wanted, span[0])  # made by NFC, so not in the text as it is shown
-        return places
 
 
 def _with_corrections(
@@ -364,21 +278,3 @@ def _with_corrections(
             yield piece.text
 
     return ((waiting.popleft(), text) for text in corrected(texts(), corrections))
-
-
-def _cut_between_letters(texts: Iterable[str]) -> Iterator[str]:
-    """No piece ends between CR and LF, nor between a letter and its accents."""
-    held = ""
-    for text in texts:
-        text = held + text
-        cut = len(text)
-        if text and not text.endswith("\n"):
-            starts = range(len(text) - 1, max(-1, len(text) - 32), -1)
-            cut = next((at for at in starts if not _joins_previous(text[at])), cut)
-        text, held = text[:cut], text[cut:]
-        yield text
-    yield held
-
-
-def _joins_previous(character: str) -> bool:
-    return unicodedata.category(character).startswith("M") or "\u1160" <= character <= "\u11ff"

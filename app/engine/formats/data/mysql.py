@@ -9,17 +9,9 @@ from typing import Any, Self
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.formats.data import mysql_session as session
 from mojiscope.engine.formats.data.mysql_limits import Widened
-from mojiscope.engine.formats.data.sql import (
-    HAS_ASCII_IN_PAIRS,
-    Piece,
-    Sql,
-    State,
-    introducer,
-    is_sql,
-    label_field,
-    value_of,
-)
+from mojiscope.engine.formats.data.sql import Sql, introducer, is_sql, label_field, value_of
 from mojiscope.engine.formats.data.sql_schema import CREATE_TABLE, NAME, texts_in_brackets
+from mojiscope.engine.formats.data.sql_statements import HAS_ASCII_IN_PAIRS, Piece, State
 from mojiscope.engine.formats.data.sql_tokens import FLAGS, Lexer, Token
 from mojiscope.engine.formats.escapes import Bare
 from mojiscope.engine.formats.syntax import Field, Group, Label, Page, Relabelling, Role

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.formats.data.sql import State, reread
+from mojiscope.engine.formats.data.sql_statements import State, reread
 from mojiscope.engine.formats.data.sql_tokens import FLAGS, NAMES, STRING, Lexer, Quote
 from mojiscope.engine.formats.escapes import Escaping, Table
 from mojiscope.engine.formats.syntax import Label

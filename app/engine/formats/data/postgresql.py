@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from mojiscope.engine.formats import escapes
-from mojiscope.engine.formats.data.sql import Piece, Sql, State, is_sql, label_field
+from mojiscope.engine.formats.data.sql import Sql, is_sql, label_field
 from mojiscope.engine.formats.data.sql_schema import NAME, TABLE
+from mojiscope.engine.formats.data.sql_statements import Piece, State
 from mojiscope.engine.formats.data.sql_tokens import FLAGS, NAMES, STRING, Lexer, Quote
 from mojiscope.engine.formats.syntax import PAGE, Field, Group, Label
 from mojiscope.engine.messages import formats as say

@@ -1,227 +1,64 @@
-"""What SQL dumps share: statements, rows, the columns that values belong to, and declared character sets."""
+"""The values, labels and keys of an SQL dump, and the columns that they belong to."""
 
 import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
-from mojiscope.engine.charsets.catalogue import UTF_8, for_writing
-from mojiscope.engine.charsets.encoding import Encoding
+from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.formats.data.sql_schema import (
     CREATE_TABLE,
     NAME,
     TABLE,
     WORD,
-    Definition,
     Schema,
     Scope,
     Span,
-    column_in,
-    names_in,
     spans_in_brackets,
-    texts_in_brackets,
     unquoted,
+)
+from mojiscope.engine.formats.data.sql_statements import (
+    BLANK,
+    DEFINITION,
+    STANDARD,
+    Piece,
+    State,
+    Statements,
+    columns_listed,
 )
 from mojiscope.engine.formats.data.sql_tokens import FLAGS, Lexer, Token
 from mojiscope.engine.formats.escapes import Bare
-from mojiscope.engine.formats.syntax import PAGE, Field, Group, Key, Label, Page, Role, Syntax
+from mojiscope.engine.formats.syntax import Field, Group, Key, Label, Page, Role
 from mojiscope.engine.messages import formats as say
 
-INSERT = re.compile(
-    rf"(?:INSERT|REPLACE)\s++(?:\w++\s++)*?INTO\s++{TABLE}\s*+(?:\(((?:\s*+{NAME}\s*+,?)++)\))?\s*+"
-    r"(?:\w++\s++){0,3}?VALUES",
-    FLAGS,
-)
-HAS_ASCII_IN_PAIRS = ("shift_jis", "gbk", "gb18030", "big5", "windows-950", "johab")
-_BLANK = re.compile(r"\s++|(?:--|#|\\)[^\n]*+\n|/\*(?:(?!M?!)|M!999999).*?\*/", re.DOTALL)
-_DEFINITION = re.compile(r"\s*(?:/\*M?!\d*\s*)?(?:(SET)|CREATE|ALTER)\b", FLAGS)
 _MAY_DEFINE = re.compile("CREATE|ALTER|[Cc]reate\\s|[Aa]lter\\s")
 _MEMBERS = re.compile(rf"(?:{NAME}\s++(?:enum|set)|CREATE\s++TYPE\s++{TABLE}\s++AS\s++ENUM)\s*+\(", FLAGS)
-_BINARY_TYPE = re.compile(
-    r"\w*(?:blob|binary)|bit|bytea|vector|geom\w+|(?:multi)?(?:point|linestring|polygon)", FLAGS
-)
 _INTRODUCER = re.compile(r"(?<![\w$])_(\w+)\s*\Z", FLAGS)
 _COLLATED_STRING = re.compile(r"'\s*COLLATE\s+\Z", FLAGS)
 _FOREIGN_WORD = re.compile(r"(?<![\w$])[\w$]*+[^\x00-\x7f](?:[\w$]|[^\x00-\x7f])*+", re.ASCII)
 _NOT_TEXT = re.compile("[\x01-\x08\x0e-\x19]|(?<!\\\\)\\\\0")
+_IN_A_BODY = Bare("$")
 _UNQUOTED = (Bare("'\"`;,() \n"),)
-_STANDARD = Lexer()
-
-
-class Table(NamedTuple):
-    name: str
-    columns: tuple[Group, ...]
-    lists: frozenset[str]
-    """The columns whose values are sets or arrays."""
-    earlier: "Table | None"
-
-
-class Rows(NamedTuple):
-    """What is known of the rows that are being read."""
-
-    table: str
-    columns: tuple[Group, ...]
-    lists: frozenset[str]
-    is_defined: bool
-    labels: tuple[Label, ...]
-    """For the columns that the dump does not define."""
-
-
-class State(NamedTuple):
-    connection: str = ""
-    storage: str = ""
-    """The database's character set."""
-    tables: Table | None = None
-    rows: Rows | None = None
-    settings: Any = None
-    """The dialect's own."""
-
-
-class Piece(NamedTuple):
-    """A statement, or some rows, and the states before and after it."""
-
-    start: int
-    end: int
-    state: State
-    following: State
 
 
 @dataclass(frozen=True)
-class Sql(Syntax):
+class Sql(Statements):
     """As the standard has it. A dialect overrides the rest."""
 
     title = say.SQL
     has_context = False
-    label_pattern: ClassVar[re.Pattern[str]] = re.compile("(?!)()")
-    """Its group is the name of a character set or a collation."""
-    sets_connection: ClassVar[re.Pattern[str]] = re.compile("(?!)()")
-    list_type: ClassVar[re.Pattern[str]] = re.compile("(?!)")
-    """Matches the definition of a column whose values are lists."""
-    aliases: ClassVar[dict[str, str]] = {}
     byte_counts: ClassVar[tuple[str, ...]] = ("octet_length", "bit_length")
     """The functions that measure a text in bytes."""
-
-    connection: str = ""
-    """The first that it declares."""
 
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Self | None:
         return cls() if is_sql(head, suffix) else None
 
-    @classmethod
-    def of(cls, head: str) -> Self:
-        found = cls.sets_connection.search(head)
-        return cls(cls.charset_of(found[1]) if found else "")
-
-    @classmethod
-    def charset_of(cls, name: str) -> str:
-        return name.lower()
-
     @property
     def structure(self) -> str:
         return "'"
-
-    @property
-    def declared(self) -> str | None:
-        encoding = self.encoding_of(self.connection)
-        return encoding.label if encoding else None
-
-    def precedes_decoding(self, blocks: Iterable[bytes]) -> bool:
-        return bool(self.connection) and self.declared not in HAS_ASCII_IN_PAIRS
-
-    def encoding_of(self, charset: str) -> Encoding | None:
-        return _encoding_named(self.aliases.get(charset, charset))
-
-    def holds(self, charset: str, text: str) -> bool:
-        encoding = self.encoding_of(charset)
-        try:
-            return not encoding or encoding.decode(encoding.encode(text)) == text
-        except UnicodeError:
-            return False
-
-    def as_loaded(self, text: str, labels: tuple[Label, ...]) -> str:
-        """What the server makes of a value of the original, whose bytes were taken for UTF-8."""
-        encoding = self.encoding_of(self.connection)
-        if not encoding or encoding.label in HAS_ASCII_IN_PAIRS or Label(self.connection, True) not in labels:
-            return text
-        return reread(text, encoding)
-
-    def lexer(self, state: State) -> Lexer:
-        return _STANDARD
-
-    def cuts(self, text: str, state: Any) -> Iterator[tuple[int, Any]]:
-        last = 0
-        for piece in self._whole_pieces(text, state or State()):
-            if (
-                piece.end - last >= PAGE // 2
-                and text[piece.end - 1] in ",;\n"
-                and self.may_cut(piece.following)
-            ):
-                last = piece.end
-                yield last, piece.following
-
-    def may_cut(self, state: State) -> bool:
-        return True
-
-    def pieces(self, page: Page) -> Iterator[Piece]:
-        """With the rest of a file that was cut short."""
-        place, state = 0, page.state or State()
-        for piece in self._whole_pieces(page.text, state):
-            yield piece
-            place, state = piece.end, piece.following
-        if place < len(page.text):
-            yield Piece(place, len(page.text), state, state)
-
-    def next_piece(self, text: str, place: int, state: State) -> tuple[int, State] | None:
-        lexer = self.lexer(state)
-        if state.rows:
-            if rows := lexer.rows.match(text, place, place + PAGE) or lexer.one_row.match(text, place):
-                return rows.end(), state
-            last = lexer.statement.match(text, place)
-            return (
-                (last.end() + text.startswith("\n", last.end()), state._replace(rows=None)) if last else None
-            )
-        if blank := _BLANK.match(text, place):
-            return blank.end(), state
-        if insert := INSERT.match(text, place):
-            return insert.end(), self.with_rows(insert, state)
-        statement = lexer.statement.match(text, place)
-        return (statement.end(), self.after(statement[0], state)) if statement else None
-
-    def with_rows(self, opening: re.Match[str], state: State) -> State:
-        """The groups of `opening` are a table, and maybe a list of its columns."""
-        own, table = Label(state.connection, True), state.tables
-        name, listed = unquoted(opening[1]), opening[2]
-        # MySQL defines its tables in UTF-8, whatever the rows are in.
-        loaded = name if name.isascii() else self.as_loaded(name, (own,))
-        while table and table.name not in (name, loaded):
-            table = table.earlier
-        name, known, lists = table[:3] if table else (name, (), frozenset[str]())
-        if listed and not listed.isascii() and not {*names_in(listed)} <= {group.name for group in known}:
-            listed = self.as_loaded(listed, (own,))
-        columns = _columns(name, known, listed, own)
-        return state._replace(rows=Rows(name, columns, lists, bool(table), self.loose(state).labels))
-
-    def after(self, statement: str, state: State) -> State:
-        kind = _DEFINITION.match(statement)
-        if kind and kind[1]:
-            found = self.sets_connection.search(statement)
-            return state._replace(connection=self.charset_of(found[1])) if found else state
-        if re.match(r"CREATE\s+(?:DATABASE|SCHEMA)\s", statement, FLAGS):
-            return state._replace(storage=self._storage_in(statement) or state.storage)
-        create = CREATE_TABLE.match(statement)
-        if not create:
-            return state
-        name = unquoted(create[1])
-        *items, options = texts_in_brackets(self.lexer(state).skeleton(statement), create.end())
-        storage, defined = self._storage_in(options) or state.storage, [*filter(None, map(column_in, items))]
-        columns = tuple(self._column(name, column, storage) for column in defined)
-        lists = frozenset(column.name for column in defined if self.list_type.match(column.text))
-        return state._replace(tables=Table(name, columns, lists, state.tables))
 
     def fields(self, page: Page) -> Iterator[Field]:
         for piece in self.pieces(page):
@@ -234,11 +71,13 @@ class Sql(Syntax):
         lexer, rows, place, column, depth = self.lexer(piece.state), piece.state.rows, piece.start, 0, 0
         assert rows
         for found in lexer.token_or_bracket.finditer(text, place, piece.end):
-            column += text.count(",", place, found.start()) if depth == 1 else 0
+            if depth == 1:
+                column += text.count(",", place, found.start())
             place = found.end()
             if not found.lastindex:  # a bracket, or a comment
                 depth += (found[0] == "(") - (found[0] == ")")
-                column *= depth > 0
+                if depth <= 0:  # the row has ended
+                    column = 0
             elif not self.skips(raw := found[found.lastindex]):
                 start, end, quote, _ = lexer.token_of(found)
                 group = self.group_of(raw, column, piece.state) if depth else self.loose(piece.state)
@@ -275,7 +114,7 @@ class Sql(Syntax):
         """Its labels, its strings, and all else in it that is outside ASCII."""
         statement = text[piece.start : piece.end]
         labels = [] if piece.following.rows else list(self._labels(statement, piece.state))
-        if not labels and (self.skips(statement) or _BLANK.match(statement)):
+        if not labels and (self.skips(statement) or BLANK.match(statement)):
             return
         owners, found, waiting = self._owners(statement, piece), list(labels), iter(labels)
         label = next(waiting, None)
@@ -293,10 +132,6 @@ class Sql(Syntax):
 
     def token_fields(self, statement: str, token: Token, group: Group, state: State) -> list[Field]:
         return [Field(token.start, token.end, group, (token.quote.escaping,) if token.quote else _UNQUOTED)]
-
-    def loose(self, state: State) -> Group:
-        """That of text in no column."""
-        return Group(labels=(Label(state.connection, True),))
 
     def may_define(self, text: str) -> bool:
         return bool(_MAY_DEFINE.search(text))
@@ -316,7 +151,7 @@ class Sql(Syntax):
         syntax = self.with_all_fields
         for _, piece in self.definitions([page]):
             names = (values[0] for _, values in syntax._names_defined(page.text, piece))
-            yield from (name for name in names if not name[0].is_loose)
+            yield from ((group, name) for group, name in names if not group.is_loose)
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         schema, damaged = Schema(), {(group.table, group.name.lower()) for group in groups}
@@ -359,33 +194,8 @@ class Sql(Syntax):
             return say.IN_TABLE_COLUMN(table=group.table, name=group.name)
         return super().name_of(group)
 
-    def _whole_pieces(self, text: str, state: State) -> Iterator[Piece]:
-        """Some dumps open each row with the same words, which are then read only once."""
-        place, opening, last = 0, "", None
-        while True:
-            if last and not state.rows and text.startswith(opening, place) and state == last.state:
-                piece = Piece(place, place + len(opening), state, last.following)
-            elif found := self.next_piece(text, place, state):
-                piece = Piece(place, found[0], state, found[1])
-                if piece.following.rows and not state.rows:
-                    opening, last = text[place : piece.end], piece
-            else:
-                return
-            yield piece
-            place, state = piece.end, piece.following
-
-    def _column(self, table: str, column: Definition, storage: str) -> Group:
-        charset = self._storage_in(re.split(r"\b(?:AS|CHECK)\s*\(", column.text, flags=FLAGS)[0]) or storage
-        is_text = re.search("char|text|enum|set", column.kind, FLAGS)
-        is_binary = _BINARY_TYPE.fullmatch(column.kind) or (is_text and charset == "binary")
-        return Group(column.name, table, role=Role(bool(is_binary)), labels=(Label(charset, False),))
-
-    def _storage_in(self, text: str) -> str:
-        found = self.label_pattern.search(text)
-        return self.charset_of(found[1]) if found else ""
-
     def _labels(self, statement: str, state: State) -> Iterator[Field]:
-        kind = _DEFINITION.match(statement)
+        kind = DEFINITION.match(statement)
         found = list(self.label_pattern.finditer(statement)) if kind else []
         tokens = list(self.lexer(state).tokens(statement, 0, len(statement))) if found else []
         for label in found:
@@ -403,7 +213,7 @@ class Sql(Syntax):
             end = token.start if token.quote or token.is_body else token.end
             yield from (Token(*word.span(), None) for word in _FOREIGN_WORD.finditer(statement, done, end))
             if token.is_body:
-                yield from self._tokens(statement, (token.start, token.end), _STANDARD)
+                yield from self._tokens(statement, (token.start, token.end), STANDARD)
             elif token.quote:
                 yield token
             done = token.end
@@ -417,7 +227,9 @@ class Sql(Syntax):
         create, owners = CREATE_TABLE.match(statement), [(-1, loose)]
         if create and table and table is not piece.state.tables:
             skeleton, own = self.lexer(piece.state).skeleton(statement), loose.labels[0]
-            named = {group.name.lower(): group for group in _columns(table.name, table.columns, None, own)}
+            named = {
+                group.name.lower(): group for group in columns_listed(table.name, table.columns, None, own)
+            }
             for start, end in spans_in_brackets(skeleton, create.end()):
                 owners.append((start - 1, loose))
                 for word in WORD.finditer(skeleton, start, end):
@@ -435,7 +247,8 @@ class Sql(Syntax):
         table, loose = piece.following.tables, self.loose(piece.state)
         if table and table is not piece.state.tables:
             yield Scope("", (), of_rows=False), ((loose, table.name),)
-            yield from ((Scope(table.name, (), of_rows=False), ((loose, c.name),)) for c in table.columns)
+            for column in table.columns:
+                yield Scope(table.name, (), of_rows=False), ((loose, column.name),)
         if self.skips(statement):
             return
         skeleton = self.lexer(piece.state).skeleton(statement)
@@ -448,7 +261,6 @@ class Sql(Syntax):
                     yield scope, ((field.group, value_of(text, field)),)
 
 
-_IN_A_BODY = Bare("$")
 _STARTS_AS_SQL = re.compile(
     r"(?:\s++|(?:--|#|\\)[^\n]*+\n|/\*.*?\*/;?)*+"
     r"(?:INSERT\s+(?:IGNORE\s+)?INTO\s+\S+\s*(?:\(|VALUES)|REPLACE INTO\s"
@@ -482,29 +294,6 @@ def value_of(text: str, field: Field) -> str:
 def introducer(text: str, quote: int) -> re.Match[str] | None:
     """Where the string that starts here names a character set of its own, as `_binary '…'` does."""
     return None if text[quote - 1] in ",(" else _INTRODUCER.search(text, max(0, quote - 12), quote)
-
-
-def reread(text: str, encoding: Encoding) -> str:
-    """Bytes that were taken for UTF-8, in the encoding that the server takes them for."""
-    with suppress(UnicodeError):
-        return encoding.decode(text.encode(errors="surrogateescape"))
-    return text
-
-
-@lru_cache(maxsize=64)
-def _encoding_named(label: str) -> Encoding | None:
-    with suppress(LookupError):
-        return for_writing(label) if label else None
-    return None
-
-
-@lru_cache(maxsize=16)
-def _columns(table: str, known: tuple[Group, ...], listed: str | None, own: Label) -> tuple[Group, ...]:
-    """Some dumps have a statement for each row."""
-    by_name = {group.name.lower(): group for group in known}
-    names = names_in(listed) if listed else by_name
-    columns = (by_name.get(name.lower(), Group(name, table)) for name in names)
-    return tuple(group._replace(labels=(*group.labels, own)) for group in columns)
 
 
 def _keys_in(
