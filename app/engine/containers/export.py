@@ -125,8 +125,8 @@ class ContainerExport:
         copies: Copies = self._copies or {}
         if copies and container.obstacle:
             raise ContainerError(container.obstacle)
-        is_its_own = not (container.takes_options or container.gives_text)
-        if self.options and is_its_own and self.options != _in_utf8(self.options):
+        keeps_its_encoding = not (container.takes_options or container.gives_text)
+        if self.options and keeps_its_encoding and self.options != _in_utf8(self.options):
             told.append(say.KEEPS_ITS_ENCODING(format=container.title()))
         if self.unpack:
             copy = container.unpacked(copies, told, progress)
@@ -176,11 +176,7 @@ class ContainerExport:
             if self.repair and (label := label_to_keep_bytes(source, reading, choices)):
                 source.kept_as = label
                 return Treated(part, source, diagnosis, source)
-        options = self.options if part.kind is Kind.FILE else _in_utf8(self.options)
-        export = Export(source, reading, options, choices)
-        may_keep_bytes = isinstance(source, tables.Sheet) and source.table.takes_any_bytes
-        if may_keep_bytes and options.on_loss == "stop" and export.can_keep_bytes:
-            export = Export(source, reading, replace(options, on_loss="keep-bytes"), choices)
+        export = _export_of(part, source, reading, self.options, choices)
         copy = spool.add(export.blocks(progress))
         if part.kind in (Kind.FILE, Kind.UNICODE, Kind.TABLE) and not is_relabelled and is_same(source, copy):
             return Treated(part, source, diagnosis, None, tuple(export.corrections_in_words))
@@ -189,7 +185,8 @@ class ContainerExport:
 
     def _count(self, part: Part, checked: Checked) -> None:
         self._in_parts.values += checked.values
-        self._in_parts.texts += not checked.values
+        if not checked.values:
+            self._in_parts.texts += 1
         if self.container.is_transparent:
             self._in_parts.reader, self._in_parts.columns = checked.reader, checked.columns
         elif part.kind is not Kind.LABELLED:
@@ -210,12 +207,23 @@ class ContainerExport:
     def _diagnosis_by(self, hints: Hints, part: Part, source: Source, progress: Progress) -> Diagnosis:
         if part.kind is Kind.LABELLED and not hints.columns and is_sound_utf8(part, source):
             return Diagnosis((Reading.plain(UTF_8),), Verdict.SOUND, 1.0, survey=Survey())
-        is_given = part.kind is Kind.NAMES or not self.container.parts[1:]
+        is_given = part.kind is Kind.NAMES or len(self.container.parts) == 1
         like = self._model[1] if self._model and self._model[0] is part.like else None
         found = diagnose_part(part, source, hints, self.encoding if is_given else None, progress, like)
         if self.encoding and found.verdict is Verdict.AMBIGUOUS:
             return diagnose_part(part, source, hints, self.encoding, progress)
         return found
+
+
+def _export_of(
+    part: Part, source: Source, reading: Reading, options: ExportOptions, choices: Choices
+) -> Export:
+    options = options if part.kind is Kind.FILE else _in_utf8(options)
+    export = Export(source, reading, options, choices)
+    may_keep_bytes = isinstance(source, tables.Sheet) and source.table.takes_any_bytes
+    if may_keep_bytes and options.on_loss == "stop" and export.can_keep_bytes:
+        return Export(source, reading, replace(options, on_loss="keep-bytes"), choices)
+    return export
 
 
 def _in_utf8(options: ExportOptions) -> ExportOptions:
