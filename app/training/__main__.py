@@ -38,7 +38,7 @@ def main(part: str, packages: Path) -> None:
             "story": fitting.story_rows(examples, sources.without_damage(found), _EXAMPLES),
             "decoding": fitting.decoding_rows(examples, _EXAMPLES),
         }
-        fitting.save({name: fitting.fit(each) for name, each in rows.items()}, Path("resources", FITTED_FILE))
+        fitting.save({name: fitting.fit(own) for name, own in rows.items()}, Path("resources", FITTED_FILE))
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def characters() -> Characters:
             # Letters beyond 16 bits share one rare stand-in.
             folded[code] = ord(chr(code).lower()[0]) if code < 0x10000 else 0xA66E
     return Characters(
-        shape, script, folded, np.array([_TERM_SIZES.get(each, 0) for each in SCRIPTS], np.uint8)
+        shape, script, folded, np.array([_TERM_SIZES.get(name, 0) for name in SCRIPTS], np.uint8)
     )
 
 
@@ -133,15 +133,15 @@ def _sort(character: str) -> tuple[int, str]:
     script = _script(character)
     if script in _POINT_COST and (category[0] == "M" or character == "\u0640"):
         return MARK, script
-    return IDEOGRAPH if script == "Hani" else {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER}.get(
-        category, CASELESS
-    ), script
+    if script == "Hani":
+        return IDEOGRAPH, script
+    return {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER}.get(category, CASELESS), script
 
 
 def _script(letter: str) -> str:
     if unicodedata.east_asian_width(letter) == "H":
         return "Halfwidth"
-    used_in = {"Hani" if each in ("Hira", "Kana") else each for each in script_extension(letter)}
+    used_in = {"Hani" if name in ("Hira", "Kana") else name for name in script_extension(letter)}
     if letter < "\U00010000" and used_in <= {"Zinh", "Zyyy"}:  # accents and modifier letters
         return "Latn"
     return min(used_in, key=SCRIPTS.index)
@@ -159,5 +159,6 @@ def _symbol_shape(character: str, category: str, name: str) -> int:
         return FULL_WIDTH
     if 0x2500 <= code < 0x25A0:
         return BOX
-    like = {"Nd": "0", "Zs": "\xa0", "Sc": "€"}.get(category)
-    return _SHAPE_OF[like] if like else MATHS if category == "Sm" else OTHER
+    if like := {"Nd": "0", "Zs": "\xa0", "Sc": "€"}.get(category):
+        return _SHAPE_OF[like]
+    return MATHS if category == "Sm" else OTHER

@@ -16,7 +16,7 @@ Half = Literal["training", "measuring"]
 _MANUALS = "cs da de el es fi fr hu id it ja mk nb nl pl pt-br ro ru sr sv tr uk vi zh"
 _FORTUNES = "bg br cs de eo es ga it pl ru zh"
 _KINDS = {
-    "manual pages": " ".join(f"manpages-{each}" for each in _MANUALS.split())
+    "manual pages": " ".join(f"manpages-{code}" for code in _MANUALS.split())
     + " manpages-dev dpkg-dev perl-doc",
     "HTML manuals": "debian-handbook installation-guide-amd64 python3.11-doc git-doc postgresql-doc-15 "
     "debian-faq-ru maint-guide-ja maint-guide-vi apache2-doc r-doc-html sqlite3-doc",
@@ -27,7 +27,7 @@ _KINDS = {
     "dokuwiki ckeditor3 iso-codes",
     "keymaps": "xkb-data libx11-data m17n-db vim-runtime console-setup-linux libthai-data yudit-common",
     "tables and art": "unicode-data toilet-fonts figlet neofetch cowsay tzdata publicsuffix miscfiles",
-    "sayings": " ".join(f"fortunes-{each}" for each in _FORTUNES.split()),
+    "sayings": " ".join(f"fortunes-{code}" for code in _FORTUNES.split()),
 }
 _LARGEST, _MOST_IN_A_PACKAGE = 1 << 18, 500
 _MOST_IN = {"mediawiki": 2500, "debian-handbook": 1500}

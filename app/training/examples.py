@@ -43,11 +43,11 @@ class Examples:
         if self._rng.random() < 0.5:
             lines = [self._texts.line(language) for _ in range(15)]
             tricky = [
-                each
-                for each in decorated(
+                line
+                for line in decorated(
                     [*lines, *map(str.upper, lines), *map(_with_no_break_spaces, lines)], False, self._rng
                 )
-                if _fits_by_chance(each)
+                if _fits_by_chance(line)
             ]
             if tricky:
                 return _sought_out(self._rng.choice(tricky))
@@ -77,22 +77,19 @@ class Examples:
 
     def table(self, is_garbled: bool) -> Example:
         """One accident hit the whole of it, or one column, or some of a column's rows."""
-        rng, language, rows = (
-            self._rng,
-            self._texts.language(),
-            self._rng.choice([2, 3, 3, 5, 5, 5, 10, 10, 20, 40, 150]),
-        )
+        rng, language = self._rng, self._texts.language()
+        rows = rng.choice([2, 3, 3, 5, 5, 5, 10, 10, 20, 40, 150])
         own, others = rng.choice([(1, 0), (1, 1), (1, 2), (2, 0), (3, 0), (3, 0)])
         columns = [self._texts.column(language, rows) for _ in range(own)]
         page = self._page_for(language, " ".join(chain(*columns))) if rng.random() < 0.7 else None
         columns = [
             [old_spelling(language, value) if page else value for value in values] for values in columns
         ]
-        accident, share = self._accident(language, page), rng.choice([1, 1, 1, 0.5, 0.2]) * is_garbled
+        accident, share = self._accident(language, page), rng.choice([1, 1, 1, 0.5, 0.2])
         twice = 0 if page else 0.04
 
         def befallen(value: str) -> str:
-            if rng.random() >= share or (page and b"?" in page.encode_what_fits(value)):
+            if rng.random() >= share or not is_garbled or (page and b"?" in page.encode_what_fits(value)):
                 return value
             return accident(accident(value) if rng.random() < twice else value)
 
@@ -150,7 +147,9 @@ class Examples:
             return Example(data, text)
         if page.kind is not Kind.SINGLE_BYTE or rng.random() < 0.5:
             return Example(
-                data, text, tuple(each.label for each in ENCODINGS.values() if each.decode(data) == text)
+                data,
+                text,
+                tuple(encoding.label for encoding in ENCODINGS.values() if encoding.decode(data) == text),
             )
         moved = rng.sample(range(0x80, 0x100), rng.choice([32, 128, 128]))
         return Example(data.translate(bytes.maketrans(bytes(sorted(moved)), bytes(moved))), text)
@@ -158,18 +157,18 @@ class Examples:
     def _page_for(self, language: str, text: str) -> Encoding | None:
         text = unicodedata.normalize("NFC", old_spelling(language, text))
         served = [
-            each
-            for each in _legacy_pages()
-            if (language in each.languages if language else each.rarity < 2 and each.kind is Kind.SINGLE_BYTE)
+            page
+            for page in _legacy_pages()
+            if (language in page.languages if language else page.rarity < 2 and page.kind is Kind.SINGLE_BYTE)
         ]
-        foreign = sum(not each.isascii() for each in text)
+        foreign = sum(not character.isascii() for character in text)
         fitting = [
-            each
-            for each in served
-            if 10 * (each.encode_what_fits(text).count(b"?") - text.count("?")) < foreign
+            page
+            for page in served
+            if 10 * (page.encode_what_fits(text).count(b"?") - text.count("?")) < foreign
         ]
         return (
-            self._rng.choices(fitting, [exp(-0.6 * each.rarity) for each in fitting])[0] if fitting else None
+            self._rng.choices(fitting, [exp(-0.6 * page.rarity) for page in fitting])[0] if fitting else None
         )
 
     def _misreading(self, written: Encoding | None) -> str:
@@ -188,7 +187,7 @@ def _page_of(language: str, rng: random.Random) -> str:
 @cache
 def _legacy_pages() -> list[Encoding]:
     return [
-        each for each in ENCODINGS.values() if each.ascii_compatible and each.languages and each.rarity <= 7
+        page for page in ENCODINGS.values() if page.ascii_compatible and page.languages and page.rarity <= 7
     ]
 
 

@@ -97,11 +97,11 @@ def fit(rows: Sequence[Row]) -> dict[str, Any]:
     """Where one fit ends depends on where it starts. The mean of several is again one network."""
     fits = [_fit_once(rows, seed) for seed in range(_STARTS)]
     tables = {
-        "direct": np.mean([each["direct"] for each in fits], axis=0),
-        "hidden": np.hstack([each["hidden"] for each in fits]),
-        "hidden_bias": np.hstack([each["hidden_bias"] for each in fits]),
-        "output": np.hstack([each["output"] for each in fits]) / _STARTS,
-        "output_bias": np.mean([each["output_bias"] for each in fits]),
+        "direct": np.mean([network["direct"] for network in fits], axis=0),
+        "hidden": np.hstack([network["hidden"] for network in fits]),
+        "hidden_bias": np.hstack([network["hidden_bias"] for network in fits]),
+        "output": np.hstack([network["output"] for network in fits]) / _STARTS,
+        "output_bias": np.mean([network["output_bias"] for network in fits]),
     }
     return {
         "names": [*rows[0].features],
@@ -120,34 +120,16 @@ def _fit_once(rows: Sequence[Row], seed: int) -> dict[str, Floats]:
     units, count = _HIDDEN_UNITS, len(names)
     all_signs = np.r_[signs, np.repeat(signs, units), np.zeros(units), np.ones(units), 0]
 
-    def parts(flat: Floats) -> list[Floats]:
-        direct, hidden, *rest = np.split(flat, np.cumsum([count, count * units, units, units]))
-        return [direct, hidden.reshape(count, units), *rest]
-
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        direct, hidden, hidden_bias, output, output_bias = parts(flat)
-        inner = np.tanh(inputs @ hidden + hidden_bias)
-        log_odds = inputs @ direct + inner @ output + output_bias
-        chance = expit(log_odds)
-        labelled = np.where(labels, chance, 1 - chance + _MISLABELLED * chance) + 1e-12
-        errors = weights * np.where(labels, -1, 1 - _MISLABELLED) * chance * (1 - chance) / labelled
-        back = np.outer(errors, output) * (1 - inner**2)
-        slope = np.r_[
-            errors @ inputs, (inputs.T @ back).ravel(), back.sum(axis=0), errors @ inner, errors.sum()
-        ]
-        penalty = np.r_[flat[:-1], 0] * _PENALTY
-        return float(penalty @ flat / 2 - weights @ np.log(labelled)), slope + penalty
-
     start = np.random.default_rng(seed).normal(0, 0.2, len(all_signs))
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in all_signs]
     found = minimize(
-        loss,
+        partial(_loss, inputs=inputs, labels=labels, weights=weights),
         np.where(all_signs, abs(start) * all_signs, start),
         jac=True,
         bounds=bounds,
         options={"maxiter": 1500},
     )
-    direct, hidden, hidden_bias, output, output_bias = parts(found.x)
+    direct, hidden, hidden_bias, output, output_bias = _layers(found.x, count)
     direct, hidden = direct / spread, hidden / spread[:, None]
     return {
         "direct": direct,
@@ -156,6 +138,27 @@ def _fit_once(rows: Sequence[Row], seed: int) -> dict[str, Floats]:
         "output": output,
         "output_bias": output_bias[0] - mean @ direct,
     }
+
+
+def _layers(flat: Floats, count: int) -> list[Floats]:
+    """The network's five arrays, out of the one that the optimiser moves. It has `count` inputs."""
+    units = _HIDDEN_UNITS
+    direct, hidden, *rest = np.split(flat, np.cumsum([count, count * units, units, units]))
+    return [direct, hidden.reshape(count, units), *rest]
+
+
+def _loss(flat: Floats, inputs: Floats, labels: Floats, weights: Floats) -> tuple[float, Floats]:
+    """With its gradient."""
+    direct, hidden, hidden_bias, output, output_bias = _layers(flat, inputs.shape[1])
+    inner = np.tanh(inputs @ hidden + hidden_bias)
+    log_odds = inputs @ direct + inner @ output + output_bias
+    chance = expit(log_odds)
+    labelled = np.where(labels, chance, 1 - chance + _MISLABELLED * chance) + 1e-12
+    errors = weights * np.where(labels, -1, 1 - _MISLABELLED) * chance * (1 - chance) / labelled
+    back = np.outer(errors, output) * (1 - inner**2)
+    slope = np.r_[errors @ inputs, (inputs.T @ back).ravel(), back.sum(axis=0), errors @ inner, errors.sum()]
+    penalty = np.r_[flat[:-1], 0] * _PENALTY
+    return float(penalty @ flat / 2 - weights @ np.log(labelled)), slope + penalty
 
 
 def save(fitted: dict[str, dict[str, Any]], output: Path) -> None:

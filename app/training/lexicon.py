@@ -36,8 +36,10 @@ def words_to_list(
         words[word] = words.get(word, 0) + frequency
     letters = Counter(filter(str.isalpha, text))
     least = _RAREST_LETTER * letters.total()
-    own = {each for each, count in letters.items() if count > least}
-    strange = {each for each in set("".join(words)) if each.isalpha() and "\x7f" < each < "\u0e00"} - own
+    own = {letter for letter, count in letters.items() if count > least}
+    strange = {
+        letter for letter in set("".join(words)) if letter.isalpha() and "\x7f" < letter < "\u0e00"
+    } - own
     return with_variants(language, {word: share for word, share in words.items() if strange.isdisjoint(word)})
 
 

@@ -34,9 +34,8 @@ def _handler(decoder: str, windows_mark: str) -> str:
         takes_two = decoder == "as Windows" or (
             decoder == "by pair" and error.object[error.start + 1 :][:1] >= b"\x80"
         )
-        return windows_mark if decoder == "as Windows" else "\ufffd", min(
-            len(error.object), error.start + 1 + takes_two
-        )
+        mark = windows_mark if decoder == "as Windows" else "\ufffd"
+        return mark, min(len(error.object), error.start + (2 if takes_two else 1))
 
     codecs.register_error(name := f"{decoder} {ord(windows_mark)}", handle)
     return name

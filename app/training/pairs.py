@@ -75,7 +75,7 @@ def _glyphs(rarity: Bytes, running: Codes) -> tuple[NDArray[np.uint16], NDArray[
     kind = np.where(is_letter, SHAPES + script * 8 + band, tables.shape)
     kinds, group = np.unique(kind * 2 + (codes < 0x80), return_inverse=True)
 
-    pages = [each.table for each in ENCODINGS.values() if each.kind is Kind.SINGLE_BYTE and each.rarity < 6]
+    pages = [page.table for page in ENCODINGS.values() if page.kind is Kind.SINGLE_BYTE and page.rarity < 6]
     own = np.unique(code_points("".join(pages) + "șțȘȚ，。、「」（）：！？・"))
     own = own[(tables.shape[own] != JUNK) | (own < 0x80)]
     glyph = group.astype(np.uint16)
@@ -109,13 +109,13 @@ def _garbled(lines: Mapping[str, Sequence[str]]) -> Iterator[str]:
     prices = misreading_prices()
     misreadings, chances = [ENCODINGS[label] for label in prices], np.exp(-0.6 * np.array([*prices.values()]))
     for language, strings in lines.items():
-        pages = [each for each in ENCODINGS.values() if language in each.languages and each.rarity < 5]
+        pages = [page for page in ENCODINGS.values() if language in page.languages and page.rarity < 5]
         for line, misread in zip(
             strings, rng.choices(misreadings, list(chances), k=len(strings)), strict=True
         ):
             written = UTF_8
             if pages and rng.random() < 0.6:
-                written = rng.choices(pages, [2**-each.rarity for each in pages])[0]
+                written = rng.choices(pages, [2**-page.rarity for page in pages])[0]
             data = written.encode_what_fits(old_spelling(language, line))
             words = zip(written.decode(data).split(" "), misread.decode(data).split(" "), strict=False)
             yield " ".join(after for before, after in words if after != before)

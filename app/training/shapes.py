@@ -102,7 +102,7 @@ def smoothed(counts: Floats, lower: Floats) -> Floats:
 
 
 def _in_code_pages() -> str:
-    pages = [each.table for each in ENCODINGS.values() if each.kind is Kind.SINGLE_BYTE and each.rarity < 8]
+    pages = [page.table for page in ENCODINGS.values() if page.kind is Kind.SINGLE_BYTE and page.rarity < 8]
     pairs = [bytes([lead, trail]) for lead in range(0xA1, 0xFF) for trail in range(0xA1, 0xFF)]
     codecs = ("gb2312", "euc_jp", "euc_kr", "big5")
     return "".join([*pages, *(pair.decode(codec, "ignore") for codec in codecs for pair in pairs)])

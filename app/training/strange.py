@@ -52,7 +52,7 @@ def _respelt(text: str, stock: list[str], rng: random.Random) -> str:
     spelling = {}
     for letter in rng.sample("aeiouncszgl", rng.randint(1, 4)):
         other = rng.choice(rng.choice(stocks))
-        spelling[letter] = letter * (other in _MARKS) + other
+        spelling[letter] = letter + other if other in _MARKS else other
     return "".join(
         spelling[letter] if letter in spelling and rng.random() < 0.35 else letter for letter in plain
     )

@@ -22,12 +22,11 @@ from mojiscope.training.spellings import (
     weighted_words,
     words_of,
 )
-from mojiscope.training.usage import decorated
+from mojiscope.training.usage import UNSPACED, decorated
 
 # How many n-grams each column keeps. With the lexicon, they must fit in 30 MB.
 _BUDGETS = {"ja": 110_000, "zh": 100_000, "zh-Hant": 90_000, "ko": 55_000, "th": 40_000, POOLED: 120_000}
 _BUDGET_BY_PRICE = [(4.5, 20_000), (5.8, 14_800), (7.0, 4_700), (99, 2_400)]
-_UNSPACED = ("ja", "zh", "zh-Hant")
 _SPELT_OUT, _LISTED = 40_000, 300_000
 """How many of a language's commonest words train its n-grams, and how many may enter the lexicon."""
 _AROUND_FOREIGN = re.compile(r".{0,24}[^\x00-\x7f].{0,48}")
@@ -85,7 +84,7 @@ def _lines(language: str, strings: list[str], share: float) -> list[str]:
     drawn = [old_spelling(language, string[:160]) if rng.random() < 0.5 else string[:160] for string in drawn]
     if language == "ja":
         drawn[::20] = map(half_width, drawn[::20])
-    return list(decorated(drawn, language in _UNSPACED, rng))
+    return list(decorated(drawn, language in UNSPACED, rng))
 
 
 def _as_found(documents: Iterable[str]) -> list[str]:
@@ -93,8 +92,10 @@ def _as_found(documents: Iterable[str]) -> list[str]:
     rng, found = random.Random(0), []
     for text in documents:
         # ¤ is a placeholder in locales' number patterns. Beside a number in anyone's file, it was €.
-        pieces = [each for each in dict.fromkeys(_AROUND_FOREIGN.findall(text[:60_000])) if "¤" not in each]
-        pieces.sort(key=lambda piece: rng.random() + 0.7 * (not _SYMBOL.search(piece)))
+        pieces = [
+            piece for piece in dict.fromkeys(_AROUND_FOREIGN.findall(text[:60_000])) if "¤" not in piece
+        ]
+        pieces.sort(key=lambda piece: rng.random() + (0 if _SYMBOL.search(piece) else 0.7))
         found += pieces[:_LINES_OF_A_DOCUMENT]
     return list(dict.fromkeys(found))
 
@@ -114,7 +115,7 @@ def _pooled(words: dict[str, Weights], shares: dict[str, float], names: Sequence
     spelt = sorted(word for word in set(words_of("\n".join(names))) if word < "\u0e00")
     pooled: Weights = {word: 4 / len(spelt) for word in spelt}
     for language, share in shares.items():
-        if language not in (*_UNSPACED, "ko", "th"):
+        if language not in (*UNSPACED, "ko", "th"):
             flat = {word: weight**0.4 for word, weight in words[language].items()}
             scale = share**0.5 / sum(flat.values())
             for word, weight in flat.items():

@@ -6,49 +6,16 @@ from collections.abc import Mapping, Sequence
 from math import exp
 
 from mojiscope.engine.charsets.languages import LANGUAGES
-from mojiscope.training.usage import decorated
+from mojiscope.training.usage import UNSPACED, decorated
 
 Lines = Mapping[str, Sequence[str]]
 """By language. Those of no known language are under ""."""
 LINE_COUNTS = [1, 1, 1, 1, 1, 1, 2, 2, 3, 5, 8, 25]
-_UNSPACED = ("ja", "zh", "zh-Hant")
 _AMOUNTS = [
-    "{} €",
-    "€{}",
-    "£{}",
-    "{} °C",
-    "{}°",
-    "{} m²",
-    "{}\xa0%",
-    "{} – 9",
-    "{} × 4",
-    "{}½",
-    "§ {}",
-    "±{}",
+    "{} €", "€{}", "£{}", "{} °C", "{}°", "{} m²", "{}\xa0%", "{} – 9", "{} × 4", "{}½", "§ {}", "±{}",
     "{} µm",
-]
-_SIGNS = [
-    "—",
-    "–",
-    "’s",
-    "…",
-    "→",
-    "•",
-    "✓",
-    "©",
-    "®",
-    "™",
-    "·",
-    "😀",
-    "👍",
-    "≥",
-    "«x»",
-    "“x”",
-    "‘x’",
-    "\xa0",
-    "─",
-    *"àéèåüÉ",
-]
+]  # fmt: skip
+_SIGNS = [*"—–", "’s", *"…→•✓©®™·😀👍≥", "«x»", "“x”", "‘x’", *"\xa0─àéèåüÉ"]
 
 
 class Texts:
@@ -82,9 +49,8 @@ class Texts:
             words = self.line("" if "" in self._languages else self.language()).split(" ")
             words = [word for word in words if word.isascii()][: rng.choice([0, 2, 12])]
             sign, at = rng.choice([*_SIGNS, *[self._amount()] * 8]), rng.randint(0, len(words))
-            lines.append(
-                " ".join(words[:at]) + " " * (sign not in "’s®™…\xa0") + " ".join([sign, *words[at:]])
-            )
+            space = "" if sign in "’s®™…\xa0" else " "
+            lines.append(" ".join(words[:at]) + space + " ".join([sign, *words[at:]]))
         return "\n".join(line.strip(" ") for line in lines)
 
     def _amount(self) -> str:
@@ -100,15 +66,15 @@ class Texts:
         rng, language = self._rng, self.language() if language is None else language
         count, kind = count or rng.choice(LINE_COUNTS), rng.random()
         if kind < 0.2 and self.has_names(language):
-            lines = [
-                f"{at};{self.name(language)} {self.name(language)}"[(count == 1) * 2 :] for at in range(count)
-            ]
+            lines = [f"{self.name(language)} {self.name(language)}" for _ in range(count)]
+            if count > 1:
+                lines = [f"{at};{name}" for at, name in enumerate(lines)]
         elif kind > 0.88:
             lines = [self._record(language) for _ in range(max(count, rng.randint(1, 6)))]
         else:
             lines = self._neighbours(language, count)
             if kind < 0.3:
-                lines = list(decorated(lines, language in _UNSPACED, rng))
+                lines = list(decorated(lines, language in UNSPACED, rng))
             elif kind < 0.55:
                 lines = [self._part(line) for line in lines]
         text = "\n".join(lines)
@@ -123,7 +89,7 @@ class Texts:
 
     def _part(self, line: str) -> str:
         """A few words, or a few characters cut anywhere."""
-        place = self._rng.choice([at for at, each in enumerate(line) if not each.isascii()] or [0])
+        place = self._rng.choice([at for at, character in enumerate(line) if not character.isascii()] or [0])
         length = self._rng.choice([4, 8, 12, 20, 40])
         start, end = max(0, place - self._rng.randrange(length)), place + 1 + self._rng.randrange(length)
         if " " in line and self._rng.random() < 0.7:
@@ -141,9 +107,11 @@ class Texts:
 
     def _record(self, language: str) -> str:
         """Fields of made-up names, as in a list of addresses. Few languages have a list of real ones."""
-        rng, is_unspaced = self._rng, language in _UNSPACED
+        rng, is_unspaced = self._rng, language in UNSPACED
         words = [
-            word for word in re.findall(r"[^\W\d_]+", " ".join(self._neighbours(language, 12))) if word[1:]
+            word
+            for word in re.findall(r"[^\W\d_]+", " ".join(self._neighbours(language, 12)))
+            if len(word) > 1
         ]
         words = [word for word in words if not word.isascii() or rng.random() < 0.3] or ["x"]
 

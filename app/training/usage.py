@@ -8,6 +8,8 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
+UNSPACED = ("ja", "zh", "zh-Hant")
+"""The languages that take the wide signs, and no spaces."""
 _QUOTES = ["“”", "“”", "“”", "‘’", "„“", "„”", "«»", "«»", "»«", "””", "‚‘", "‹›", '""', "''", "()"]
 _EMOJI = "".join(map(chr, [*range(0x1F300, 0x1F650), *range(0x1F680, 0x1F6C6), *range(0x1F90C, 0x1F9E0)]))
 _EMOJI += "".join(map(chr, range(0x1F1E6, 0x1F200))) + "❤✅✔✓✗★☆♪♥♫⚠☎✨❌⭐😀😂👍🎉🙏" * 12

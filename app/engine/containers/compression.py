@@ -73,7 +73,7 @@ class _GzipPacker:
         head = head or bytes(9) + b"\xff"
         start = 12 + int.from_bytes(head[10:12], "little") if head[3] & _HAS_EXTRA else 10
         name = head[start : head.find(b"\0", start) + 1] if head[3] & _HAS_NAME else b""
-        flags = bytes([_HAS_NAME * bool(name)])
+        flags = bytes([_HAS_NAME if name else 0])
         self._header = b"\x1f\x8b\x08" + flags + head[4:8] + b"\0" + head[9:10] + name
         self._packer, self._checksum, self._size = zlib.compressobj(wbits=-zlib.MAX_WBITS), 0, 0
 

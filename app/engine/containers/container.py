@@ -108,7 +108,7 @@ class Container:
     @property
     def takes_options(self) -> bool:
         """Whether an encoding, a BOM and line ends can be chosen for any of it."""
-        return any(each.kind is Kind.FILE for each in self.parts)
+        return any(part.kind is Kind.FILE for part in self.parts)
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
         """The whole file. What the user should know of it is added to `told`."""
@@ -154,12 +154,12 @@ def is_utf8(data: bytes) -> bool:
 
 def as_lines(values: Sequence[bytes]) -> Source:
     """Short values, to be judged together."""
-    return BytesSource(b"".join(each + b"\n" for each in values), LINES)
+    return BytesSource(b"".join(value + b"\n" for value in values), LINES)
 
 
 def from_lines(copy: Source, values: Sequence[bytes], part: Part) -> list[str]:
     text = copy.read(0, copy.size).decode().removesuffix("\n")
-    return split_like(text, [each.count(b"\n") for each in values], part.name)
+    return split_like(text, [value.count(b"\n") for value in values], part.name)
 
 
 def split_like(text: str, line_ends: Sequence[int], name: str) -> list[str]:

@@ -56,7 +56,7 @@ def _as_names(
             source, replace(hints, settings=replace(hints.settings, encodings=part.origins))
         )
         # A likelier origin may settle the doubt, but only for a text that was in the running.
-        if any(each.decode(data) == again.best.decode(data) for each in found.readings[:2]):
+        if any(reading.decode(data) == again.best.decode(data) for reading in found.readings[:2]):
             found = again
     if not encoding:
         found = doubted_if_short(found, data, hints)

@@ -74,7 +74,7 @@ class ContainerExport:
         parts, spool = self.container.parts, Spool()
         self._in_parts, self._copy = Checked(), None
         copies: dict[Part, Source] = {}
-        models = {each.like for each in parts}
+        models = {part.like for part in parts}
         book, sheets = None, dict[Part, Sheet]()
         for at, part in enumerate(parts):
             progress(at, len(parts))
@@ -116,11 +116,13 @@ class ContainerExport:
     def _written(self, progress: Progress) -> Source:
         container, told = self.container, list[str]()
         if self._copies is None:
-            for each in self.treated(progress):
-                told += each.notes
-                if isinstance(each.error, read_back.ReadBackError):
+            for treated in self.treated(progress):
+                told += treated.notes
+                if isinstance(treated.error, read_back.ReadBackError):
                     self.parts_kept.append(
-                        say.PART_KEPT(name=each.part.name, cause=each.error.reason, place=each.error.place)
+                        say.PART_KEPT(
+                            name=treated.part.name, cause=treated.error.reason, place=treated.error.place
+                        )
                     )
         copies: Copies = self._copies or {}
         if copies and container.obstacle:

@@ -27,7 +27,7 @@ class Nested(Container):
             obstacle = None if inner is main else inner.obstacle
             self.remarks += filter(None, [*inner.remarks, obstacle])
             for part in () if obstacle else inner.parts:
-                name = say.INSIDE(outer=member.name, inner=part.name) if outer.parts[1:] else part.name
+                name = say.INSIDE(outer=member.name, inner=part.name) if len(outer.parts) > 1 else part.name
                 self._listed_as[part] = replace(part, name=name, member=member.member or part.member)
                 self.parts.append(self._listed_as[part])
 

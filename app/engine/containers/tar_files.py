@@ -71,7 +71,10 @@ class TarArchive(Archive):
             if not new.isdir() and olds.setdefault(_name(new), _name(old)) != _name(old):
                 raise ReadBackError(new.name, say.NAME_TWICE())
             path = _destination(old)
-            if _destination(new) != renamed(path, repairs) if path else old.linkname != new.linkname:
+            leads_alike = (
+                _destination(new) == renamed(path, repairs) if path else old.linkname == new.linkname
+            )
+            if not leads_alike:
                 raise ReadBackError(new.name, say.LEADS_ELSEWHERE())
             if old in contents and not is_same(contents[old], Slice(copy, new.offset_data, new.size)):
                 raise ReadBackError(new.name, say.NOT_AS_DECIDED())
@@ -191,4 +194,6 @@ def _kept(member: TarInfo) -> object:
 def _type_of(member: TarInfo) -> MemberType:
     if member.issym() or member.islnk():
         return MemberType.SYMBOLIC_LINK if member.issym() else MemberType.HARD_LINK
-    return MemberType.FILE if member.isreg() else MemberType.FOLDER if member.isdir() else MemberType.SPECIAL
+    if member.isreg():
+        return MemberType.FILE
+    return MemberType.FOLDER if member.isdir() else MemberType.SPECIAL

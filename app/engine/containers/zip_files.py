@@ -34,7 +34,9 @@ class ZipArchive(Archive):
         self._namings = {member: naming_of(member) for member in self._zip.members}
         self._members: dict[Part, ZipInfo] = {}
         for kind in (Kind.NAMES, Kind.UNICODE):
-            namings = (each for each in self._namings.values() if each.is_unicode == (kind is Kind.UNICODE))
+            namings = (
+                naming for naming in self._namings.values() if naming.is_unicode == (kind is Kind.UNICODE)
+            )
             self._add_names(
                 kind, (piece for naming in namings for piece in _foreign_pieces(naming)), _DOS_PAGES
             )
@@ -44,10 +46,11 @@ class ZipArchive(Archive):
                 head, opener = partial(self._head, member), partial(self._open, member)
                 if part := self._add_file(naming.name, head, opener):
                     self._members[part] = member
-        if unread := sum(not is_readable(each) for each in self._namings):
+        if unread := sum(not is_readable(member) for member in self._namings):
             self.remarks.append(say.UNREAD_MEMBERS(unread))
         if any(
-            each.filename.startswith("META-INF/") and each.filename.endswith(".SF") for each in self._namings
+            member.filename.startswith("META-INF/") and member.filename.endswith(".SF")
+            for member in self._namings
         ):
             self.obstacle = say.IS_SIGNED(format=self.title())
 
@@ -120,4 +123,5 @@ def _is_link(member: ZipInfo) -> bool:
 
 
 def _foreign_pieces(naming: Naming) -> list[bytes]:
-    return foreign_segments(naming.name) + [naming.comment] * (not naming.comment.isascii())
+    segments = foreign_segments(naming.name)
+    return segments if naming.comment.isascii() else [*segments, naming.comment]

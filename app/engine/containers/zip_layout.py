@@ -50,10 +50,10 @@ class Zip:
         except ERRORS as error:
             raise container.damaged(error) from error
         self.members, self.comment = self._file.infolist(), self._file.comment
-        is_inside = all(0 <= each.header_offset < self.source.size for each in self.members)
-        if not is_inside or sum(each.compress_size for each in self.members) > self.source.size:
+        is_inside = all(0 <= member.header_offset < self.source.size for member in self.members)
+        if not is_inside or sum(member.compress_size for member in self.members) > self.source.size:
             raise container.damaged(say.MEMBERS_OVERLAP())
-        container.check_expansion(self.source.size, sum(each.file_size for each in self.members))
+        container.check_expansion(self.source.size, sum(member.file_size for member in self.members))
 
     def content(self, member: ZipInfo, size: int = BLOCK) -> Iterator[bytes]:
         return unpacked(self._file, member, size, self._container.damaged)
@@ -219,7 +219,7 @@ def _shared_fields(member: ZipInfo, name: bytes, extra: bytes, wide: list[int]) 
     extra = (struct.pack(f"<HH{len(wide)}Q", _ZIP64, 8 * len(wide), *wide) if wide else b"") + extra
     fields = struct.pack(
         "<BB4H3I2H",
-        max(member.extract_version, _ZIP64_VERSION * bool(wide)),
+        max(member.extract_version, _ZIP64_VERSION if wide else 0),
         member.reserved,
         member.flag_bits,
         member.compress_type,
@@ -237,7 +237,7 @@ def _local_records(member: ZipInfo, name: bytes, extra: bytes) -> tuple[bytes, b
     """Those before and after its data."""
     sizes = [member.file_size, member.compress_size]
     is_wide = max(sizes) > _LARGEST
-    header = SIGNATURE + b"".join(_shared_fields(member, name, extra, sizes * is_wide))
+    header = SIGNATURE + b"".join(_shared_fields(member, name, extra, sizes if is_wide else []))
     trailer = struct.pack("<4sI2Q" if is_wide else "<4s3I", b"PK\x07\x08", member.CRC, *reversed(sizes))
     return header, trailer if member.flag_bits & _SIZES_FOLLOW else b""
 
@@ -245,7 +245,7 @@ def _local_records(member: ZipInfo, name: bytes, extra: bytes) -> tuple[bytes, b
 def _central_record(member: ZipInfo, name: bytes) -> bytes:
     numbers = [member.file_size, member.compress_size, member.header_offset]
     is_wide = max(numbers) > _LARGEST
-    fields, rest = _shared_fields(member, name, member.extra, numbers * is_wide)
+    fields, rest = _shared_fields(member, name, member.extra, numbers if is_wide else [])
     place = _TOO_LARGE if is_wide else member.header_offset
     own = struct.pack("<3H2I", len(member.comment), 0, member.internal_attr, member.external_attr, place)
     maker = bytes([member.create_version, member.create_system])

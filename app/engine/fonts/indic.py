@@ -37,7 +37,7 @@ class Script:
         cluster = "".join(re.findall(f"{self.virama}.|{self.nukta}", rest))
         # A sign that was struck twice shows once.
         signs = "".join(sign for sign in self.signs if sign in rest)
-        return REPH * (REPH in rest) + syllable["letter"] + cluster + signs
+        return (REPH if REPH in rest else "") + syllable["letter"] + cluster + signs
 
     @cached_property
     def _syllable(self) -> re.Pattern[str]:

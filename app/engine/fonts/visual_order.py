@@ -30,8 +30,10 @@ def reading_order(line: str) -> list[tuple[int, str]]:
     found = list(enumerate(line))
     if len(RIGHT_TO_LEFT.findall(line)) < len(_LEFT_TO_RIGHT.findall(line)):
         stretches = [stretch.span() for stretch in _STRETCH.finditer(line)]
+    elif RIGHT_TO_LEFT.search(line):
+        stretches = [(len(line) - len(line.lstrip()), len(line.rstrip()))]
     else:
-        stretches = [(len(line) - len(line.lstrip()), len(line.rstrip()))] * bool(RIGHT_TO_LEFT.search(line))
+        return found
     for start, end in stretches:
         units = list(_UNIT.finditer(line, start, end))[::-1]
         # Some programs store a bracket by its shape, and some by its meaning.

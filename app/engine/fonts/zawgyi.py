@@ -84,7 +84,8 @@ def _stored(syllable: re.Match[str]) -> str:
     if _ASAT in after and not re.search("[\u102b\u102c]\u1037?\u103a|\u1037", after):
         order = _ASAT + _SIGNS.replace(_ASAT, "")  # it ends the last syllable, whose letter this one shares
     signs = "".join(sign for sign in order if sign in before + after)
-    return _KINZI * (_KINZI in after) + letter + "".join(re.findall(_STACK + ".", after)) + signs
+    kinzi = _KINZI if _KINZI in after else ""
+    return kinzi + letter + "".join(re.findall(_STACK + ".", after)) + signs
 
 
 ZAWGYI = KnownTable(

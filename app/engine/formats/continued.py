@@ -53,10 +53,10 @@ class Continued(Broken):
 
     def rewrite(self, raw: str, value: str) -> str | None:
         parts = self._breaks.split(raw)
-        if not parts[1:]:
+        if len(parts) == 1:
             return None
         *olds, size = accumulate(map(len, parts[::2]))
-        places, written, done = [each.start() for each in _GOOD_PLACE.finditer(value)], [], 0
+        places, written, done = [place.start() for place in _GOOD_PLACE.finditer(value)], [], 0
         for old, line_break in zip(olds, parts[1::2], strict=True):
             at = min(bisect_left(places, old * len(value) // size), len(places) - 1)
             if places and places[at] > done:

@@ -32,6 +32,10 @@ class Copy:
     """The encodings that its garbled text was written in."""
 
     @property
+    def bom(self) -> bytes:
+        return self.target.bom if self.has_bom else b""
+
+    @property
     def changes_encoding(self) -> bool:
         return self.target.label not in self.original_encodings
 
@@ -46,7 +50,7 @@ class Copy:
             return False
 
     def place_of(self, place: int) -> str:
-        """For people."""
+        """The line that this place is in, for people."""
         line = 1
         for text in self.texts():
             line, place = line + text.count("\n", 0, place), place - len(text)
@@ -132,7 +136,7 @@ class Format:
         return re.sub("[lb]e$", "", label) if copy.has_bom else label
 
     def encoding_named(self, label: str, copy: Copy) -> Encoding:
-        return for_reading(label, copy.target.bom * copy.has_bom)
+        return for_reading(label, copy.bom)
 
     def is_true(self, label: str, copy: Copy) -> bool:
         """Whether the format's reader, given this label, gets the copy's text."""
@@ -145,12 +149,12 @@ class Format:
     def corrections(self, copy: Copy) -> Iterator[Correction]:
         """Keeps the declarations true, and adds one where a change of encoding calls for it."""
         label, found = self.label_for(copy), list(self.declarations(copy))
-        false = {old for old in {each.label for each in found} if not self.is_true(old, copy)}
-        for each in found:
-            if each.label in false and each.label.lower() != label.lower():
-                new = label.upper() if each.label.isupper() else label
-                told = exports.DECLARATION_CORRECTED(old=each.label, new=new)
-                yield Correction(each.start, each.end, new, told)
+        false = {old for old in {declaration.label for declaration in found} if not self.is_true(old, copy)}
+        for declaration in found:
+            if declaration.label in false and declaration.label.lower() != label.lower():
+                new = label.upper() if declaration.label.isupper() else label
+                told = exports.DECLARATION_CORRECTED(old=declaration.label, new=new)
+                yield Correction(declaration.start, declaration.end, new, told)
         if copy.changes_encoding and not (found or copy.has_bom):
             added = self.new_declaration(copy, label)
             if added and not self.is_true(self.assumed, copy):

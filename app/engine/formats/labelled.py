@@ -100,10 +100,12 @@ class Labelled(Format):
                 yield Correction(found.end(), found.end(), label.replace("\n", copy.line_end), told)
 
     def _labels(self, copy: Copy, found: list[Declaration]) -> list[tuple[str, str]]:
-        """Each after its place."""
+        """Pairs of a place, for people, and the label there."""
         if self.sister:
-            head = copy.sister(self.sister)
-            own = self.alone if head is None else (match[1] if (match := self._in(head)) else self.unsaid)
+            if (head := copy.sister(self.sister)) is None:
+                own = self.alone
+            else:
+                own = match[1] if (match := self._in(head)) else self.unsaid
             return [(say.IN_SISTER(suffix=self.sister), own)] if own else []
         first = {label.label: label for label in reversed(found)}
         labels = [(copy.place_of(label.start), label.label) for label in first.values()]

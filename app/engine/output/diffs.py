@@ -43,7 +43,7 @@ def unified_diff(name: bytes, source: Source, copy: Iterable[bytes], encodings: 
     if source.size > LARGEST:
         raise ValueError(say.TOO_LARGE_FOR_A_DIFF(mebibytes=LARGEST >> 20))
     contents = [source.read(0, source.size), b"".join(copy)]
-    if is_of_texts := any(each.newline != b"\n" for each in encodings):
+    if is_of_texts := any(encoding.newline != b"\n" for encoding in encodings):
         pairs = zip(encodings, contents, strict=True)
         contents = [encoding.decode(data).encode(errors="replace") for encoding, data in pairs]
     old, new = map(_LINE.findall, contents)
@@ -60,17 +60,24 @@ def only_to_read(diff: bytes) -> bytes:
 
 
 def _hunk(codes: list[Any], old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[bytes]:
-    spans = ((codes[0][at], codes[-1][at + 1]) for at in (1, 3))
-    yield b"@@ -%s +%s @@\n" % tuple(b"%d,%d" % (start + (end > start), end - start) for start, end in spans)
+    (_, start, _, new_start, _), (_, _, end, _, new_end) = codes[0], codes[-1]
+    yield b"@@ -%s +%s @@\n" % (_range(start, end), _range(new_start, new_end))
     for tag, start, end, new_start, new_end in codes:
         sides = (
             {b" ": old[start:end]} if tag == "equal" else {b"-": old[start:end], b"+": new[new_start:new_end]}
         )
         for sign, lines in sides.items():
-            yield from (sign + line + _NO_LINE_END * (not line.endswith(b"\n")) for line in lines)
+            yield from (sign + (line if line.endswith(b"\n") else line + _NO_LINE_END) for line in lines)
+
+
+def _range(start: int, end: int) -> bytes:
+    """Lines count from 1, and an empty range names the line before it."""
+    return b"%d,%d" % (start + 1 if end > start else start, end - start)
 
 
 def _quoted(name: bytes) -> bytes:
     """As git does it. A tab ends a name that has a space."""
     plain = re.sub(rb'[\x00-\x1f"\\\x7f]', lambda sign: b"\\%03o" % sign[0][0], name)
-    return b'"%s"' % plain if plain != name else name + b"\t" * (b" " in name)
+    if plain != name:
+        return b'"%s"' % plain
+    return name + b"\t" if b" " in name else name

@@ -87,11 +87,11 @@ class Export:
         characters: set[str] = set()
         for text in self._texts(progress):
             characters.update(text)
-        return roomier_encodings({each for each in characters if not has_undecodable(each)})
+        return roomier_encodings({character for character in characters if not has_undecodable(character)})
 
     @property
     def can_keep_bytes(self) -> bool:
-        return all(each.encoding is UTF_8 is self.options.target for each in self.reading.sections)
+        return all(section.encoding is UTF_8 is self.options.target for section in self.reading.sections)
 
     @property
     def target(self) -> Encoding:
@@ -168,7 +168,9 @@ class Export:
     @property
     def _is_plain_copy(self) -> bool:
         """Some encodings have two codes for one character, so only a copy gives the same bytes."""
-        own = all(each.encoding is self.target and not each.repairer for each in self.reading.sections)
+        own = all(
+            section.encoding is self.target and not section.repairer for section in self.reading.sections
+        )
         as_it_is = replace(self.options, bom=None) == ExportOptions(self.options.target)
         return own and as_it_is and not (self.choices or self._fit.corrections or self._fit.spelling)
 

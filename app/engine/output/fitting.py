@@ -34,17 +34,17 @@ def fit_to_formats(copy: Copy, suffix: str, may_choose: bool) -> Fit:
     becomes_utf8 = copy.target is UTF_8 and not copy.has_bom and UTF_8.label not in copy.original_encodings
     try:
         if may_choose and becomes_utf8 and formats and not all(text.isascii() for text in copy.texts()):
-            for target, program in filter(None, [each.instead_of_utf8(copy) for each in formats]):
+            for target, program in filter(None, [known.instead_of_utf8(copy) for known in formats]):
                 copy = replace(copy, target=target, has_bom=True)
                 told.append(exports.WRITTEN_FOR_ITS_READER(encoding=target.short_name, program=program))
-        by_start = {found.start: found for each in reversed(formats) for found in each.corrections(copy)}
+        by_start = {found.start: found for known in reversed(formats) for found in known.corrections(copy)}
     except UnreadableError as error:
         return Fit(copy.target, copy.has_bom, obstacle=error)
     except FalseLabelError as error:
         return Fit(copy.target, copy.has_bom, obstacle=ReadBackError(*error.args))
     corrections = tuple(sorted(by_start.values()))
-    told += dict.fromkeys(each.told for each in corrections)
-    spelling = next(filter(None, (each.spelling(copy) for each in formats)), None) if may_choose else None
+    told += dict.fromkeys(correction.told for correction in corrections)
+    spelling = next(filter(None, (known.spelling(copy) for known in formats)), None) if may_choose else None
     if spelling and not all(text.isascii() for text in copy.texts()):
         return Fit(
             copy.target, copy.has_bom, corrections, (*told, say.WRITTEN_AS_ESCAPES()), spelling=spelling

@@ -69,9 +69,9 @@ class JsonReader(Reader):
     name = "json"
 
     def read(self, page: Page) -> Contents:
-        text = '"' * bool(page.state) + page.text
+        text = '"' + page.text if page.state else page.text
         ends_in_a_string = text.endswith((" ", ",")) and not _WHOLE_STRINGS.fullmatch(text)
-        parts = _JSON_STRING.split(text + '"' * ends_in_a_string)
+        parts = _JSON_STRING.split(text + '"' if ends_in_a_string else text)
         between, strings = parts[::2], parts[1::2]
 
         def line_of(index: int) -> int:

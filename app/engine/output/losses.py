@@ -52,7 +52,11 @@ def character_name(character: str) -> str:
 def lacking_in(target: Encoding, text: str) -> list[str]:
     if target.kind is Kind.UNICODE:
         return []
-    return [each for each in set(text) if not holds(target, each) and not has_undecodable(each)]
+    return [
+        character
+        for character in set(text)
+        if not holds(target, character) and not has_undecodable(character)
+    ]
 
 
 def count_lost(target: Encoding, text: str) -> Counter[str | None]:
@@ -88,14 +92,24 @@ def same_text(target: Encoding, first: str, second: str) -> bool:
 def roomier_encodings(characters: set[str]) -> list[Encoding]:
     """UTF-8, and then the commonest older encodings that hold all these characters."""
     usual = sorted(
-        (each for each in ENCODINGS.values() if each.kind is not Kind.UNICODE and each.rarity <= 5),
-        key=lambda each: each.rarity,
+        (
+            encoding
+            for encoding in ENCODINGS.values()
+            if encoding.kind is not Kind.UNICODE and encoding.rarity <= 5
+        ),
+        key=lambda encoding: encoding.rarity,
     )
-    return [UTF_8, *[each for each in usual if all(holds(each, character) for character in characters)][:3]]
+    return [
+        UTF_8,
+        *[encoding for encoding in usual if all(holds(encoding, character) for character in characters)][:3],
+    ]
 
 
 def with_stand_ins(text: str, target: Encoding, on_loss: OnLoss) -> str:
     references, mark = on_loss == "references", "" if on_loss == "omit" else "?"
     text = with_replacements(text, "\ufffd" if references else mark)
-    stand_ins = {ord(each): f"&#{ord(each)};" if references else mark for each in lacking_in(target, text)}
+    stand_ins = {
+        ord(character): f"&#{ord(character)};" if references else mark
+        for character in lacking_in(target, text)
+    }
     return text.translate(stand_ins) if stand_ins else text

@@ -14,20 +14,22 @@ _TWINS = (
     "−－ 〜～ ‖∥ —― ¢￠ £￡ ¬￢ ¦￤ ¥￥ ‾￣ ・· μµ șş ȘŞ țţ ȚŢ ĐÐ \u06cc\u064a \u06a9\u0643 "
     "髙高 﨑崎 𠮷吉 德徳 𠮟叱 塡填 剝剥 頰頬"
 )
-_OTHER = {pair[at]: pair[1 - at] for pair in _TWINS.split() for at in (0, 1)}
+_OTHER = {twins[0]: twins[1] for pair in _TWINS.split() for twins in (pair, pair[::-1])}
 
 
 def substitute(target: Encoding, character: str, own: Mapping[str, str]) -> str | None:
     """The user's own comes first, if it fits."""
     if character not in own:
         return _nearest(target, character)
-    return own[character] if all(holds(target, each) for each in own[character]) else None
+    return own[character] if all(holds(target, letter) for letter in own[character]) else None
 
 
 @lru_cache(maxsize=1 << 12)
 def _nearest(target: Encoding, character: str) -> str | None:
     """None where nothing is near: a Cyrillic letter or an emoji is not spelt out."""
-    return next((text for text in _candidates(character) if all(holds(target, each) for each in text)), None)
+    return next(
+        (text for text in _candidates(character) if all(holds(target, letter) for letter in text)), None
+    )
 
 
 def _candidates(character: str) -> Iterator[str]:
@@ -38,7 +40,7 @@ def _candidates(character: str) -> Iterator[str]:
     if kind[0] == "L":
         parts = unicodedata.normalize("NFD", character)
         # Without its last accent, and so on. A Korean syllable's parts are no accents.
-        while unicodedata.combining(parts[-1]) and parts[1:]:
+        while unicodedata.combining(parts[-1]) and len(parts) > 1:
             yield unicodedata.normalize("NFC", parts := parts[:-1])
     if kind != "No":  # 10² must not become 102, nor 1½ become 11/2
         yield unicodedata.normalize("NFKC", character)

@@ -141,8 +141,8 @@ def _write(file: BinaryIO, blocks: Iterable[bytes]) -> None:
                 batch, size = [], 0
             if len(writing) > _BEHIND:
                 writing.popleft().result()
-        for each in writing:
-            each.result()
+        for pending in writing:
+            pending.result()
     file.writelines(batch)
     file.flush()
     os.fsync(file.fileno())

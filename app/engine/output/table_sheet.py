@@ -22,7 +22,7 @@ _THOUSANDS_OR_FRACTION = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 def sheet_of(name: str, table: Delimited, texts: Callable[[], Iterable[str]]) -> Sheet:
     """`texts` is gone through twice."""
-    skipped = int(bool(NAMED_SEPARATOR.match(next(iter(texts()), ""))))
+    skipped = 1 if NAMED_SEPARATOR.match(next(iter(texts()), "")) else 0
     heading = None if table.heading is None else table.heading - skipped
     first = 0 if heading is None else heading + 1
 
@@ -54,7 +54,12 @@ def _numeric_columns(rows: Iterable[list[str]]) -> set[int]:
             marks[column].update(found["mark"] or "")
             if found["mark"] and not _THOUSANDS_OR_FRACTION.fullmatch(value):
                 clear.add(column)
-    return {column for column in marks.keys() - textual if len(marks[column]) == (column in clear)}
+    # It has whole numbers only, or one decimal mark that some cell shows to be that.
+    return {
+        column
+        for column in marks.keys() - textual
+        if not marks[column] or (len(marks[column]) == 1 and column in clear)
+    }
 
 
 def _number_in(value: str) -> re.Match[str] | None:

@@ -137,7 +137,9 @@ def _as_number(cell: Cell) -> Formatted:
             return cell
         case datetime():
             days = (cell.replace(tzinfo=None) - _DAY_ZERO) / _DAY
-            return Formatted(days - (days < _AFTER_FALSE_LEAP_DAY), "yyyy-mm-dd hh:mm:ss")
+            if days < _AFTER_FALSE_LEAP_DAY:  # Excel counts a 29 February 1900
+                days -= 1
+            return Formatted(days, "yyyy-mm-dd hh:mm:ss")
         case date():
             return Formatted(_as_number(datetime.combine(cell, time())).number, "yyyy-mm-dd")
         case time():
@@ -150,7 +152,7 @@ def _widths(rows: list[Sequence[Cell]]) -> list[int]:
     for row in rows:
         for column, cell in enumerate(row[:MOST_COLUMNS]):
             shown = f"{cell.number:,.2f}{cell.format[4:]}" if isinstance(cell, Formatted) else str(cell)
-            width = sum(1 + (east_asian_width(letter) in "WF") for letter in shown[:_WIDEST])
+            width = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in shown[:_WIDEST])
             widths[column] = max(widths[column], min(_WIDEST, width + 2))
     return widths
 

@@ -35,6 +35,7 @@ class Styles:
         codes = dict.fromkeys(code for code, _, _ in self._numbers if code not in _BUILT_IN_FORMATS)
         own = dict(zip(codes, count(_FIRST_OWN_FORMAT), strict=False))
         formats = "".join(f'<numFmt numFmtId="{own[code]}" formatCode="{escape(code)}"/>' for code in own)
+        formats = f'<numFmts count="{len(own)}">{formats}</numFmts>' if own else ""
         cells = "".join(
             f'<xf numFmtId="{(_BUILT_IN_FORMATS | own)[code]}" fontId="{is_bold:d}" fillId="0" borderId="0" '
             'xfId="0" applyNumberFormat="1" applyFont="1" applyAlignment="1">'
@@ -43,9 +44,8 @@ class Styles:
         )
         font = '<sz val="11"/><name val="Calibri"/><family val="2"/>'
         return (
-            f"{_XML}<styleSheet {_MAIN}>"
-            + f'<numFmts count="{len(own)}">{formats}</numFmts>' * bool(own)
-            + f'<fonts count="2"><font>{font}</font><font><b/>{font}</font></fonts>'
+            f"{_XML}<styleSheet {_MAIN}>{formats}"
+            f'<fonts count="2"><font>{font}</font><font><b/>{font}</font></fonts>'
             '<fills count="2"><fill><patternFill patternType="none"/></fill>'
             '<fill><patternFill patternType="gray125"/></fill></fills>'
             '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'

@@ -107,7 +107,8 @@ class Annealer:
     def _bans(self, alphabet: Alphabet) -> Costs:
         bans = np.full(SIZE, _FORBIDDEN, np.float32)
         for at, letter in enumerate(alphabet.letters):
-            bans[at] = _FORBIDDEN * (self._keeps_ascii and letter.isascii() and letter != " ")
+            if not (self._keeps_ascii and letter.isascii() and letter != " "):
+                bans[at] = 0
         return bans
 
     def _first_key(self, alphabet: Alphabet) -> Indices:

@@ -33,7 +33,7 @@ def polished(
                 costs += (
                     _sharing(symbol, choices[symbol], table, counts) * len(places[symbol]) / counts[symbol]
                 )
-                costs += [_A_LIGATURE * (len(choice) > 1) for choice in choices[symbol]]
+                costs += [_A_LIGATURE if len(choice) > 1 else 0.0 for choice in choices[symbol]]
                 weights = np.exp((costs.min() - costs) * _OVERCONFIDENCE)
                 table[symbol] = Letter(symbol, choices[symbol][int(costs.argmin())], float(1 / weights.sum()))
         if before == [letter.text for letter in table.values()]:
@@ -61,7 +61,8 @@ def _sharing(symbol: str, choices: Sequence[str], table: dict[str, Letter], coun
     """A table seldom has one character twice."""
     loads, own = Counter[str](), counts[symbol]
     for other, letter in table.items():
-        loads[letter.text] += counts[other] * (other != symbol and letter.text != ANY_DIGIT)
+        if other != symbol and letter.text != ANY_DIGIT:
+            loads[letter.text] += counts[other]
     return np.array(
         [
             _TAKEN_TWICE + (own + load) * log(own + load) - own * log(own) - load * log(load) if load else 0.0

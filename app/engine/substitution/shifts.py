@@ -43,7 +43,7 @@ def shifted(text: str) -> Substituted | None:
     if costs.min() > _USUAL_LETTER * len(start):
         return None
     block, step = [*steps][int(costs.argmin())]
-    return _in_doubt_or_not(text, _table(set(counts), block, step), block, step)
+    return _with_probabilities(text, _table(set(counts), block, step), block, step)
 
 
 def _moved(numbers: list[tuple[int, int]], block: range, step: int) -> int:
@@ -57,15 +57,15 @@ def _table(symbols: set[str], block: range, step: int) -> dict[int, str]:
 
 def _number(symbol: str) -> int:
     """A glyph number that would be white space comes from a PDF as its picture."""
-    return ord(symbol) - _PICTURES.start * (ord(symbol) in _PICTURES)
+    return code - _PICTURES.start if (code := ord(symbol)) in _PICTURES else code
 
 
-def _in_doubt_or_not(text: str, table: dict[int, str], block: range, step: int) -> Substituted:
+def _with_probabilities(text: str, table: dict[int, str], block: range, step: int) -> Substituted:
     """Where only letters were moved, onto signs that stayed, a full stop may be either."""
     language = COLUMNS[int(np.argmin(text_costs([text.translate(table)])[0] + COLUMN_PRICES))]
     moved_signs = block.start < 0x80
     choices = {
-        chr(code): [letter, *[chr(code)] * (0x20 < code < 0x7F and not moved_signs)]
+        chr(code): [letter, chr(code)] if 0x20 < code < 0x7F and not moved_signs else [letter]
         for code, letter in table.items()
     }
     letters = polished(text, choices, language, no_progress)

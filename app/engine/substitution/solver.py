@@ -18,32 +18,7 @@ from mojiscope.engine.substitution.noticing import GLYPH_NUMBERS
 from mojiscope.engine.substitution.polishing import ANY_DIGIT, polished
 from mojiscope.engine.text.source import Progress, no_progress
 
-_USUAL_LANGUAGES = [
-    "en",
-    "de",
-    "fr",
-    "es",
-    "it",
-    "pt",
-    "nl",
-    "pl",
-    "cs",
-    "tr",
-    "sv",
-    "hu",
-    "ro",
-    "fi",
-    "ru",
-    "uk",
-    "bg",
-    "sr",
-    "el",
-    "he",
-    "ar",
-    "fa",
-    "hy",
-    "ka",
-]
+_USUAL_LANGUAGES = "en de fr es it pt nl pl cs tr sv hu ro fi ru uk bg sr el he ar fa hy ka"
 _FOR_THE_LANGUAGE, _MOST_SYMBOLS = 1200, 160
 _SHORTEST, _LEAST_ORDER, _MOST_ORDER = 150, 1.15, 2.6
 """Pairs recur this much more often than by chance: less in random text, and more in records and code."""
@@ -88,7 +63,7 @@ def solved(
         return replace(Substituted.as_read(pins), sample=text, keeps_ascii=keeps_ascii)
     named = [code for code in languages if letters_of(code)]
     key = _best_key(puzzle, [*names.values()], has_latin, named, progress)
-    choices = _choices(key, puzzle, _OTHER_SIGNS + _ASCII_SIGNS * (not keeps_ascii))
+    choices = _choices(key, puzzle, _OTHER_SIGNS if keeps_ascii else _OTHER_SIGNS + _ASCII_SIGNS)
     table = polished(puzzle, choices, key.alphabet.language, progress)
     letters = [_as_shown(table[names[symbol]]._replace(symbol=symbol)) for symbol in symbols]
     letters = sorted(
@@ -115,12 +90,13 @@ def _best_key(puzzle: str, symbols: list[str], has_latin: bool, named: list[str]
     else:
         start = puzzle[:_FOR_THE_LANGUAGE]
         first = Annealer(start, [symbol for symbol in symbols if symbol in start], False)
-        keys = first.keys([*map(alphabet_of, _USUAL_LANGUAGES)], 3, 24, progress)
+        keys = first.keys([*map(alphabet_of, _USUAL_LANGUAGES.split())], 3, 24, progress)
         languages = [*(key.alphabet.language for key in keys[:3]), *_languages_like(keys[0], start)]
     annealer = Annealer(puzzle, symbols, has_latin)
     keys = annealer.keys([*map(alphabet_of, dict.fromkeys(languages))], 8, 36, progress)
     others = [] if named else [code for code in _languages_like(keys[0], puzzle) if code not in languages]
-    keys += annealer.keys([*map(alphabet_of, others)], 8, 36, progress) if others else []
+    if others:
+        keys += annealer.keys([*map(alphabet_of, others)], 8, 36, progress)
     return max(keys, key=lambda key: key.score)
 
 
@@ -137,16 +113,24 @@ def _likeliest_languages(text: str, count: int) -> list[str]:
 
 def _choices(key: Key, puzzle: str, signs: str) -> dict[str, list[str]]:
     """A common symbol keeps its letter. Of two that share one, the rarer starts as the capital."""
-    choices, taken, in_numbers = {}, set(), _in_numbers(key, puzzle) if ANY_DIGIT in signs else set()
+    choices, taken = {}, set[str]()
+    in_numbers = _in_numbers(key, puzzle) if ANY_DIGIT in signs else set()
     for symbol, letters in key.letters.items():
         first, is_common = letters[0], puzzle.count(symbol) >= _OFTEN
         likely = letters[:1] if is_common else letters[:_MOST_LETTERS]
         cased = [cased for letter in likely.replace(" ", "") for cased in _cases(letter, key)]
-        cased += _LIGATURES * (key.alphabet.is_latin and ANY_DIGIT in signs and not is_common)
-        own = [*signs, *cased] if first == " " else [*cased, *signs * (not is_common)]
-        start = [ANY_DIGIT] if symbol in in_numbers else _cases(first, key)[-1:] * (first in taken)
-        choices[symbol] = [*dict.fromkeys([*start, *own])]
-        taken |= {first} - {" "}
+        if key.alphabet.is_latin and ANY_DIGIT in signs and not is_common:
+            cased += _LIGATURES
+        own = cased if is_common else [*cased, *signs]
+        if first == " ":
+            own = [*signs, *cased]
+        if symbol in in_numbers:
+            own.insert(0, ANY_DIGIT)
+        elif first in taken:
+            own.insert(0, _cases(first, key)[-1])
+        choices[symbol] = [*dict.fromkeys(own)]
+        if first != " ":
+            taken.add(first)
     return choices
 
 

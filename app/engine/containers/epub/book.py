@@ -51,7 +51,7 @@ class Book(Package):
         if "meta-inf/signatures.xml" in self.members:
             self.obstacle = say.IS_SIGNED(format=self.title())
         self._heights: dict[str, int] = {}
-        """How many lines of the text each document has."""
+        """How many lines of the text each document has, with the empty one after it."""
         self._text = Part(say.BODY(), lambda: self._lines)
         self._documents: list[str] = []
         self._unsound: dict[Part, str] = {}
@@ -103,8 +103,9 @@ class Book(Package):
         def blocks() -> Iterator[bytes]:
             for name in self._documents:
                 lines = [own.text + "\n" for own, is_shown in passages_in(self.xml(name)) if is_shown]
-                self._heights[name] = len(lines)
-                yield "".join([*lines, "\n" * bool(lines)]).encode()
+                self._heights[name] = len(lines) + 1 if lines else 0
+                if lines:
+                    yield "".join([*lines, "\n"]).encode()
 
         return Spool().add(blocks(), LINES)
 
@@ -114,7 +115,7 @@ class Book(Package):
         olds, news = as_file(self._lines), as_file(copies[self._text])
         for done, name in enumerate(self._documents):
             progress(done, len(self._documents))
-            height = self._heights[name] + bool(self._heights[name])
+            height = self._heights[name]
             before, after = list(islice(olds, height)), list(islice(news, height))
             if len(after) != height or before[-1:] != after[-1:]:
                 raise ContainerError(say.LINES_CHANGED(name=self._text.name))

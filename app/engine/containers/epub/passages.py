@@ -40,13 +40,14 @@ class Passage(NamedTuple):
 def passages_in(xml: str) -> Iterator[Passage]:
     """All its text, in order, and among that the descriptions in attributes. Tags need not be closed."""
     runs, element = list[Run](), ""
-    for token in _TOKEN.finditer(xml, xml.startswith("\ufeff")):
+    for token in _TOKEN.finditer(xml, 1 if xml.startswith("\ufeff") else 0):
         if token["text"]:
             runs += _runs(xml, *token.span())
         if not (name := (token["name"] or "").lower()):
             continue
         if name not in _INLINE:
-            yield from [_passage(runs, element)] if runs else ()
+            if runs:
+                yield _passage(runs, element)
             runs, element = [], "" if token["end"] or token["empty"] else name
         if not token[0].isascii() or "&" in token[0]:
             yield from _descriptions(xml, token)

@@ -44,9 +44,11 @@ class Entity(NamedTuple):
 
 def entities(data: bytes, start: int, end: int, is_message: bool = True, depth: int = 0) -> Iterator[Entity]:
     """This one and all inside it, except what is inside an attachment."""
-    blank = _LINE_END.match(data, start, end)
-    found = None if blank else _END_OF_HEAD.search(data, start, end)
-    head_end, body_start = blank.span() if blank else found.span(1) if found else (end, end)
+    if blank := _LINE_END.match(data, start, end):  # it has no headers
+        head_end, body_start = blank.span()
+    else:
+        found = _END_OF_HEAD.search(data, start, end)
+        head_end, body_start = found.span(1) if found else (end, end)
     headers = BytesHeaderParser().parsebytes(data[start:head_end])
     yield Entity((start, head_end), (body_start, end), headers, is_message)
     if is_attached(headers) or depth > _DEEPEST:
@@ -67,7 +69,8 @@ def _between(boundary: bytes, data: bytes, start: int, end: int) -> Iterator[Spa
     first, line = None, re.compile(rb"\n--%s(--)?[ \t]*(?=(\r?\n|\Z))" % re.escape(boundary))
     for found in line.finditer(data, start - 1, end):
         if first is not None:
-            yield first, max(first, found.start() - data.endswith(b"\r", 0, found.start()))
+            last = found.start() - 1 if data.endswith(b"\r", 0, found.start()) else found.start()
+            yield first, max(first, last)
         if found[1]:
             return
         first = found.end(2)
@@ -152,11 +155,13 @@ class Body(NamedTuple):
             return content
         # Line by line, so that a CR or an LF that was encoded stays what it was.
         lines = line_end.join(
-            binascii.b2a_qp(each, istext=False).replace(b"=\r\n", b"=\n").replace(b"=\n", b"=" + line_end)
-            for each in content.split(line_end)
+            binascii.b2a_qp(line, istext=False).replace(b"=\r\n", b"=\n").replace(b"=\n", b"=" + line_end)
+            for line in content.split(line_end)
         )
         lines = _MAY_SEPARATE.sub(lambda sign: b"=%02X" % sign[0][0], lines)
-        return lines + (b"=" + line_end) * (raw.endswith(b"\n") and not lines.endswith(b"\n"))
+        if raw.endswith(b"\n") and not lines.endswith(b"\n"):
+            lines += b"=" + line_end  # a soft break, which adds nothing to the text
+        return lines
 
 
 def _labelled_utf8(head: bytes) -> Iterator[Splice]:

@@ -46,7 +46,11 @@ class Phrase(NamedTuple):
     def splices(self, text: str, line_end: str) -> Iterator[Splice]:
         before, after = self.gaps
         words = encoded_words((before or "") + text + (after or ""), self.column, line_end)
-        yield *self.span, (" " * (before == "") + words + " " * (after == "")).encode()
+        if before == "":  # two encoded words must not touch
+            words = f" {words}"
+        if after == "":
+            words += " "
+        yield *self.span, words.encode()
 
 
 def encoded_words(text: str, column: int | None, line_end: str) -> str:
@@ -115,8 +119,9 @@ def _in_mailbox(text: str, tokens: list[re.Match[str]]) -> Iterator[Phrase]:
         own = list(same)
         if is_plain:
             yield from _in_name(text, own)
-        for token in () if is_plain else own:
-            yield from _in_token(text, token)
+        else:
+            for token in own:
+                yield from _in_token(text, token)
     for token in tokens[names:]:
         if token["comment"]:
             yield from _in_token(text, token)
@@ -133,6 +138,9 @@ def _in_name(text: str, words: list[re.Match[str]]) -> Iterator[Phrase]:
     if name.isascii():
         return
     earlier, later = text[max(0, start - _LONGEST_LINE) : start], text[end : end + _LONGEST_LINE]
-    before = " " * (earlier[-1] in _SPACES) if earlier.rstrip(_SPACES).endswith("?=") else None
-    after = " " * (later[0] in _SPACES) if later.lstrip(_SPACES).startswith("=?") else None
+    before = after = None
+    if earlier.rstrip(_SPACES).endswith("?="):
+        before = " " if earlier[-1] in _SPACES else ""
+    if later.lstrip(_SPACES).startswith("=?"):
+        after = " " if later[0] in _SPACES else ""
     yield Phrase((start, end), None, name.encode("latin-1"), None, (before, after))

@@ -105,7 +105,7 @@ class Mail(Container):
         return data, list(entities(data, 0, len(data)))
 
     def _message(self, frame: Frame, name: str, depth: int = 0) -> _Message | Message:
-        """Or why it is left alone."""
+        """Its parts, or else the remark that tells why it is left alone."""
         offset, end = frame.span
         if end - offset > _LARGEST:
             raise ContainerError(say.MESSAGE_TOO_LARGE(mebibytes=_LARGEST >> 20))
@@ -149,7 +149,8 @@ class Mail(Container):
         for number, (start, end) in enumerate(spans if depth <= _DEEPEST_ATTACHED else (), 1):
             name = named(say.ATTACHED_MAIL(number=number))
             message = self._message(Frame((offset + start, offset + end)), name, depth)
-            yield from () if isinstance(message, Message) else message.parts
+            if not isinstance(message, Message):
+                yield from message.parts
 
     def _texts(self, found: list[Entity], offset: int) -> Iterator[tuple[Entity, Body, bytes]]:
         for entity in found:
@@ -157,7 +158,8 @@ class Mail(Container):
                 if body := Body.of(entity, offset):
                     yield entity, body, body.content(self.source)
             except binascii.Error:
-                self.remarks += {say.BAD_BASE64()} - {*self.remarks}
+                if say.BAD_BASE64() not in self.remarks:
+                    self.remarks.append(say.BAD_BASE64())
 
     def _open(self, body: Body, suffix: str) -> Source:
         return BytesSource(body.content(self.source), suffix)
@@ -192,7 +194,8 @@ class Mail(Container):
         if count := message.frame.size:
             written = self.source.read(*count)
             size = int(written) + _growth(splices)
-            splices.append((*count, (b"%d" % size).ljust(len(written) * written.endswith(b" "))))
+            padded_to = len(written) if written.endswith(b" ") else 0
+            splices.append((*count, (b"%d" % size).ljust(padded_to)))
         if header_named(b"DKIM-Signature", head):
             told.append(say.DKIM())
         return sorted(splices)

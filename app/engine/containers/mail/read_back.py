@@ -36,8 +36,9 @@ def paired(
         place = say.MAIL_NUMBER(number=number)
         if not old or not new:
             raise ReadBackError(place, say.OTHER_MESSAGES())
-        last = 0 if old in changed else 1
-        if not old.size and not is_same(source, copy, (old_end, old.span[last]), (new_end, new.span[last])):
+        # What comes before it is the same, and so is the message itself unless it was changed.
+        old_stop, new_stop = (old.span[0], new.span[0]) if old in changed else (old.span[1], new.span[1])
+        if not old.size and not is_same(source, copy, (old_end, old_stop), (new_end, new_stop)):
             raise ReadBackError(place, say.CHANGED_UNASKED())
         if old in changed:
             yield place, old, source.read(*old.span), copy.read(*new.span)

@@ -22,9 +22,10 @@ def in_agreement(sheets: Sequence[Sheet], progress: Progress) -> list[Diagnosis]
     """Where they differ, the sheet with the most repairs has the best evidence."""
     if not any(_repairs(found) for _, found in sheets):
         return [found for _, found in sheets]
-    outcomes = [set(_outcomes(*each, progress)) for each in sheets]
+    outcomes = [set(_outcomes(*sheet, progress)) for sheet in sheets]
     repairs: dict[str, Edit] = {}
-    for (_, found), own in sorted(zip(sheets, outcomes, strict=True), key=lambda each: _repairs(each[0][1])):
+    diagnoses = (found for _, found in sheets)
+    for found, own in sorted(zip(diagnoses, outcomes, strict=True), key=lambda pair: _repairs(pair[0])):
         story, chance = (*found.best.stories, STRAY_BOM)[0], found.best.confidence
         repairs |= {
             old: Edit(0, len(old), old, new, story, chance, True) for old, new in sorted(own) if old != new
@@ -59,5 +60,5 @@ def _with_repairs(source: Source, found: Diagnosis, edits: frozenset[Edit], prog
         return found
     best = laid_out(found.best, replace(layout_for(found.best, syntax), settled=edits))
     if not found.best.stories:
-        best = replace(best, confidence=min(each.confidence for each in edits))
+        best = replace(best, confidence=min(edit.confidence for edit in edits))
     return found.with_readings([best, *found.readings[1:]], Survey.of(source, best, progress), True)

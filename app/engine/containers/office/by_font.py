@@ -33,10 +33,9 @@ class ByFont:
         for part in copies:
             if table := table_of_font(part.font):
                 pairs = zip(self._decided(part, {}), self._decided(part, copies), strict=True)
-                if (
-                    sum(len(old) if old != new else -len(old) for old, new in pairs if table.undo(old) != old)
-                    > 0
-                ):
+                in_table = [(old, new) for old, new in pairs if table.undo(old) != old]
+                changed = sum(len(old) for old, new in in_table if old != new)
+                if 2 * changed > sum(len(old) for old, _ in in_table):
                     found.add(part.font)
         return found
 

@@ -131,7 +131,8 @@ def _open_text(read: Iterator[Event]) -> str:
             break
         if name == "office:annotation" or name.startswith("draw:"):
             aside += step
-        paragraphs += step * (name in ("text:p", "text:h"))
+        if name in ("text:p", "text:h"):
+            paragraphs += step
         if lines[-1] and not OPEN_INLINE.fullmatch(name):
             lines.append("")
     return "\n".join(filter(None, lines))

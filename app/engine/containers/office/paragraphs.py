@@ -29,7 +29,9 @@ def office_runs(xml: str, is_excel: bool = False) -> Iterator[list[Run]]:
         kind = token.lastgroup
         if kind == "closer":
             opener, name, raw, closer = token.group("opener", "name", "text", "closer")
-            own = Role.DELETED if name.endswith("delText") else Role.PLAIN if role is Role.DELETED else role
+            own: Role = Role.PLAIN if role is Role.DELETED else role  # only delText is deleted text
+            if name.endswith("delText"):
+                own = Role.DELETED
             runs.append(Run(*token.span(), unescaped(raw, is_excel), intern(opener), intern(closer), own))
             kind = "end" if name == "author" else kind
         elif kind == "hyphen":  # it is the second half of a garbled í

@@ -122,7 +122,9 @@ class Prose:
 
 
 def _kind_of(paragraph: Paragraph) -> int:
-    return _BODY if paragraph.is_body else _SINGLE if len(paragraph.runs) == 1 else _IN_RUNS
+    if paragraph.is_body:
+        return _BODY
+    return _SINGLE if len(paragraph.runs) == 1 else _IN_RUNS
 
 
 def _decided_body(lines: _Lines, copy: Source, package: PackageCopy, singles: list[str]) -> Iterator[bytes]:

@@ -91,7 +91,8 @@ class CellTexts:
             if holders:
                 text, spelling = min(holders, key=lambda holder: holder[1] != old)
                 repair = _as_in(spelling, text, self.outcomes[text])
-                new = old if repair == spelling else repair if spelling == old else _in_case_of(old, repair)
+                if repair != spelling:
+                    new = repair if spelling == old else _in_case_of(old, repair)
             is_in_all = all(folded(new) in folded(self.outcomes[text]) for text, _ in holders)
             self._pieces[old] = new if is_in_all else old
         return self._pieces[old]

@@ -36,7 +36,8 @@ class PackageCopy:
             if old.filename != new.filename:
                 raise ReadBackError(old.filename, say.OTHER_PARTS())
             self._news[old] = new
-            self._changed.update([] if is_untouched else [old])
+            if not is_untouched:
+                self._changed.add(old)
         self._unread = set(self._changed)
         self._ascii_may_change, self._ascii_change = False, ""
 
@@ -64,7 +65,7 @@ class PackageCopy:
         if wanted or not is_right:
             raise ReadBackError(self._members[name].filename, say.NOT_AS_DECIDED())
 
-    def check_the_rest(self, cells_change_ascii: Callable[[], bool] = bool) -> None:
+    def check_the_rest(self, cells_change_ascii: Callable[[], bool] = lambda: False) -> None:
         for member in sorted(self._unread, key=lambda member: member.header_offset):
             deque(self._events(member), 0)
         if self._ascii_change and not self._ascii_may_change and not cells_change_ascii():

@@ -199,7 +199,7 @@ class Renames:
     def _column(self, table: str, found: re.Match[str]) -> str:
         """Inside a table, a formula need not name it."""
         written = found[1] or found[2] or ""
-        this_row = "@" * written.startswith("@")
+        this_row = "@" if written.startswith("@") else ""
         old = re.sub("'(.)", r"\1", written.removeprefix(this_row))
         tables = [self.columns.get(folded(table), Names({}))] if table else self.columns.values()
         news = {names(old) for names in tables if old in names.pairs or names(old) != old} or {old}
@@ -225,9 +225,9 @@ class Renames:
             return _in_quotes(self.open_string(token["string"].replace('""', '"')), '"')
         old = (token["bare"] or token["quoted"] or "").replace("''", "'")
         new = self.sheets(old)
-        return (
-            token[0] if new == old else new if token["bare"] and new.isidentifier() else _in_quotes(new, "'")
-        )
+        if new == old:
+            return token[0]
+        return new if token["bare"] and new.isidentifier() else _in_quotes(new, "'")
 
 
 def strings_in_excel(formula: str) -> list[str]:

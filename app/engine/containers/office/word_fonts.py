@@ -68,8 +68,10 @@ class RunFonts:
         run_style, own = None, None
         for token in _TOKEN.finditer(xml):
             _, is_end, name, is_empty = token.groups()
-            if name == "p" and not is_empty:
-                self._paragraphs[len(self._paragraphs) - bool(is_end) :] = [] if is_end else [None]
+            if name == "p" and is_end:
+                del self._paragraphs[-1:]
+            elif name == "p" and not is_empty:
+                self._paragraphs.append(None)
             elif name == "pStyle" and not is_end:
                 self._paragraphs[-1:] = [attributes(token[0]).get("w:val")]
             elif name == "r":

@@ -27,10 +27,12 @@ class NewStrings:
         self._count = len(olds)
 
     def note(self, number: int, text: str) -> None:
-        """Of a cell. Where one is as it was, so is its string."""
+        """That a cell with this string gets this text. If any cell stays as it was, so does the string."""
         first = self._news[number]
-        if first is None or text == self._olds[number]:
-            self._news[number], text = text, text if first is None else first
+        if first is None:
+            self._news[number] = text
+        elif text == self._olds[number]:  # it takes the place back, and the first text needs the twin
+            self._news[number], text = text, first
         if text != self._news[number] and text not in self.twins.setdefault(number, {}):
             self.twins[number][text] = self._count
             self._count += 1

@@ -46,9 +46,8 @@ class Pdf(Container):
             names[name] += 1
             name = say.ANOTHER(name=name, number=names[name]) if names[name] > 1 else name
             doubt = say.ONLY_NUMBERS() if same[0].is_numbered else ""
-            self._fonts[Part(name, partial(as_lines, self._lines(same)), font=same[0].name, doubt=doubt)] = (
-                same
-            )
+            part = Part(name, partial(as_lines, self._lines(same)), font=same[0].name, doubt=doubt)
+            self._fonts[part] = same
         self.parts = list(self._fonts)
         if unknown := sum(font.unknown_count() for font in fonts if not font.has_words):
             self.remarks.append(say.SYMBOLS_UNKNOWN(unknown))
@@ -73,7 +72,8 @@ class Pdf(Container):
         scans = 0
         for glyphs, has_pictures in pages_of(self, progress):
             lay_out(glyphs, self._layout)
-            scans += has_pictures and not glyphs
+            if has_pictures and not glyphs:
+                scans += 1
         if not self._layout:
             raise ContainerError(say.NEEDS_OCR() if scans else say.NO_TEXT())
         if scans:

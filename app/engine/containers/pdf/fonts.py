@@ -73,14 +73,14 @@ class Font:
         """
         space, numbers = self._space(), {glyph.number for glyph in self._marks}
         has_few_gaps = max(numbers) < min(len(_PRINTED), len(numbers) / _DENSE)
-        return {
-            mark: " "
-            if glyph.number == space
-            else _character(glyph.number)
-            if self._has_two_bytes and not has_few_gaps
-            else chr(_PRINTED[glyph.number])
-            for glyph, mark in self._marks.items()
-        }
+        keeps_numbers = self._has_two_bytes and not has_few_gaps
+
+        def text_of(number: int) -> str:
+            if number == space:
+                return " "
+            return _character(number) if keeps_numbers else chr(_PRINTED[number])
+
+        return {mark: text_of(glyph.number) for glyph, mark in self._marks.items()}
 
     def _space(self) -> int | None:
         """The common, narrow glyph that cuts the text most evenly, unless gaps do that already."""

@@ -67,10 +67,8 @@ class LiveDatabase(Tables):
                 batches.append(spool.add([pickle.dumps(batch)]))
                 done += len(batch)
                 progress(done, max(done, total))
-            names, key = (
-                [column.name for column in relation.shown],
-                tuple(map(relation.shown.index, relation.key)),
-            )
+            names = [column.name for column in relation.shown]
+            key = tuple(map(relation.shown.index, relation.key))
             tables[relation] = Table(
                 relation.name, names, partial(_rows, batches), done - start, key, takes_any_bytes=True
             )

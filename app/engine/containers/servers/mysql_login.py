@@ -74,15 +74,12 @@ def _settings_in(path: Path, seen: set[Path]) -> Iterator[tuple[str, str]]:
     for line in map(str.strip, path.read_text("utf-8-sig", "surrogateescape").split("\n")):
         word, _, rest = line.partition(" ")
         if word in ("!include", "!includedir"):
-            for other in (
-                [Path(rest.strip())] if word == "!include" else sorted(Path(rest.strip()).glob("*.cnf"))
-            ):
+            named = Path(rest.strip())
+            for other in [named] if word == "!include" else sorted(named.glob("*.cnf")):
                 yield from _settings_in(other, seen)
         elif line.startswith("["):
             group = line[1:].partition("]")[0].strip().lower()
         elif group in _GROUPS and (found := _SETTING.match(line)):
             value = found[2] or found[3] or (found[4] or "").strip()
-            yield (
-                found[1].replace("-", "_"),
-                re.sub(r"\\.", lambda sign: _ESCAPES.get(sign[0], sign[0]), value),
-            )
+            value = re.sub(r"\\.", lambda sign: _ESCAPES.get(sign[0], sign[0]), value)
+            yield found[1].replace("-", "_"), value

@@ -71,7 +71,8 @@ class Catalogue:
             self.definitions[relation] = [*body.split(",\n  "), options]
             checks = filter(None, map(_CHECK.match, self.definitions[relation]))
             relation.warnings += [say.CHECKS_APPLY(name=check[1]) for check in checks]
-            relation.warnings += [say.NO_TRANSACTIONS(table=name)] * (has_transactions != "YES")
+            if has_transactions != "YES":
+                relation.warnings.append(say.NO_TRANSACTIONS(table=name))
 
     def _read_columns(self) -> None:
         for table, name, kind, charset, collation, length, extra in self._query(_COLUMNS):

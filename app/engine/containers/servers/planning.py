@@ -30,6 +30,8 @@ class Planner:
         self._server, self._tables, self._changes = server, tables, changes
         self._links = [pair for key in server.foreign_keys for pair in key.pairs if all(pair)]
         self._narrow: set[Column] = set()
+        self._refusals = 0
+        """How many there were when `rows` last started."""
 
     def is_settled(self) -> bool:
         """Once `rows` has been gone through. If not, some repairs are now left out, and it starts again."""
@@ -42,10 +44,10 @@ class Planner:
     def rows(self) -> Iterator[tuple[Relation, ChangedRow]]:
         self._refusals, self.updated, self._narrow = len(self.left) + len(self.kept), set(), set()
         for relation, table in self._tables.items():
+            if table not in self._changes.tables:
+                continue
             columns = relation.shown
-            for row in (
-                self._taken(relation, self._changes.rows(table)) if table in self._changes.tables else ()
-            ):
+            for row in self._taken(relation, self._changes.rows(table)):
                 for at, new in row.new.items():
                     self._try(columns[at], at, row.old[at], new)
                 yield relation, row

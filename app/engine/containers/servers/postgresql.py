@@ -82,7 +82,8 @@ class PostgreSqlServer(Server):
     def widened(self, relation: Relation, sizes: Mapping[Column, Size]) -> Alteration | None:
         def altered(types: Mapping[Column, str]) -> str:
             changes = (
-                f"ALTER {column.quoted} TYPE {kind}" + f" COLLATE {column.collation}" * bool(column.collation)
+                f"ALTER {column.quoted} TYPE {kind}"
+                + (f" COLLATE {column.collation}" if column.collation else "")
                 for column, kind in types.items()
             )
             return f"ALTER TABLE {relation.quoted} {', '.join(changes)};"
@@ -119,8 +120,11 @@ class PostgreSqlServer(Server):
         client = _UNCHECKED if self._name == _UNCHECKED else "UTF8"
         before = [f"SET client_encoding = '{client}';", "BEGIN;", _SETTINGS, *(key.drop for key in updated)]
         # No table can be altered while its deferred checks are waiting.
-        after = ["SET CONSTRAINTS ALL IMMEDIATE;"] * bool(updated or alterations)
-        (after if is_undo else before).extend(alterations)
+        after = ["SET CONSTRAINTS ALL IMMEDIATE;"] if updated or alterations else []
+        if is_undo:
+            after += alterations
+        else:
+            before += alterations
         return before, [*after, *(key.add for key in updated), "COMMIT;"]
 
     def _decoded(self, data: bytes | None) -> Value:

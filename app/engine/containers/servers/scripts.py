@@ -88,14 +88,13 @@ def _keys_of(server: Server, columns: Collection[Column]) -> list[ForeignKey]:
 
 def _warnings(server: Server, updated: Collection[Column]) -> Iterator[str]:
     for relation in server.relations:
-        own = [column for column in relation.columns if column in updated]
-        if own:
+        if any(column in updated for column in relation.columns):
             yield from relation.warnings
-            yield from [say.HAS_NO_KEY(table=relation.name)] * (not relation.key)
-    for charset in sorted(
-        {column.charset for column in updated if not column.charset.lower().startswith("utf")}
-    ):
-        yield say.CONNECT_IN_UTF8(charset=charset)
+            if not relation.key:
+                yield say.HAS_NO_KEY(table=relation.name)
+    for charset in sorted({column.charset for column in updated}):
+        if not charset.lower().startswith("utf"):
+            yield say.CONNECT_IN_UTF8(charset=charset)
 
 
 def _comments(sentences: Sequence[str]) -> list[str]:

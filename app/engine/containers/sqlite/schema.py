@@ -92,6 +92,8 @@ class Schema:
 
     def _rowid(self, table: str, taken: set[str]) -> str | None:
         name = next((name for name in ("rowid", "_rowid_", "oid") if name not in taken), None)
+        if name is None:
+            return None
         try:
             self._database.execute(f"SELECT {name} FROM {table} LIMIT 0")
         except sqlite3.OperationalError:
@@ -109,9 +111,9 @@ class Schema:
 
 def _without_blobs(column: str, kind: str) -> str:
     """Some programs store binary data as text, so a column that is declared for blobs is left whole."""
-    return (
-        "NULL" if "BLOB" in kind.upper() else f"CASE typeof({column}) WHEN 'blob' THEN NULL ELSE {column} END"
-    )
+    if "BLOB" in kind.upper():
+        return "NULL"
+    return f"CASE typeof({column}) WHEN 'blob' THEN NULL ELSE {column} END"
 
 
 def _address(column: str) -> str:

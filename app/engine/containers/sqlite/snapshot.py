@@ -43,7 +43,8 @@ class WithItsLog(FileSource):
 
     def __init__(self, original: FileSource, snapshot: Scratch) -> None:
         super().__init__(original.path)
-        self._snapshot, self._content = snapshot, FileSource(snapshot.path)
+        self._snapshot = snapshot  # its file lasts only as long as it is referred to
+        self._content = FileSource(snapshot.path)
         self.size = self._content.size
 
     def read(self, start: int, end: int) -> bytes:

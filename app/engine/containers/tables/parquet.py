@@ -48,11 +48,8 @@ class Parquet(Tables):
             raise ContainerError(say.PARQUET_ENCRYPTED())
         with self._reading():
             file = layout.opened(source)
-            self._size, self._count, fields = (
-                layout.batch_size(file),
-                file.metadata.num_rows,
-                file.schema_arrow,
-            )
+            self._size, self._count = layout.batch_size(file), file.metadata.num_rows
+            fields = file.schema_arrow
             self.check_expansion(source.size, sum(group.total_byte_size for group in layout.groups_of(file)))
             # Asking about an encrypted column would end the process, where reading it only raises.
             next(layout.batches(file, 1), None)
@@ -64,7 +61,8 @@ class Parquet(Tables):
         self._leaves: dict[Table, list[Leaf]] = dict(zip(self.tables_in(source), self._groups, strict=True))
         for table, leaves in self._leaves.items():
             self.add(table, progress, say.LIST(name=table.name) if leaves[0].in_list else say.ROWS())
-            self.links += [[(table, 0)]] * leaves[0].is_key
+            if leaves[0].is_key:  # so that a key gets the same repair in every row
+                self.links.append([(table, 0)])
 
     def tables_in(self, source: Source) -> Iterator[Table]:
         for leaves in self._groups:
@@ -107,7 +105,7 @@ class Parquet(Tables):
         flat = [leaf for leaf in leaves if not leaf.in_list]
         others = [leaf for leaf in flat if can_show(leaf.type)][:_MOST_OTHERS]
         main = [leaf for leaf in flat if leaf.is_text or leaf in others]
-        groups = [main] * any(leaf.is_text for leaf in main)
+        groups = [main] if any(leaf.is_text for leaf in main) else []
         groups += [[leaf] for leaf in leaves if leaf.in_list and leaf.is_text]
         if groups and (hidden := len(leaves) - sum(map(len, groups))):
             self.remarks.append(say.NOT_SHOWN(hidden))

@@ -35,7 +35,7 @@ class Sheet:
         self.whole: Sheet | None = None
         """One with these rows and more, by which it is judged."""
         self.last_judged: tuple[object, Diagnosis] | None = None
-        """Of such a one, with what was known of it."""
+        """Where it is the `whole` of others: the hints and encoding that it was last judged by, and how."""
         self._csv = spool.add(csv_blocks(self._rows(progress)))
         self.size = self._csv.size
 

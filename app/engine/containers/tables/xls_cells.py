@@ -103,5 +103,7 @@ def _moment(book: Any, cell: Any) -> Value:
         minutes, seconds = divmod(round(cell.value * 86_400), 60)
         return Value(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", Formatted(cell.value, "[h]:mm:ss"))
     moment: datetime = library("xlrd", "xlrd").xldate_as_datetime(cell.value, book.datemode)
-    own = moment.time() if cell.value < 1 else moment.date() if moment.time() == time() else moment
+    if cell.value < 1:
+        return Value(str(moment.time()), moment.time())
+    own = moment.date() if moment.time() == time() else moment
     return Value(str(own), own)

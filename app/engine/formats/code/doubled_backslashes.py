@@ -22,13 +22,14 @@ _COMMENT = re.compile(
 
 
 class _Place(NamedTuple):
-    """That after a letter whose second byte is a backslash."""
+    """The place after a letter whose second byte is a backslash."""
 
     start: int
     has_backslash: bool
     is_proof: bool
     """Whether the backslash could mean nothing else."""
     needs_one: bool
+    """Whether it is in a string, where the compiler would miss an added backslash."""
 
 
 class DoubledBackslashes(Format):
@@ -76,5 +77,7 @@ def _places(text: str, start: int, old: Encoding) -> Iterator[_Place]:
 
 def _code_of(line: str) -> str:
     """Less its comment. One that began on an earlier line is known by its stars."""
+    if line.lstrip().startswith("* "):
+        return ""
     found = _COMMENT.match(line)
-    return "" if line.lstrip().startswith("* ") else found[0] if found else line
+    return found[0] if found else line

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Self
 
 from mojiscope.engine.charsets.catalogue import for_writing
@@ -43,9 +44,9 @@ class Catalogue(Syntax):
 
     @classmethod
     def recognised(cls, head: str, suffix: str) -> Self | None:
-        return (
-            cls((CatalogueHeader().declared(head) or "").upper() == "UTF-8") if _START.match(head) else None
-        )
+        if not _START.match(head):
+            return None
+        return cls(says_utf8=(CatalogueHeader().declared(head) or "").upper() == "UTF-8")
 
     @property
     def structure(self) -> str:
@@ -67,13 +68,12 @@ class Catalogue(Syntax):
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         """No two messages may have the same context and id."""
-        strings = (each for page in (pages() if KEYS in groups else ()) for each in _strings(page))
-        for group, run in groupby(strings, key=lambda each: each[0]):
+        if KEYS not in groups:
+            return
+        for group, run in groupby(chain.from_iterable(map(_strings, pages())), itemgetter(0)):
             if group == KEYS:
-                yield (
-                    None,
-                    tuple((group, _ESCAPES.unescape(_CONTINUED.unescape(string[2]))) for _, string in run),
-                )
+                texts = (_ESCAPES.unescape(_CONTINUED.unescape(string[2])) for _, string in run)
+                yield None, tuple((KEYS, text) for text in texts)
 
     def as_compared(self, scope: Hashable, key: Sequence[str]) -> Hashable:
         return "".join(key)

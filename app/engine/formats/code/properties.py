@@ -37,7 +37,9 @@ class _Escapes(Backslashes):
         self.required = _REQUIRED | {sign: f"\\{sign}" for sign in signs}
 
     def read(self, escape: str) -> str:
-        return "" if escape[1] in "\r\n" else "b" if escape == "\\b" else super().read(escape)
+        if escape[1] in "\r\n":
+            return ""
+        return "b" if escape == "\\b" else super().read(escape)  # Java's reader knows no backspace
 
     def style_of(self, escapes: list[str]) -> str:
         return "x" if re.search("[a-f]", "".join(escapes)) else "X"

@@ -21,7 +21,7 @@ class ServerPage(Format):
         return suffix in (".jsp", ".jspf", ".tag") or (not suffix and bool(_DIRECTIVE.search(head, 0, 2048)))
 
     def declared(self, head: str) -> str | None:
-        return next((each.label for each in _declarations(head)), None)
+        return next((declaration.label for declaration in _declarations(head)), None)
 
     def declarations(self, copy: Copy) -> Iterable[Declaration]:
         """The response's character set too, or it would disagree with the page's corrected `<meta>`."""

@@ -38,12 +38,16 @@ class _Escapes(Escaping):
         return self.meanings[escape] != OPAQUE
 
     def style_of(self, escapes: list[str]) -> str:
-        has_short_ones = any(escape[1] == "x" for escape in escapes)
-        return ("x" if re.search("[a-f]", "".join(escapes)) else "X") + "2" * has_short_ones
+        """The case of their digits, and then a 2 if some have only two."""
+        case = "x" if re.search("[a-f]", "".join(escapes)) else "X"
+        return f"{case}2" if any(escape[1] == "x" for escape in escapes) else case
 
     def spell(self, character: str, style: str) -> str:
         code = ord(character)
-        letter, width = ("U", 8) if code > 0xFFFF else ("x", 2) if code < 0x100 and "2" in style else ("u", 4)
+        if code < 0x100 and "2" in style:
+            letter, width = "x", 2
+        else:
+            letter, width = ("U", 8) if code > 0xFFFF else ("u", 4)
         return f"\\{letter}{code:0{width}{style[0]}}"
 
 

@@ -74,7 +74,8 @@ class EditorSettings(CodingComment):
             for line in self._VIM.finditer(head)
             if min(head.count("\n", 0, line.start()), head.count("\n", line.end()) - 1) < self._LINES
         ]
-        found += filter(None, [None if find_coding(head) else self._FIRST_LINE.match(head, 0, 1024)])
+        if not find_coding(head) and (first_line := self._FIRST_LINE.match(head, 0, 1024)):
+            found.append(first_line)
         found += self._EMACS.finditer(head, max(0, len(head) - self._LAST_PAGE))
         return [Declaration(label[1], *label.span(1)) for label in found if label[1] not in _NO_ENCODING]
 
@@ -102,7 +103,7 @@ class Python(_Script):
     def declarations(self, copy: Copy) -> Iterable[Declaration]:
         """Python takes Emacs's `-unix` as part of the name."""
         found = super().declarations(copy)
-        return [Declaration(copy.head[each.start : each.end], each.start, each.end) for each in found]
+        return [Declaration(copy.head[label.start : label.end], label.start, label.end) for label in found]
 
     def label_for(self, copy: Copy) -> str:
         # Our Big5 and GBK are wider than the codecs of those names.
@@ -112,7 +113,7 @@ class Python(_Script):
         raise UnreadableError(exports.PYTHON_CANNOT_READ(encoding=copy.target.short_name))
 
     def is_true(self, label: str, copy: Copy) -> bool:
-        start = copy.target.bom * copy.has_bom + copy.target.encode_what_fits(f"# coding: {label}\n")
+        start = copy.bom + copy.target.encode_what_fits(f"# coding: {label}\n")
         try:
             codec = tokenize.detect_encoding(io.BytesIO(start).readline)[0].removesuffix("-sig")
             return copy.reads_alike(lambda block: block.decode(codec))

@@ -60,10 +60,10 @@ class _QuotedPrintable(escapes.Escaping):
         except LookupError:
             return name
         name = _CHARSET.sub("", name)
-        data = [binascii.a2b_qp(as_utf8(each)) for each in _COMPONENTS.split(value)]
-        if any(encoding.decode_strictly(each) is None for each in data):
+        data = [binascii.a2b_qp(as_utf8(part)) for part in _COMPONENTS.split(value)]
+        if any(encoding.decode_strictly(part) is None for part in data):
             encoding = UTF_8  # which keeps the bytes
-        return f"{name}:" + ";".join(re.sub(r"\\?;", r"\\;", encoding.decode(each)) for each in data)
+        return f"{name}:" + ";".join(re.sub(r"\\?;", r"\\;", encoding.decode(part)) for part in data)
 
     def flaw(self, raw: str) -> Message | None:
         return say.RAW_BYTES if has_undecodable(raw) and not has_undecodable(self.unescape(raw)) else None

@@ -50,8 +50,8 @@ class GedcomLines(Syntax):
         return self.says_utf8 and _CONCATENATED.parts_a_letter(blocks)
 
     def fields(self, page: Page) -> Iterator[Field]:
-        lines = (each for each in _LINE.finditer(page.text) if not self.skips(each[0]))
-        return (Field(*each.span(), LOOSE, (_CONCATENATED,)) for each in lines)
+        lines = (line for line in _LINE.finditer(page.text) if not self.skips(line[0]))
+        return (Field(*line.span(), LOOSE, (_CONCATENATED,)) for line in lines)
 
 
 class Gedcom(Format):

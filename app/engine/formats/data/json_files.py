@@ -72,7 +72,7 @@ class Json(Syntax):
 
     def outside(self, page: Page) -> int:
         """The first place that is in no string of an earlier page."""
-        return self.continued(page) + bool(page.state)
+        return self.continued(page) + len('"') if page.state else 0
 
     def fields(self, page: Page) -> Iterator[Field]:
         if self.skips(page.text):
@@ -83,7 +83,7 @@ class Json(Syntax):
         for string in _STRING.finditer(page.text, start):
             raw, colon = string.groups()
             if not skips(raw):
-                group = KEYS if colon else _group(key) if string.start() == value_at else LOOSE
+                group = KEYS if colon else (_group(key) if string.start() == value_at else LOOSE)
                 yield Field(*string.span(1), group, (BACKSLASHES,))
             if colon:
                 key, value_at = raw, string.end()

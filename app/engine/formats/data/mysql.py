@@ -90,11 +90,10 @@ class MySql(Sql):
     def next_piece(self, text: str, place: int, state: State) -> tuple[int, State] | None:
         if state.rows or not session.DELIMITER.match(text, place):
             return super().next_piece(text, place, state)
-        end = text.find("\n", place) + 1
-        delimiter = text[place:end].split()[1] if end else ""
-        return (
-            (end, state._replace(settings=session.of(state)._replace(delimiter=delimiter))) if end else None
-        )
+        if not (end := text.find("\n", place) + 1):
+            return None
+        own = session.of(state)._replace(delimiter=text[place:end].split()[1])
+        return end, state._replace(settings=own)
 
     def after(self, statement: str, state: State) -> State:
         own = session.of(state).after(statement)

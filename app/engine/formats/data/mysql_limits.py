@@ -69,8 +69,8 @@ class Widened:
     @property
     def _has_long_rows(self) -> bool:
         # A varchar that is too long by itself is made a text.
-        sizes = [each.size if each.size <= _ROW else 1 for each in self._columns.values()]
-        inline = sum(each if each <= _INLINE else _POINTER for each in sizes)
+        sizes = [column.size if column.size <= _ROW else 1 for column in self._columns.values()]
+        inline = sum(size if size <= _INLINE else _POINTER for size in sizes)
         return sum(sizes) > _ROW or (self._engine == "innodb" and inline > _INNODB_PAGE)
 
     def _is_long_key(self, definition: str) -> bool:

@@ -56,7 +56,8 @@ class Session(NamedTuple):
             return session
         if mode[1]:
             return session._replace(mode=self.earlier_mode, leniencies=frozenset())
-        new = (self.mode or "") * bool(mode[2]) + mode[3].upper()
+        kept = (self.mode or "") if mode[2] else ""  # CONCAT adds to the mode
+        new = kept + mode[3].upper()
         return session._replace(mode=new, earlier_mode=self.mode, leniencies=frozenset())
 
     def leniency(self, insert: str) -> Label | None:

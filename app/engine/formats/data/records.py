@@ -30,7 +30,9 @@ class _Padded(Escaping):
     def rewrite(self, raw: str, value: str) -> str | None:
         missing = _length(raw, self._in_bytes) - _length(value, self._in_bytes)
         # East Asian records give a wide character two places.
-        wide = sum(unicodedata.east_asian_width(each) in "WF" for each in value if not each.isascii())
+        wide = sum(
+            unicodedata.east_asian_width(character) in "WF" for character in value if not character.isascii()
+        )
         if not missing or (missing == wide and not self._in_bytes):
             return None
         return value + " " * missing if missing > 0 else value.removesuffix(" " * -missing)
@@ -75,7 +77,7 @@ class Records(Syntax):
                 continue
             for column, (start, end) in enumerate(pairwise([0, *self._starts_in(line[0]), len(line[0])])):
                 # Padding inside it belongs to a column that too few of the first lines showed.
-                inner = [each.end() for each in _PADDING.finditer(line[0], start, end) if each.end() < end]
+                inner = [gap.end() for gap in _PADDING.finditer(line[0], start, end) if gap.end() < end]
                 for first, last in pairwise([start, *inner, end]):
                     if not self.skips(line[0][first:last]):
                         span = line.start() + first, line.start() + last

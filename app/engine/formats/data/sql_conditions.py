@@ -92,9 +92,11 @@ class Condition:
 
     def _worked_out(self, term: Sequence[str], value: Stored) -> Any:
         *functions, last = term
-        found: Any = (
-            value.text if last[0] == "@" else int(last) if last[0] != "\0" else value.strings[int(last[1:-1])]
-        )
+        found: Any = value.text
+        if last[0] == "\0":
+            found = value.strings[int(last[1:-1])]
+        elif last[0] != "@":
+            found = int(last)
         for name in reversed(functions):
             if name not in self.byte_counts:
                 found = _FUNCTIONS[name](found)

@@ -73,9 +73,12 @@ class Lexer:
 
     @cached_property
     def statement(self) -> re.Pattern[str]:
-        end, body = re.escape(self.delimiter), rf"|{_DOLLAR}.*?\$(?P=tag)\$" * self.has_bodies
+        end, body = re.escape(self.delimiter), ""
         # What opens a token that the text does not close yet is no mere sign.
-        openers = f"{self.line_comment}|{self.block_comment}" + r"|(?<![\w$])\$(?!\d)\w*\$" * self.has_bodies
+        openers = f"{self.line_comment}|{self.block_comment}"
+        if self.has_bodies:
+            body = rf"|{_DOLLAR}.*?\$(?P=tag)\$"
+            openers += r"|(?<![\w$])\$(?!\d)\w*\$"
         plain = rf"""[^'"`#$/\-{re.escape(self.delimiter[0])}]++"""
         return re.compile(
             rf"""(?:(?!{end})(?:{plain}|{self._quoted}|{self._comment}{body}|(?!{openers})[^'"`]))*+{end}""",
@@ -103,7 +106,7 @@ class Lexer:
     def _token(self) -> re.Pattern[str]:
         """Each kind of quote has a group, in order. A file that was cut short may leave one open."""
         quoted = (f"{self._opener(quote)}({self._inside(quote)}){quote.sign}?" for quote in self.quotes)
-        body = rf"|{_DOLLAR}(?P<body>.*?)\$(?P=tag)\$" * self.has_bodies
+        body = rf"|{_DOLLAR}(?P<body>.*?)\$(?P=tag)\$" if self.has_bodies else ""
         return re.compile(f"{'|'.join(quoted)}|{self._comment}{body}", re.DOTALL)
 
     @property
@@ -134,5 +137,5 @@ class Lexer:
         sign = quote.sign
         if not quote.has_backslashes:
             return f"(?:[^{sign}]++|{sign}{sign})*+"
-        second_half = r"|(?<=[^\x00-\x7f])\\" * self.has_pairs
+        second_half = r"|(?<=[^\x00-\x7f])\\" if self.has_pairs else ""
         return rf"(?:[^{sign}\\]++{second_half}|\\.|{sign}{sign})*+"

@@ -15,6 +15,7 @@ _INPUTENC = re.compile(
     r"|\\(?:inputencoding|PassOptionsToPackage(?=\s*\{[^}]*\}\s*\{inputenc))\s*\{([^}]*)\}"
 )
 _CLASS_OPTIONS = re.compile(r"\\documentclass\s*\[([^\]]*)\]")
+_OPTION = re.compile(r"[\w-]+")
 _SUFFIXES = (".tex", ".sty", ".cls", ".ltx", ".latex", ".dtx", ".rnw", ".rtex", ".lhs")
 _DOCUMENT = re.compile(
     r"^[ \t]*\\documentclass\s*(?:\[[^\]]*\])?\s*\{[^}]*\}[^\r\n]*(?:\r\n?|\n)", re.MULTILINE
@@ -64,10 +65,9 @@ def _declarations(head: str) -> list[Declaration]:
     code, labels = _COMMENT.sub(lambda comment: " " * len(comment[0]), head), []
     for found in _INPUTENC.finditer(code):
         options = found if found.lastindex else _CLASS_OPTIONS.search(code)
-        words = (
-            list(re.compile(r"[\w-]+").finditer(code, *options.span(options.lastindex or 1)))
-            if options
-            else []
-        )
-        labels += [word for word in words if word[0] in _NAMES][-1:] or words[-1:] * (options is found)
+        words = list(_OPTION.finditer(code, *options.span(options.lastindex or 1))) if options else []
+        if known := [word for word in words if word[0] in _NAMES]:
+            labels.append(known[-1])
+        elif words and options is found:  # one of the class's may be about anything
+            labels.append(words[-1])
     return [Declaration(label[0], *label.span()) for label in labels]

@@ -73,11 +73,11 @@ class Pasted(Syntax):
         if len(head) > LONGEST_PASTE or not MAY_BE_ENCODED.search(head.encode(errors="replace")):
             return None
         is_short = head.strip().count("\n") < _FEW_LINES
-        found = (each[0] for each in _ENCODED.finditer(head))
-        return cls() if any(is_short or (not suffix and "%" not in each) for each in found) else None
+        found = (match[0] for match in _ENCODED.finditer(head))
+        return cls() if any(is_short or (not suffix and "%" not in run) for run in found) else None
 
     def hides_text(self, blocks: Iterable[bytes]) -> bool:
         return True
 
     def fields(self, page: Page) -> Iterator[Field]:
-        return (Field(*each.span(), LOOSE, _ESCAPING) for each in _ENCODED.finditer(page.text))
+        return (Field(*run.span(), LOOSE, _ESCAPING) for run in _ENCODED.finditer(page.text))

@@ -177,11 +177,9 @@ class RtfBytes(Format):
 
     def obstacle(self, head: str, is_utf8: bool) -> str | None:
         pages = {*re.findall(r"\\fcharset(\d+)", head)} - {"1", "2"}
-        return (
-            say.RTF_NOT_ONE_PAGE()
-            if not is_utf8 and (len(pages) > 1 or re.search(r"\\bin\d", head))
-            else None
-        )
+        if not is_utf8 and (len(pages) > 1 or re.search(r"\\bin\d", head)):
+            return say.RTF_NOT_ONE_PAGE()
+        return None
 
     def spelling(self, copy: Copy) -> Callable[[str], str] | None:
         is_as_declared = copy.target.label == self.declared(copy.head)

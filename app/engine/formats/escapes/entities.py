@@ -32,9 +32,9 @@ class Entities(Escaping):
         return escape.endswith(";") and self.meanings[escape] != OPAQUE
 
     def style_of(self, escapes: list[str]) -> str:
-        if self._has_names and any(each[1] != "#" for each in escapes):
+        if self._has_names and any(escape[1] != "#" for escape in escapes):
             return "name"
-        digits = "".join(each[3:] for each in escapes if each[2] in "xX" and each[1] == "#")
+        digits = "".join(escape[3:] for escape in escapes if escape[2] in "xX" and escape[1] == "#")
         return ("x" if digits.islower() else "X") if digits else "d"
 
     def spell(self, character: str, style: str) -> str:

@@ -54,13 +54,15 @@ class Id3:
         version = self._tag[3] if self._tag else 3
         if version < 3:
             raise NoRightCopyError(say.FRAMES_WOULD_BE_LOST())
-        told += [say.STAYS_VERSION_4()] * (version == 4)
+        if version == 4:
+            told.append(say.STAYS_VERSION_4())
         raw, frames, slots = self._opened()
         for name, text in changes.items():
             slots[name].set(text)
         changed = {slots[name].place for name in changes}
         # Players that find a new tag no longer look at the old one, so it must have all of that.
-        changed |= set() if self._tag else set(frames)
+        if not self._tag:
+            changed.update(frames)
         written = {**dict(enumerate(raw)), **{at: _rendered(frames[at], version) for at in sorted(changed)}}
         data = b"".join(written.values())
         yield _tag_of(data + bytes(max(self._size - _HEADER - len(data), _PADDING)), version)

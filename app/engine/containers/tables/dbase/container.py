@@ -122,7 +122,8 @@ class DBase(Tables):
                 yield from records.rows()
 
         columns: list[str | bytes] = [field.name for field in records.header.fields]
-        columns += [_DELETED_COLUMN] * records.has_deleted
+        if records.has_deleted:
+            columns.append(_DELETED_COLUMN)
         return Table(
             self._path.stem,
             columns,
