@@ -1,5 +1,6 @@
 """A dBase table. Its copy is in UTF-8, and has a .cpg file that says so."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -98,6 +99,9 @@ class DBase(Tables):
         copies: dict[str, Source] = {}
         if is_changed:
             copies[".cpg"] = BytesSource((self._kept_as or "UTF-8").encode())
+        elif self._label and ".cpg" not in self._files and os.path.isfile(self._place_of(".cpg", target)):
+            # That of an earlier copy would overrule this one's header.
+            copies[".cpg"] = BytesSource(self._label.removeprefix("cp").encode())
         if is_in_utf8 and self._memo_copy:
             copies[self._memo_suffix] = self._memo_copy
         return [
