@@ -39,7 +39,7 @@ def zipped(members):
 
 def unzipped(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        assert (archive.comment, {each.date_time for each in archive.infolist()}) == (
+        assert (archive.comment, {member.date_time for member in archive.infolist()}) == (
             b"kept",
             {(2001, 2, 3, 4, 5, 6)},
         )
@@ -81,7 +81,7 @@ def test_no_two_names_are_merged_and_none_is_unpacked(fix):
         "../Größe über.png",
     ]
     assert "is taken" in fix.said
-    assert sorted(each.name for each in Path().iterdir()) == ["a.zip", "copy-a.zip"]
+    assert sorted(path.name for path in Path().iterdir()) == ["a.zip", "copy-a.zip"]
 
 
 def test_members_are_treated_as_a_folders_files(fix):
@@ -127,7 +127,7 @@ def test_archives_in_a_folder_wait_to_be_named(run):
     Path("in/a.jar").write_bytes(zipped({"a.txt": misread(FRENCH)}))
     assert "2 skipped" in run("fix", "in", "-o", "out").stderr
     run("fix", "in", "-o", "out", "--include", "*.zip", "--include", "*.jar")
-    assert ([each.name for each in Path("out").iterdir()], unzipped(Path("out/a.zip").read_bytes())) == (
+    assert ([path.name for path in Path("out").iterdir()], unzipped(Path("out/a.zip").read_bytes())) == (
         ["a.zip"],
         {"a.txt": FRENCH.encode()},
     )

@@ -90,7 +90,7 @@ def test_a_text_that_was_cut_inside_its_letters_is_mended(fix, damage, name, sta
     text = f"{GREEK} {GERMAN} {GREEK}"
     whole = damage(text) if damage is misread else text.encode()
     lines = [whole[at : at + 31] for at in range(0, len(whole), 31)]
-    lines = [each.encode() for each in lines] if damage is misread else lines
+    lines = [line.encode() for line in lines] if damage is misread else lines
     copy = fix(name, start + line_break.join(lines) + end)
     assert copy.decode().replace(line_break.decode(), "").encode() == start + text.encode() + end
     assert copy.count(line_break) == len(lines) - 1
@@ -102,7 +102,7 @@ def test_rtf_as_editors_write_it_loses_no_letter(fix):
     copy = fix("a.rtf", document.format(f"{by_word} " * 3)).decode()
     assert copy == document.format(r"Mar{\uc1\u237?}a voil{\uc1\u224?} {\uc1\u8211?} cr{\uc1\u232?}me " * 3)
     cut = "{\\b M\\u195\\'c3}\n{\\u188\\'bcller}\n"
-    words = "".join(each if each.isascii() else f"\\u{ord(each)}?" for each in misread(GERMAN))
+    words = "".join(sign if sign.isascii() else f"\\u{ord(sign)}?" for sign in misread(GERMAN))
     copy = fix("b.rtf", document.format(f"{words}\n{cut}{words}")).decode()
     assert (cut in copy, copy.count("\\u195")) == (True, 1)
 

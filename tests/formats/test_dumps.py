@@ -67,7 +67,7 @@ def test_mariadb_loads_the_writers_values(fix, mariadb, texts, stored, table, du
 
 
 def test_mariadb_finds_no_duplicate_key(fix, mariadb):
-    values = ",".join(f"('{each}')" for each in ["Café", misread("Café"), misread(GERMAN)])
+    values = ",".join(f"('{text}')" for text in ["Café", misread("Café"), misread(GERMAN)])
     load_into(
         mariadb,
         f"SET NAMES utf8mb4; CREATE TABLE t (v varchar(99) UNIQUE); INSERT INTO t VALUES {values};".encode(),

@@ -36,7 +36,7 @@ def test_json_keeps_its_style(fix, text, codec, ensure_ascii):
 def test_any_ascii_beside_the_damage_survives(noise, ensure_ascii):
     def lines(damage):
         values = ({"a": damage(f"{FRENCH} {noise}"), "b": noise}, {"a": damage(RUSSIAN)})
-        return "".join(json.dumps(each, ensure_ascii=ensure_ascii) + "\n" for each in values)
+        return "".join(json.dumps(value, ensure_ascii=ensure_ascii) + "\n" for value in values)
 
     assert recover(lines(misread).encode()) == lines(str)
 
@@ -151,7 +151,7 @@ def test_encoded_pastes_and_addresses_are_only_offered(pasted, offered):
     data = pasted.encode()
     best = diagnose(data).best
     assert best.decode(data) == pasted
-    assert any(offered in each.after for each in best.changes(data))
+    assert any(offered in edit.after for edit in best.changes(data))
 
 
 def test_no_two_messages_of_a_catalogue_get_one_id(fix):

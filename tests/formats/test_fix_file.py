@@ -30,7 +30,7 @@ def test_it_raises_and_writes_nothing(tmp_path, data, options, error):
     (tmp_path / "a").write_bytes(data)
     with pytest.raises(error):
         mojiscope.fix_file(tmp_path / "a", tmp_path / "b", **options)
-    assert [each.name for each in tmp_path.iterdir()] == ["a"]
+    assert [path.name for path in tmp_path.iterdir()] == ["a"]
 
 
 def test_it_replaces_only_when_asked_and_never_the_original(tmp_path):

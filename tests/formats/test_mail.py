@@ -97,7 +97,7 @@ def test_a_mailbox_keeps_its_messages_apart(fix, run):
     sound = start + message("Иван".encode("koi8_r"), RUSSIAN.encode("koi8_r"), "koi8-r") + b"\n"
     bodies = [f"{'ü' * 12}{'x' * pad} From here {GERMAN}\n" for pad in range(4)]
     garbled = [message(b"x", misread(body).encode(), "utf-8", "quoted-printable") for body in bodies]
-    copy = fix("inbox", sound + b"".join(start + each + b"\n" for each in garbled) + sound)
+    copy = fix("inbox", sound + b"".join(start + text + b"\n" for text in garbled) + sound)
     assert copy.startswith(sound)
     assert copy.endswith(sound)
     box = mailbox.mbox("copy-inbox")

@@ -96,7 +96,7 @@ def with_shared_strings(*strings, cells):
     """As Excel itself writes them."""
     files = members(book_of(["x"]))
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
-    items = "".join(f"<si><t>{each}</t></si>" for each in strings)
+    items = "".join(f"<si><t>{text}</t></si>" for text in strings)
     files["xl/sharedStrings.xml"] = f'<sst {main} uniqueCount="{len(strings)}">{items}</sst>'
     kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/sharedStrings"
     content = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
@@ -106,9 +106,7 @@ def with_shared_strings(*strings, cells):
     }.items():
         if b"sharedStrings" not in files[name]:
             files[name] = files[name].replace(b"</", entry.encode() + b"</")
-    rows = "".join(
-        "<row>" + "".join(f'<c t="s"><v>{each}</v></c>' for each in row) + "</row>" for row in cells
-    )
+    rows = "".join("<row>" + "".join(f'<c t="s"><v>{at}</v></c>' for at in row) + "</row>" for row in cells)
     files["xl/worksheets/sheet1.xml"] = f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>"
     return package(files)
 
@@ -167,7 +165,7 @@ def test_a_cell_can_be_corrected_by_hand_unless_it_is_a_number():
 
 
 def word_document(*runs, more=None):
-    body = "".join(f"<w:r><w:rPr><w:b/></w:rPr>{each}</w:r>" for each in runs)
+    body = "".join(f"<w:r><w:rPr><w:b/></w:rPr>{run}</w:r>" for run in runs)
     document = f'<w:document xmlns:w="w"><w:body><w:p>{body}</w:p></w:body></w:document>'
     return package(
         {
@@ -193,7 +191,7 @@ def test_a_letter_that_is_cut_between_runs(fix):
     st.lists(st.sampled_from(["é", "Привет", " ", "a", "日本", "😀", "\n"]).map(str), min_size=1, max_size=8)
 )
 def test_each_run_gets_its_own_letters_back(runs):
-    assert shared_out([misread(each) for each in runs], "".join(runs)) == runs
+    assert shared_out([misread(run) for run in runs], "".join(runs)) == runs
 
 
 def test_what_is_signed_or_defines_entities_is_not_changed(fix):
@@ -217,7 +215,7 @@ def spreadsheet(damage, twins):
         f'<office:spreadsheet><table:table table:name="{name}">'
         f"<table:table-row>{cell('a')}{cell('b')}</table:table-row>"
         f'<table:table-row table:number-rows-repeated="2">'
-        f"{''.join(cell(*each) for each in twins)}</table:table-row>"
+        f"{''.join(cell(*twin) for twin in twins)}</table:table-row>"
         f"<table:table-row><table:table-cell>{note}{styled}</table:table-cell>"
         f'<table:table-cell table:formula="of:=[$&apos;{name}&apos;.A1]"/></table:table-row>'
         '<table:table-row table:number-rows-repeated="1048000">'

@@ -124,7 +124,7 @@ def test_a_table_of_many_pages_gives_any_row():
     ((_, cell),) = table.rows(301, 1, reading)
     assert (table.row_count, table.names(reading), cell.after) == (401, ["id", "text"], f"{FRENCH}\n300")
     assert table.cell_at(cell.start + 3) == (301, 1)
-    assert [bool(each.repairs) for each in table.survey(reading).columns] == [False, True]
+    assert [bool(column.repairs) for column in table.survey(reading).columns] == [False, True]
 
 
 def test_a_column_that_fills_late_is_still_judged_by_itself(fix):
@@ -132,7 +132,7 @@ def test_a_column_that_fills_late_is_still_judged_by_itself(fix):
 
     def table(damage):
         rows = [f'"{damage(GERMAN, "utf-8")}, {at}",\n' for at in range(900)]
-        return "".join(["note,town\n", *rows, *(f"x,{damage(each, 'cp1251')}\n" for each in towns)])
+        return "".join(["note,town\n", *rows, *(f"x,{damage(town, 'cp1251')}\n" for town in towns)])
 
     assert fix("a.csv", table(misread)).decode() == table(lambda text, _: text)
 

@@ -6,10 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.charsets.encoding import (
-    Encoding,
-    has_undecodable,
-)
+from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
 from mojiscope.engine.fields.columns import for_own_text
 from mojiscope.engine.fields.pipeline import suffix_for
 from mojiscope.engine.formats.data.sql import Sql
@@ -23,11 +20,7 @@ from mojiscope.engine.output.comparison import ReadBack
 from mojiscope.engine.output.encoded import encoded
 from mojiscope.engine.output.fitting import Fit, corrected, first_text, fit_to_formats, sister_of
 from mojiscope.engine.output.loss_report import losses_in
-from mojiscope.engine.output.losses import (
-    Loss,
-    LossError,
-    roomier_encodings,
-)
+from mojiscope.engine.output.losses import Loss, LossError, roomier_encodings
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.output.read_back import Checked
 from mojiscope.engine.output.respelling import Respelling, cut_between_letters

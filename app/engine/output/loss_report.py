@@ -3,14 +3,8 @@
 import re
 from collections import Counter
 
-from mojiscope.engine.charsets.encoding import (
-    UNDECODABLE_PATTERN,
-)
-from mojiscope.engine.output.losses import (
-    Loss,
-    count_lost,
-    round_trip,
-)
+from mojiscope.engine.charsets.encoding import UNDECODABLE_PATTERN
+from mojiscope.engine.output.losses import Loss, count_lost, round_trip
 from mojiscope.engine.output.respelling import Respelling
 from mojiscope.engine.text.choices import Choices
 from mojiscope.engine.text.lines import Lines

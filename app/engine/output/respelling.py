@@ -4,15 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from mojiscope.engine.charsets.encoding import (
-    Encoding,
-)
+from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.messages import exports
-from mojiscope.engine.output.losses import (
-    lacking_in,
-    with_stand_ins,
-)
+from mojiscope.engine.output.losses import lacking_in, with_stand_ins
 from mojiscope.engine.output.nearest import substitute
 from mojiscope.engine.output.options import ExportOptions
 

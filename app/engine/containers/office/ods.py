@@ -21,10 +21,7 @@ from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.office.prose import Members
 from mojiscope.engine.containers.office.quoted import folded
 from mojiscope.engine.containers.office.references import BY_TEXT, Kept, Renames
-from mojiscope.engine.containers.office.xml_text import (
-    TAG_REST,
-    attributes,
-)
+from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes
 from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.text.source import Progress, Source

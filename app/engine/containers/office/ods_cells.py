@@ -9,11 +9,7 @@ from mojiscope.engine.containers.office import grids
 from mojiscope.engine.containers.office.paragraphs import OpenParagraphs
 from mojiscope.engine.containers.office.references import Renames
 from mojiscope.engine.containers.office.runs import Paragraph
-from mojiscope.engine.containers.office.xml_text import (
-    TAG_REST,
-    attributes,
-    with_attribute,
-)
+from mojiscope.engine.containers.office.xml_text import TAG_REST, attributes, with_attribute
 from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.text.source import Source
 
@@ -25,7 +21,6 @@ def _element(name: str) -> re.Pattern[str]:
 
 
 VALUE = "office:string-value"
-
 _ROW, _CELL = map(_element, ("table:table-row", "table:(?:covered-)?table-cell"))
 _NOT_THE_VALUE = re.compile("<(?:office:annotation|draw:)")
 _REPEATS = re.compile(r"""(?<=-repeated=["'])\d{1,9}""")

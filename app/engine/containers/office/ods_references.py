@@ -7,12 +7,7 @@ from functools import partial
 from mojiscope.engine.containers.office.formula_texts import Use, uses_in
 from mojiscope.engine.containers.office.ods_cells import VALUE, unshown_values
 from mojiscope.engine.containers.office.references import Renames, strings_in_open
-from mojiscope.engine.containers.office.xml_text import (
-    TAG_REST,
-    unescaped,
-    with_attribute,
-    with_attributes,
-)
+from mojiscope.engine.containers.office.xml_text import TAG_REST, unescaped, with_attribute, with_attributes
 from mojiscope.engine.repair.edits import replaced
 
 _TAG = re.compile(rf"<([\w:.-]++)\s{TAG_REST}")
