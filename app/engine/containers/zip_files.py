@@ -34,7 +34,9 @@ class ZipArchive(Archive):
         self._namings = {member: naming_of(member) for member in self._zip.members}
         self._members: dict[Part, ZipInfo] = {}
         for kind in (Kind.NAMES, Kind.UNICODE):
-            namings = (each for each in self._namings.values() if each.is_unicode == (kind is Kind.UNICODE))
+            namings = (
+                naming for naming in self._namings.values() if naming.is_unicode == (kind is Kind.UNICODE)
+            )
             self._add_names(
                 kind, (piece for naming in namings for piece in _foreign_pieces(naming)), _DOS_PAGES
             )
@@ -44,15 +46,16 @@ class ZipArchive(Archive):
                 head, opener = partial(self._head, member), partial(self._open, member)
                 if part := self._add_file(naming.name, head, opener):
                     self._members[part] = member
-        if unread := sum(not is_readable(each) for each in self._namings):
+        if unread := sum(not is_readable(member) for member in self._namings):
             self.remarks.append(say.UNREAD_MEMBERS(unread))
         if any(
-            each.filename.startswith("META-INF/") and each.filename.endswith(".SF") for each in self._namings
+            member.filename.startswith("META-INF/") and member.filename.endswith(".SF")
+            for member in self._namings
         ):
             self.obstacle = say.IS_SIGNED(format=self.title())
 
     def blocks(self, copies: Copies, told: list[str], progress: Progress) -> Iterator[bytes]:
-        contents = {member: copies[part] for part, member in self._members.items() if part in copies}
+        contents = self._contents(copies)
         wanted = self._wanted(copies)
         paths = [naming.name for naming in self._namings.values()]
         # A link that cannot be read may name anything that fits in it.
@@ -65,7 +68,7 @@ class ZipArchive(Archive):
         return self._zip.blocks(contents, dict(self._new_namings(repairs)), progress)
 
     def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
-        contents = {member: copies[part] for part, member in self._members.items() if part in copies}
+        contents = self._contents(copies)
         repairs, archive = self._made(copies, told), ZipCopy(self._zip, copy)
         olds: dict[bytes, bytes] = {}
         for old, new, is_untouched in archive.pairs(progress):
@@ -99,6 +102,9 @@ class ZipArchive(Archive):
         links = (link for link in self._namings if _is_link(link) and link.file_size <= HEAD)
         return {link: b"".join(self._zip.content(link)) for link in links if is_readable(link)}
 
+    def _contents(self, copies: Copies) -> dict[ZipInfo, Source]:
+        return {member: copies[part] for part, member in self._members.items() if part in copies}
+
     def _head(self, member: ZipInfo) -> bytes:
         return next(self._zip.content(member, HEAD), b"")
 
@@ -117,4 +123,5 @@ def _is_link(member: ZipInfo) -> bool:
 
 
 def _foreign_pieces(naming: Naming) -> list[bytes]:
-    return foreign_segments(naming.name) + [naming.comment] * (not naming.comment.isascii())
+    segments = foreign_segments(naming.name)
+    return segments if naming.comment.isascii() else [*segments, naming.comment]

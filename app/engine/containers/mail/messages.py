@@ -31,9 +31,10 @@ from mojiscope.engine.containers.mail.framing import Frame, frames, is_box
 from mojiscope.engine.containers.mail.headers import Phrase, phrases
 from mojiscope.engine.containers.mail.labels import as_labelled
 from mojiscope.engine.containers.mail.syntax import Splice, header_named
+from mojiscope.engine.containers.spool import span_blocks
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.message import Message
-from mojiscope.engine.text.source import BLOCK, BytesSource, Progress, Source, Span
+from mojiscope.engine.text.source import BytesSource, Progress, Source, Span
 
 _SEALED = re.compile(r"multipart/(?:signed|encrypted)|application/(?:x-)?pkcs7-mime")
 _LARGEST, _LARGE_ATTACHMENT, _DEEPEST_ATTACHED = 256 << 20, 4096, 5
@@ -80,10 +81,10 @@ class Mail(Container):
         for message in self._changed(copies):
             progress(message.frame.span[0], self.source.size)
             for start, end, new in self._splices(message, copies, told):
-                yield from self._unchanged(done, start)
+                yield from span_blocks(self.source, done, start)
                 yield new
                 done = end
-        yield from self._unchanged(done, self.source.size)
+        yield from span_blocks(self.source, done, self.source.size)
 
     def read_back(self, copy: Source, copies: Copies, told: list[str], progress: Progress) -> None:
         changed = {message.frame: message for message in self._changed(copies)}
@@ -104,7 +105,7 @@ class Mail(Container):
         return data, list(entities(data, 0, len(data)))
 
     def _message(self, frame: Frame, name: str, depth: int = 0) -> _Message | Message:
-        """Or why it is left alone."""
+        """Its parts, or else the remark that tells why it is left alone."""
         offset, end = frame.span
         if end - offset > _LARGEST:
             raise ContainerError(say.MESSAGE_TOO_LARGE(mebibytes=_LARGEST >> 20))
@@ -148,7 +149,8 @@ class Mail(Container):
         for number, (start, end) in enumerate(spans if depth <= _DEEPEST_ATTACHED else (), 1):
             name = named(say.ATTACHED_MAIL(number=number))
             message = self._message(Frame((offset + start, offset + end)), name, depth)
-            yield from () if isinstance(message, Message) else message.parts
+            if not isinstance(message, Message):
+                yield from message.parts
 
     def _texts(self, found: list[Entity], offset: int) -> Iterator[tuple[Entity, Body, bytes]]:
         for entity in found:
@@ -156,7 +158,8 @@ class Mail(Container):
                 if body := Body.of(entity, offset):
                     yield entity, body, body.content(self.source)
             except binascii.Error:
-                self.remarks += {say.BAD_BASE64()} - {*self.remarks}
+                if say.BAD_BASE64() not in self.remarks:
+                    self.remarks.append(say.BAD_BASE64())
 
     def _open(self, body: Body, suffix: str) -> Source:
         return BytesSource(body.content(self.source), suffix)
@@ -191,13 +194,11 @@ class Mail(Container):
         if count := message.frame.size:
             written = self.source.read(*count)
             size = int(written) + _growth(splices)
-            splices.append((*count, (b"%d" % size).ljust(len(written) * written.endswith(b" "))))
+            padded_to = len(written) if written.endswith(b" ") else 0
+            splices.append((*count, (b"%d" % size).ljust(padded_to)))
         if header_named(b"DKIM-Signature", head):
             told.append(say.DKIM())
         return sorted(splices)
-
-    def _unchanged(self, start: int, end: int) -> Iterator[bytes]:
-        return (self.source.read(at, min(at + BLOCK, end)) for at in range(start, end, BLOCK))
 
 
 def _is_sealed(entity: Entity) -> bool:

@@ -9,17 +9,9 @@ from typing import Any, Self
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.formats.data import mysql_session as session
 from mojiscope.engine.formats.data.mysql_limits import Widened
-from mojiscope.engine.formats.data.sql import (
-    HAS_ASCII_IN_PAIRS,
-    Piece,
-    Sql,
-    State,
-    introducer,
-    is_sql,
-    label_field,
-    value_of,
-)
+from mojiscope.engine.formats.data.sql import Sql, introducer, is_sql, label_field, value_of
 from mojiscope.engine.formats.data.sql_schema import CREATE_TABLE, NAME, texts_in_brackets
+from mojiscope.engine.formats.data.sql_statements import HAS_ASCII_IN_PAIRS, Piece, State
 from mojiscope.engine.formats.data.sql_tokens import FLAGS, Lexer, Token
 from mojiscope.engine.formats.escapes import Bare
 from mojiscope.engine.formats.syntax import Field, Group, Label, Page, Relabelling, Role
@@ -98,11 +90,10 @@ class MySql(Sql):
     def next_piece(self, text: str, place: int, state: State) -> tuple[int, State] | None:
         if state.rows or not session.DELIMITER.match(text, place):
             return super().next_piece(text, place, state)
-        end = text.find("\n", place) + 1
-        delimiter = text[place:end].split()[1] if end else ""
-        return (
-            (end, state._replace(settings=session.of(state)._replace(delimiter=delimiter))) if end else None
-        )
+        if not (end := text.find("\n", place) + 1):
+            return None
+        own = session.of(state)._replace(delimiter=text[place:end].split()[1])
+        return end, state._replace(settings=own)
 
     def after(self, statement: str, state: State) -> State:
         own = session.of(state).after(statement)

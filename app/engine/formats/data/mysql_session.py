@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.formats.data.sql import State, reread
+from mojiscope.engine.formats.data.sql_statements import State, reread
 from mojiscope.engine.formats.data.sql_tokens import FLAGS, NAMES, STRING, Lexer, Quote
 from mojiscope.engine.formats.escapes import Escaping, Table
 from mojiscope.engine.formats.syntax import Label
@@ -56,7 +56,8 @@ class Session(NamedTuple):
             return session
         if mode[1]:
             return session._replace(mode=self.earlier_mode, leniencies=frozenset())
-        new = (self.mode or "") * bool(mode[2]) + mode[3].upper()
+        kept = (self.mode or "") if mode[2] else ""  # CONCAT adds to the mode
+        new = kept + mode[3].upper()
         return session._replace(mode=new, earlier_mode=self.mode, leniencies=frozenset())
 
     def leniency(self, insert: str) -> Label | None:
