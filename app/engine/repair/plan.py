@@ -3,8 +3,9 @@
 A line is weighed by itself, so its result depends on nothing but the line and the mixture.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -14,21 +15,16 @@ from mojiscope.engine.charsets.encoding import Kind, has_undecodable
 from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import has_rare_characters
-from mojiscope.engine.model.recent import Recent, rows_of
 from mojiscope.engine.model.tables import Costs, Flags, Indices, where
 from mojiscope.engine.repair.components import Component, Mixture
 from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.examples import is_example
+from mojiscope.engine.repair.known_words import KnownWords, Options, Words
 from mojiscope.engine.repair.noise import Outcome
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.tokens import Tokens, tokens_of, weigh
-from mojiscope.engine.repair.word_costs import contests
 
-_KEPT_WORDS, _BATCH = 60_000, 1500
 _NO_DOUBT, _WORTH_LISTING = 0.99, 0.01
-
-Options = tuple[Outcome | None, ...]
-"""What each component makes of one word."""
 
 
 class _Choices(NamedTuple):
@@ -51,43 +47,71 @@ class Plan:
         self._probabilities = np.array([component.probability for component in mixture])
         self._thresholds = np.array([threshold_for(component, guess) for component in mixture])
         self._is_damage = np.array([story.is_damage for story in self._stories])
-        self._known = Recent[str, tuple[bytes, Options]](_KEPT_WORDS)
+        self._needs_detail = np.array([each.loses_bytes or bool(each.rivals) for each in mixture])
+        self._known = KnownWords(mixture)
 
     def edits(self, text: str) -> list[Edit]:
         """One for each run of words, within a field, that follow one story."""
         tokens = self._tokens(text)
-        words = tokens.words(text)
-        if not words:
+        if not len(tokens.starts):
             return []
-        costs, texts, options = self._look_up(words)
-        choices = self._choose(weigh(costs, tokens, self._prices), texts, words)
-        changed = where(choices.applied | (choices.confidences >= priors.WORTH_OFFERING))
-        is_clear = choices.chances[np.arange(len(words)), choices.components] >= _NO_DOUBT
-        columns = (tokens.starts, tokens.ends, tokens.fields, choices.components, choices.confidences)
-        rows = zip(
-            changed.tolist(),
-            *(each[changed].tolist() for each in (*columns, choices.applied, is_clear)),
-            strict=True,
-        )
-
-        runs: list[list[Edit]] = []
-        next_in_run = None
-        for at, start, end, field, component, confidence, applied, clear in rows:
-            outcome = options[at][component]
-            assert outcome
-            edit = Edit(start, end, words[at], outcome.text, self._stories[component], confidence, applied)
-            if not clear or self._mixture[component].loses_bytes:
-                edit = self._in_detail(edit, outcome, options[at], choices.chances[at])
-            if rivals := self._mixture[component].rivals:
-                edit = _unless_disputed(edit, rivals)
-            key = None if edit.alternatives else (field, component, edit.applied)
-            if key and next_in_run == (at, key):
-                runs[-1].append(edit)
-            else:
-                runs.append([edit])
-            next_in_run = at + 1, key
-        edits = [run[0] if len(run) == 1 else _joined(text, run) for run in runs]
+        words = self._known.look_up(tokens.words(text))
+        # Most lines of most files have no word that any story changes.
+        in_question = np.isin(tokens.lines, tokens.lines[(words.texts >= 0).any(axis=1)], kind="table")
+        if not in_question.any():
+            return []
+        tokens, words = tokens.only(in_question), words.only(in_question)
+        choices = self._choose(weigh(words.costs, tokens, self._prices), words)
+        edits = self._in_runs(text, tokens, words, choices)
         return [_unless_example(text, edit) for edit in edits] if self._spares_examples else edits
+
+    def _in_runs(self, text: str, tokens: Tokens, words: Words, choices: _Choices) -> list[Edit]:
+        """A run of plain words gets its edit at once. Others are looked at word by word, and then joined."""
+        changed = where(choices.applied | (choices.confidences >= priors.WORTH_OFFERING))
+        if not len(changed):
+            return []
+        components, applied = choices.components[changed], choices.applied[changed]
+        goes_on = (np.diff(changed) == 1) & ~np.diff([tokens.fields[changed], components, applied]).any(
+            axis=0
+        )
+        firsts = where(np.r_[True, ~goes_on])
+        is_doubtful = choices.chances[changed, components] < _NO_DOUBT
+        needs_detail = np.logical_or.reduceat(is_doubtful | self._needs_detail[components], firsts)
+
+        starts, ends = tokens.starts[changed], tokens.ends[changed]
+        afters = [outcome.text for outcome in words.outcomes(changed, components)]
+        pieces = [""] * (2 * len(afters) - 1)
+        pieces[::2] = afters
+        pieces[1::2] = [
+            text[end:start] for end, start in zip(ends.tolist(), starts[1:].tolist(), strict=False)
+        ]
+        lasts = np.r_[firsts[1:], len(changed)] - 1
+        confidences = np.minimum.reduceat(choices.confidences[changed], firsts)
+        runs = firsts, lasts, starts[firsts], ends[lasts], components[firsts], confidences, applied[firsts]
+
+        edits = []
+        for first, last, start, end, component, confidence, is_applied, in_detail in zip(
+            *(column.tolist() for column in (*runs, needs_detail)), strict=True
+        ):
+            if in_detail:
+                own = [self._of_a_word(text, tokens, words, choices, at) for at in changed[first : last + 1]]
+                edits += _joined_where_alike(text, own)
+            else:
+                after, story = "".join(pieces[2 * first : 2 * last + 1]), self._stories[component]
+                edits.append(Edit(start, end, text[start:end], after, story, confidence, is_applied))
+        return edits
+
+    def _of_a_word(self, text: str, tokens: Tokens, words: Words, choices: _Choices, at: int) -> Edit:
+        number, options, chances = choices.components[at], words.options(at), choices.chances[at]
+        component, outcome = self._mixture[number], options[number]
+        assert outcome
+        start, end, confidence = int(tokens.starts[at]), int(tokens.ends[at]), float(choices.confidences[at])
+        edit = Edit(
+            start, end, text[start:end], outcome.text, component.story, confidence, bool(choices.applied[at])
+        )
+        if chances[number] < _NO_DOUBT or component.loses_bytes:
+            edit = self._in_detail(edit, outcome, options, chances)
+        return _unless_disputed(edit, component.rivals)
 
     def _tokens(self, text: str) -> Tokens:
         tokens = tokens_of(text, self._stories, tidied=bool(self._lossy))
@@ -99,18 +123,14 @@ class Plan:
             tokens = tokens.only(~np.isin(tokens.fields, tokens.fields[undecodable]))
         return tokens
 
-    def _choose(self, posteriors: Costs, texts: Costs, words: Sequence[str]) -> _Choices:
-        """`texts` numbers the different texts that the components make of each word."""
+    def _choose(self, posteriors: Costs, words: Words) -> _Choices:
+        texts, undecodable = words.texts, words.are_undecodable[:, None]
         chances = ((texts[:, :, None] == texts[:, None, :]) * posteriors[:, None, :]).sum(axis=2)
         changes = texts >= 0
         confidences = np.where(changes, np.minimum(chances, self._probabilities), 0)
         # Undecodable bytes are no text to keep, so their likeliest decoding is applied however doubtful.
         is_decoding = changes & ~self._is_damage & (self._probabilities > priors.LIKELIER_THAN_NOT)
-        if has_undecodable("".join(words)):
-            undecodable = np.array([*map(has_undecodable, words)])[:, None]
-            is_decoding |= (
-                changes & undecodable & (~self._is_damage | (self._probabilities >= self._thresholds))
-            )
+        is_decoding |= changes & undecodable & (~self._is_damage | (self._probabilities >= self._thresholds))
         is_needed = is_decoding & ((posteriors * changes).sum(axis=1, keepdims=True) > 0.5) & (chances > 0)
         applied = (confidences >= self._thresholds) | is_needed
         best = (applied + confidences + posteriors / 100).argmax(axis=1)
@@ -138,20 +158,6 @@ class Plan:
         is_risky = only_destroys or (edit.story in self._lossy and _may_be_out_of_step(edit))
         return _only_offered(edit) if is_risky else edit
 
-    def _look_up(self, words: list[str]) -> tuple[Costs, Costs, list[Options]]:
-        """Words recur, so each is worked out once."""
-        known, new = self._known.look_up(words)
-        for start in range(0, len(new), _BATCH):
-            known |= self._known.keep(self._work_out(new[start : start + _BATCH]))
-        rows, options = zip(*map(known.__getitem__, words), strict=True)
-        table = np.frombuffer(b"".join(rows), np.float32).reshape(len(words), 2, -1)
-        return table[:, 0], table[:, 1], list(options)
-
-    def _work_out(self, words: list[str]) -> dict[str, tuple[bytes, Options]]:
-        costs, texts, outcomes = contests(words, self._mixture)
-        rows = rows_of(np.ascontiguousarray(np.hstack((costs, texts)), np.float32))
-        return dict(zip(words, zip(rows, zip(*outcomes, strict=True), strict=True), strict=True))
-
 
 plan_for = lru_cache(maxsize=64)(Plan)
 
@@ -159,6 +165,12 @@ plan_for = lru_cache(maxsize=64)(Plan)
 def threshold_for(component: Component, guess: bool) -> float:
     """The least probability of a repair that is applied."""
     return priors.LIKELIER_THAN_NOT if guess and component.loses_bytes else priors.SURE
+
+
+def _joined_where_alike(text: str, edits: list[Edit]) -> Iterator[Edit]:
+    """A word with alternatives keeps an edit of its own."""
+    for (_, stands_alone), run in groupby(edits, lambda edit: (edit.applied, bool(edit.alternatives))):
+        yield from run if stands_alone else [_joined(text, list(run))]
 
 
 def _joined(text: str, run: list[Edit]) -> Edit:

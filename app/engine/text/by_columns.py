@@ -14,7 +14,7 @@ from mojiscope.engine.repair.repairer import Repairer
 
 _NESTING = {
     sign: re.compile(pattern)
-    for sign, pattern in {"&": r"&[#\w]", "%": "%[cC]3", ':"': r':"(?<=\d:")', "=?": r"=\?"}.items()
+    for sign, pattern in {"&": r"&(?:amp;)*+[#\w]", "%": "%[cC]3", ':"': r':"(?<=\d:")', "=?": r"=\?"}.items()
 }
 """Each with a sign that is found far sooner than it is."""
 
