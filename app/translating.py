@@ -51,8 +51,8 @@ def brought_into_step(old: polib.POFile) -> polib.POFile:
 
 def problems_in(catalogue: polib.POFile) -> Iterator[str]:
     wanted = all_messages()
-    entries = {Message(each.msgid, each.msgid_plural or None): each for each in catalogue}
-    yield from (f"missing: {each.text!r}" for each in wanted if each not in entries)
+    entries = {Message(entry.msgid, entry.msgid_plural or None): entry for entry in catalogue}
+    yield from (f"missing: {message.text!r}" for message in wanted if message not in entries)
     for message, entry in entries.items():
         forms = list(entry.msgstr_plural.values()) if message.plural else [entry.msgstr]
         if message not in wanted:
@@ -61,7 +61,7 @@ def problems_in(catalogue: polib.POFile) -> Iterator[str]:
             yield f"untranslated or fuzzy: {message.text!r}"
         elif message.plural and len(forms) != _plural_forms(catalogue):
             yield f"wrong number of plural forms: {message.text!r}"
-        elif any(_blanks(each) != _blanks(message.plural or message.text) for each in forms):
+        elif any(_blanks(form) != _blanks(message.plural or message.text) for form in forms):
             yield f"other placeholders: {message.text!r}"
         elif len(_MENU_LETTER.findall(forms[0])) != len(_MENU_LETTER.findall(message.text)):
             yield f"the & of a menu's letter differs: {message.text!r}"
@@ -69,13 +69,13 @@ def problems_in(catalogue: polib.POFile) -> Iterator[str]:
 
 def _defined() -> Iterator[tuple[Message, str]]:
     prefix = f"{messages.__name__}."
-    names = (each.name.removeprefix(prefix) for each in pkgutil.walk_packages(messages.__path__, prefix))
-    for module in (each for each in names if each not in _ONLY_FOR_THE_COMMAND_LINE):
+    names = (module.name.removeprefix(prefix) for module in pkgutil.walk_packages(messages.__path__, prefix))
+    for module in (name for name in names if name not in _ONLY_FOR_THE_COMMAND_LINE):
         for name, value in vars(import_module(prefix + module)).items():
             group = (
                 value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else [value]
             )
-            yield from ((each, f"{module}.{name}") for each in group if isinstance(each, Message))
+            yield from ((member, f"{module}.{name}") for member in group if isinstance(member, Message))
     for kind in FILE_KINDS:
         yield Message(kind), "The {kind} of verdicts.NOT_TEXT"
     for language in LANGUAGES.values():
@@ -91,7 +91,7 @@ def _plural_forms(catalogue: polib.POFile) -> int:
 def _blanks(text: str) -> set[object] | None:
     """With their formats, and with the `%p` of Qt's progress bar. None if the braces do not match."""
     try:
-        blanks = {each[1:] for each in Formatter().parse(text) if each[1] is not None}
+        blanks = {field[1:] for field in Formatter().parse(text) if field[1] is not None}
     except ValueError:
         return None
     return {*blanks, *re.findall("%p", text)}
@@ -103,7 +103,7 @@ def main() -> int:
         path = Path("resources", "translations", f"{code}.po")
         catalogue = brought_into_step(polib.pofile(path.read_text("utf-8")))
         path.write_text(str(catalogue), "utf-8", newline="\n")
-        problems += [f"{path}: {each}" for each in problems_in(catalogue)]
+        problems += [f"{path}: {problem}" for problem in problems_in(catalogue)]
     print("\n".join(problems) or "Every message is translated.")
     return bool(problems)
 

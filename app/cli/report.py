@@ -47,7 +47,7 @@ def detection(name: str, outcome: Outcome, explain: bool) -> str:
     if diagnosis.has_text and not outcome.has_parts and is_worth_ranking:
         lines += _ranking(diagnosis, 12 if explain else 4)
         lines += diagnosis.trace.lines() if explain else []
-    parts = [detection(*each, explain) for each in outcome.parts]
+    parts = [detection(*part, explain) for part in outcome.parts]
     summary = outcome.reason or diagnosis.summary
     return _paragraph(f"{click.style(escaped(name), bold=True)}: {escaped(summary)}", lines, parts)
 
@@ -137,7 +137,7 @@ def record(name: str, outcome: Outcome) -> dict[str, Any]:
             "verdict": diagnosis.verdict,
             "format": outcome.format,
             "places": [_published(asdict(place)) for place in outcome.places],
-            "parts": [record(*each) for each in outcome.parts],
+            "parts": [record(*part) for part in outcome.parts],
             "summary": outcome.reason or diagnosis.summary,
             "notes": [*diagnosis.notes, *outcome.notes, *diagnosis.variants],
             "encoding": diagnosis.best.encoding if diagnosis.has_text else None,
@@ -147,17 +147,17 @@ def record(name: str, outcome: Outcome) -> dict[str, Any]:
             "undecodable_bytes": survey and survey.undecodable,
             "readings": [
                 {
-                    "encoding": each.encoding,
-                    "encodings": each.encodings,
-                    "also": each.also,
-                    "confidence": round(each.confidence, 4),
-                    "junk": round(each.junk, 4),
-                    "language": each.language,
-                    "story": each.story,
-                    "steps": [asdict(step) for step in each.steps],
-                    "preview": each.preview,
+                    "encoding": reading.encoding,
+                    "encodings": reading.encodings,
+                    "also": reading.also,
+                    "confidence": round(reading.confidence, 4),
+                    "junk": round(reading.junk, 4),
+                    "language": reading.language,
+                    "story": reading.story,
+                    "steps": [asdict(step) for step in reading.steps],
+                    "preview": reading.preview,
                 }
-                for each in diagnosis.readings
+                for reading in diagnosis.readings
                 if diagnosis.has_text
             ],
             "trace": {key: value for key, value in asdict(diagnosis.trace).items() if key != "samples"},
@@ -174,11 +174,11 @@ def conversion_record(name: str, outcome: Outcome) -> dict[str, Any]:
         "output": str(target) if target and outcome.status in (Status.CONVERTED, Status.UNCHANGED) else None,
         "notes": whole.get("notes", list(outcome.notes)),
         "checked": outcome.checked and asdict(outcome.checked),
-        "left_alone": [finding_record(name, each) for each in outcome.doubtful],
+        "left_alone": [finding_record(name, left) for left in outcome.doubtful],
         "losses": [
-            {"character": each.character, "count": each.count, "line": each.line} for each in outcome.losses
+            {"character": loss.character, "count": loss.count, "line": loss.line} for loss in outcome.losses
         ],
-        "parts": [conversion_record(*each) | {"output": None} for each in outcome.parts],
+        "parts": [conversion_record(*part) | {"output": None} for part in outcome.parts],
     }
 
 
@@ -194,16 +194,19 @@ def _published(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _ranking(diagnosis: Diagnosis, most: int) -> list[str]:
     readings = diagnosis.readings[:most]
-    titles = [each.title if each.stories or each.encodings[1:] else each.encoding for each in readings]
+    titles = [
+        reading.title if reading.stories or reading.encodings[1:] else reading.encoding
+        for reading in readings
+    ]
     width = max(map(len, titles))
     return [
         say.RANKED(
-            confidence=percent(each.confidence),
-            junk=each.junk,
+            confidence=percent(reading.confidence),
+            junk=reading.junk,
             title=title.ljust(width),
-            preview=each.preview[:48],
+            preview=reading.preview[:48],
         )
-        for each, title in zip(readings, titles, strict=True)
+        for reading, title in zip(readings, titles, strict=True)
     ]
 
 
@@ -215,5 +218,5 @@ def _first(items: Sequence[str]) -> list[str]:
 
 
 def _paragraph(head: str, lines: list[str], paragraphs: Sequence[str] = ()) -> str:
-    inner = [line for each in _first(paragraphs) for line in each.split("\n")]
+    inner = [line for paragraph in _first(paragraphs) for line in paragraph.split("\n")]
     return "\n".join([head, *(f"  {line}" for line in [*map(escaped, lines), *inner])])

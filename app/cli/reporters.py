@@ -29,7 +29,7 @@ class Reporter:
         self._has_held_parts = self._has_name_problems = False
 
     def add_names(self, renamings: Sequence[Renaming], repaired: bool, problems: Sequence[str]) -> None:
-        self._names = {each.path: each.new_name for each in renamings if each.is_sure}
+        self._names = {renaming.path: renaming.new_name for renaming in renamings if renaming.is_sure}
         self._has_name_problems = bool(problems)
         self.show_names(renamings, repaired)
         for problem in problems:
@@ -55,8 +55,8 @@ class Reporter:
         raise NotImplementedError
 
     def show_names(self, renamings: Sequence[Renaming], repaired: bool) -> None:
-        for each in renamings:
-            click.echo(escaped(files.ABOUT_FILE(path=each.path, remark=each)), err=True)
+        for renaming in renamings:
+            click.echo(escaped(files.ABOUT_FILE(path=renaming.path, remark=renaming)), err=True)
         if self._names and not repaired:
             click.echo(say.TRY_NAMES(), err=True)
 
@@ -97,16 +97,18 @@ class Check(Reporter):
         allowed = self._projects.of(Path(name)).encodings_allowed(Path(name))
         for finding in project.without_allowed(outcome, allowed).findings:
             self._show_finding(name, finding)
-        for inner, failed in [(name, outcome), *((f"{name}:{part}", each) for part, each in outcome.parts)]:
+        for inner, failed in [(name, outcome), *((f"{name}:{part}", own) for part, own in outcome.parts)]:
             if failed.error and self.as_json:
                 self.show_record(report.record(inner, failed))
             elif failed.error:
                 click.echo(report.conversion(inner, failed, Plan()), err=True)
 
     def show_names(self, renamings: Sequence[Renaming], repaired: bool) -> None:
-        for each in renamings:
-            finding = Finding(Problem.NAME, str(each), each.is_sure, each.path.name, each.new_name)
-            self._show_finding(str(each.path), finding)
+        for renaming in renamings:
+            finding = Finding(
+                Problem.NAME, str(renaming), renaming.is_sure, renaming.path.name, renaming.new_name
+            )
+            self._show_finding(str(renaming.path), finding)
 
     def show_total(self) -> None:
         total = say.CHECKED(self.statuses.total() - self._unchecked, findings=say.FINDINGS(self._counted))
@@ -161,10 +163,12 @@ class Conversion(Reporter):
         if self._quiet or self.as_json:
             return
         message = say.NAME_WOULD_BE_REPAIRED if self._plan.dry_run else say.NAME_REPAIRED
-        for each in renamings:
-            if repaired and each.is_sure:
-                click.echo(escaped(message(path=each.path, name=each.new_name)), err=True)
-        super().show_names([each for each in renamings if not (repaired and each.is_sure)], repaired)
+        for renaming in renamings:
+            if repaired and renaming.is_sure:
+                click.echo(escaped(message(path=renaming.path, name=renaming.new_name)), err=True)
+        super().show_names(
+            [renaming for renaming in renamings if not (repaired and renaming.is_sure)], repaired
+        )
 
     def show_total(self) -> None:
         if not (self._quiet or self.as_json):

@@ -72,7 +72,9 @@ def run(
             plan = replace(plan, report_folder=report.folder)
         if plan.repair or not plan.encoding:
             entries = _with_names(entries, plan, reporter, repair_names, report)
-        entries = [each for each in entries if not (plan.in_place and each.depth and is_backup(each.path))]
+        entries = [
+            entry for entry in entries if not (plan.in_place and entry.depth and is_backup(entry.path))
+        ]
         jobs = _jobs(entries, target, to_folder)
         progress = stack.enter_context(progress_bar("file" if many else "B"))
         if writes and not target and not plan.in_place:
@@ -120,9 +122,9 @@ def _with_names(
 ) -> list[Entry]:
     """Originals are renamed first, so that their backups have the new names too."""
     renamings = propose_names(
-        [each for each in entries if os.path.lexists(each.path)], plan.hints, join=repair
+        [entry for entry in entries if os.path.lexists(entry.path)], plan.hints, join=repair
     )
-    sure, problems = [each for each in renamings if each.is_sure and repair], list[str]()
+    sure, problems = [renaming for renaming in renamings if renaming.is_sure and repair], list[str]()
     if sure and plan.in_place:
         sure, problems = sparing_links(entries, sure)
         renamings = [renaming for renaming in renamings if not renaming.is_sure] + sure

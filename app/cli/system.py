@@ -58,9 +58,9 @@ def with_wildcards(context: click.Context, parameter: click.Parameter, paths: Se
     if not _WINDOWS:
         return list(paths)
     return [
-        Path(each)
+        Path(match)
         for path in paths
-        for each in sorted(glob.glob(str(path).replace("[", "[[]"), recursive=True)) or [str(path)]  # noqa: PTH207
+        for match in sorted(glob.glob(str(path).replace("[", "[[]"), recursive=True)) or [str(path)]  # noqa: PTH207
     ]
 
 

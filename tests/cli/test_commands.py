@@ -49,7 +49,7 @@ def test_detect_ranks_explains_and_speaks_json():
     assert [line for line in in_a_folder.splitlines() if "junk" in line and "Вчера" in line] == []
     assert "statistics (statistical)" in run("detect in/ru.srt --explain").stdout
     found = [json.loads(line) for line in run("detect in missing --json").stdout.splitlines()]
-    assert [each.get("verdict") for each in found] == [
+    assert [record.get("verdict") for record in found] == [
         "not text",
         "not UTF-8",
         "sound",
@@ -263,7 +263,7 @@ def test_without_qt_only_those_who_have_python_are_told_to_use_pip(monkeypatch, 
     monkeypatch.setitem(sys.modules, "mojiscope.widgets.frame.application", None)
     result = run("window")
     assert (result.exit_code, advice in result.stderr, "pip" in result.stderr) == (1, True, not is_frozen)
-    assert [advice in each for each in shown] == [True]
+    assert [advice in line for line in shown] == [True]
 
 
 def test_binary_values_in_a_dump_are_kept():

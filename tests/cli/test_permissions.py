@@ -40,7 +40,7 @@ def modes(*names):
 def share_with_a_stranger(path, kind=ACCESS_LIST):
     """As `setfacl -m u::rw,u:4321:rw,g::-,o::-`. The mode then reads 660, though the group is shut out."""
     entries = [(1, 6, ANYONE), (2, 6, STRANGER), (4, 0, ANYONE), (16, 6, ANYONE), (32, 0, ANYONE)]
-    os.setxattr(path, kind, struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *each) for each in entries))
+    os.setxattr(path, kind, struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries))
 
 
 def everything_about(path):

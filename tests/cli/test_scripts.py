@@ -33,7 +33,7 @@ def put(files):
 
 
 def names(folder):
-    return sorted(each.relative_to(folder).as_posix() for each in Path(folder).rglob("*") if each.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -56,7 +56,9 @@ def test_check_gives_the_line_and_the_column(line, place, words, line_end):
 def test_check_counts_lines_through_a_large_file():
     put({"a.txt": f"{GERMAN}\n" * 5000 + misread(FRENCH)})
     found = [json.loads(line) for line in run("check a.txt --json").stdout.splitlines()]
-    assert {(each["line"], each["problem"], each["sure"]) for each in found} == {(5001, "garbled", True)}
+    assert {(record["line"], record["problem"], record["sure"]) for record in found} == {
+        (5001, "garbled", True)
+    }
 
 
 def test_check_passes_what_is_sound_binary_or_only_doubtful():
@@ -79,7 +81,7 @@ def test_ignored_files_are_left_unless_they_are_named():
     garbled = dict.fromkeys(["r/a.txt", "r/node_modules/b.txt", "r/d/c.log"], misread(FRENCH))
     put(garbled | {"r/.gitignore": "node_modules/\n*.log\n"})
     subprocess.run(["git", "init", "-q", "r"], check=True)
-    assert [run(f"check {each}").exit_code for each in ("r/d", "r/d/c.log", "r/node_modules")] == [0, 1, 1]
+    assert [run(f"check {name}").exit_code for name in ("r/d", "r/d/c.log", "r/node_modules")] == [0, 1, 1]
     run("fix . --in-place --no-backup")
     assert [Path(name).read_text("utf-8") == FRENCH for name in garbled] == [True, False, False]
     assert not list(Path().rglob("*.bak"))
@@ -126,7 +128,7 @@ def test_json_and_quiet():
         Path("out/a.txt"),
         "held",
     )
-    assert [(each["line"], each["after"]) for each in second["left_alone"]] == [(1, "`Café`")]
+    assert [(left["line"], left["after"]) for left in second["left_alone"]] == [(1, "`Café`")]
     piped = run("fix in/a.txt --json")
     assert (piped.stdout, json.loads(piped.stderr)["status"]) == (FRENCH, "converted")
     assert run("fix in/a.txt in/b.md -o quiet -q").output == ""

@@ -64,10 +64,10 @@ class User:
 
     @property
     def steps(self):
-        return [each.text() for each in self.tab.banner.buttons if each.isVisible()]
+        return [button.text() for button in self.tab.banner.buttons if button.isVisible()]
 
     def take(self, step):
-        self.click(next(each for each in self.tab.banner.buttons if each.text() == step))
+        self.click(next(button for button in self.tab.banner.buttons if button.text() == step))
 
     @property
     def receipt(self):
@@ -95,13 +95,13 @@ class User:
 
     def _items(self):
         actions = QApplication.activePopupWidget().actions()
-        return {each.text().replace("&", "").split("\t")[0]: each for each in actions if each.text()}
+        return {action.text().replace("&", "").split("\t")[0]: action for action in actions if action.text()}
 
     def settle(self):
         self.bot.waitUntil(lambda: self.tab is not None, timeout=20_000)
         for _ in range(2):  # a timer may start more
             self.bot.waitUntil(
-                lambda: not any(each.busy for each in self.window.findChildren(Work)), timeout=20_000
+                lambda: not any(work.busy for work in self.window.findChildren(Work)), timeout=20_000
             )
             self.bot.wait(1)
 
@@ -173,7 +173,7 @@ class User:
 
     def menu(self, text):
         action = next(
-            each for each in self.window.findChildren(QAction) if each.text().replace("&", "") == text
+            action for action in self.window.findChildren(QAction) if action.text().replace("&", "") == text
         )
         assert action.isEnabled()
         action.trigger()
@@ -197,7 +197,7 @@ class User:
             self.bot.keyClick(box.name, Qt.Key.Key_Return)
         if isinstance(box, QMessageBox):
             self.questions.append(box.text())
-            buttons = {each.text().replace("&", ""): each for each in box.buttons()}
+            buttons = {button.text().replace("&", ""): button for button in box.buttons()}
             if self.answers[:1] == ["Return"]:
                 self.answers.pop(0)
                 self.bot.keyClick(box.focusWidget() or box, Qt.Key.Key_Return)

@@ -60,7 +60,7 @@ def test_accepting_doubtful_repairs_guesses_no_letter(user):
 
 def test_another_pane_s_reading_is_taken_with_a_right_click(user):
     user.open("1 я 2".encode("koi8_r"), "a.txt")
-    pane = next(each for each in user.tab.comparison.panes[1:3] if each.text == "1 я 2")
+    pane = next(pane for pane in user.tab.comparison.panes[1:3] if pane.text == "1 я 2")
     user.right_click(pane, pane.point_of(2).toPoint())
     user.pick_item("Use This Reading")
     assert user.saved() == "1 я 2"
@@ -233,7 +233,7 @@ def test_export_takes_the_nearest_character_or_the_user_s_own(user):
     user.pick_encoding(dialog.form.encoding, "1252")
     user.bot.keyClicks(dialog.on_loss, "Take")
     rows = {text[0]: at for at, text in enumerate(texts_in(dialog.model, 2))}
-    assert [dialog.model.index(rows[each], 3).data() for each in "ŁźЖ"] == ["L", "z", "?"]
+    assert [dialog.model.index(rows[letter], 3).data() for letter in "ŁźЖ"] == ["L", "z", "?"]
     cell = dialog.losses.visualRect(dialog.model.index(rows["Ж"], 3)).center()
     user.click(dialog.losses.viewport(), cell)
     user.bot.mouseDClick(dialog.losses.viewport(), Qt.MouseButton.LeftButton, pos=cell)

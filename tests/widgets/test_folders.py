@@ -20,7 +20,7 @@ def folder(user):
 
 
 def contents(folder):
-    return {each.name: each.read_bytes() for each in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def test_a_file_is_previewed_and_the_filter_limits_what_is_written(user, folder, monkeypatch):
@@ -35,7 +35,7 @@ def test_a_file_is_previewed_and_the_filter_limits_what_is_written(user, folder,
     user.press("Ctrl+S")
     monkeypatch.setattr(QDesktopServices, "openUrl", shown.append)
     user.follow_up("Show in Folder")
-    assert (contents(out), [each.toString() for each in shown]) == (
+    assert (contents(out), [url.toString() for url in shown]) == (
         {"b.txt": POLISH.encode()},
         [out.as_uri()],
     )
@@ -84,7 +84,7 @@ def test_names_are_repaired_after_a_preview(user, folder):
     user.press("F5")
     user.take("Repair Names…")
     dialog = user.tab.findChild(NamesDialog)
-    user.tick(dialog.table, [each.new_name for each in dialog.model.records].index("Crêperie.txt"))
+    user.tick(dialog.table, [renaming.new_name for renaming in dialog.model.records].index("Crêperie.txt"))
     user.click(dialog.rename_button)
     assert contents(folder).keys() - FILES.keys() == {
         "Müller.txt",

@@ -21,9 +21,9 @@ def choose(user, name):
     menu = user.window.menuBar()
     for text in (menus.VIEW(), menus.LANGUAGE(), name):
         user.bot.waitUntil(menu.isVisible)
-        action = next(each for each in menu.actions() if each.text() == text)
+        action = next(action for action in menu.actions() if action.text() == text)
         # In PySide6 6.8, asking an action for its menu can delete the menu.
-        inner = next((each for each in menu.findChildren(QMenu) if each.title() == text), None)
+        inner = next((submenu for submenu in menu.findChildren(QMenu) if submenu.title() == text), None)
         user.bot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
         menu = inner
     if user.tab:
@@ -36,9 +36,9 @@ def first_menu(user):
 
 def ticked(user):
     menu = next(
-        each for each in user.window.menuBar().findChildren(QMenu) if each.title() == menus.LANGUAGE()
+        menu for menu in user.window.menuBar().findChildren(QMenu) if menu.title() == menus.LANGUAGE()
     )
-    return [each.text() for each in menu.actions() if each.isChecked()]
+    return [action.text() for action in menu.actions() if action.isChecked()]
 
 
 def restart(user):
@@ -131,7 +131,9 @@ def test_no_two_items_of_a_menu_share_a_letter(user):
         assert ticked(user) == [locale.name]
         bar = user.window.menuBar()
         for menu in (bar, *bar.findChildren(QMenu)):
-            letters = Counter(re.findall(r"&(\w)", " ".join(each.text() for each in menu.actions()).lower()))
+            letters = Counter(
+                re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower())
+            )
             clashes += [(locale.code, letter) for letter, count in letters.items() if count > 1]
     assert clashes == []
 

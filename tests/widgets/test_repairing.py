@@ -232,7 +232,7 @@ def test_the_excel_preset_and_a_corrected_declaration(user):
     dialog = user.tab.findChild(ExportDialog)
     user.bot.keyClicks(dialog.form.preset, "UTF-8 f")
     user.settle()
-    assert all("“latin1” says “utf-8”" in each for each in (dialog.status.text(), user.verdict))
+    assert all("“latin1” says “utf-8”" in text for text in (dialog.status.text(), user.verdict))
     copy = user.picks("copy.html")
     user.click(dialog.export_button)
     assert copy.read_bytes() == f"\ufeff<meta charset=utf-8>{FRENCH}".encode()
@@ -272,6 +272,6 @@ def test_a_save_waits_for_the_whole_file_to_be_checked(user):
     user.window.diagnosed.connect(save_at_once)
     user.window.open_path(user.folder / "big.csv")
     user.settle()
-    assert ["only a sample" in each for each in seen] == [True, False]
+    assert ["only a sample" in verdict for verdict in seen] == [True, False]
     assert copy.read_bytes() == text.encode()
     assert "Müller" in user.text()

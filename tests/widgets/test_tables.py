@@ -57,7 +57,7 @@ def test_a_wide_table_opens_as_one_with_its_damage_counted(user):
     assert column(user, 2) == ["München", "Köln"]
     user.open_cell(1, 2)
     assert view.corrector.bytes.text() == "4B C3 83 C2 B6 6C 6E"
-    assert next(each.text for each in view.corrector.model.records) == "Köln"
+    assert next(option.text for option in view.corrector.model.records) == "Köln"
     user.press("Esc")
     user.press("Ctrl+C")
     assert QApplication.clipboard().text() == "Köln"
@@ -114,7 +114,7 @@ def test_a_switch_keeps_the_view_where_it_is(user):
 
 def test_a_column_can_be_given_a_reading_of_its_own(user):
     cities = {"München": "Москва", "Leeds": "Казань", "Köln": "Самара", "York": "Тверь"}
-    user.open(people(city=lambda each: misread(cities[each], "cp1251")))
+    user.open(people(city=lambda at: misread(cities[at], "cp1251")))
     user.press("Ctrl+K")
     user.type("utf-8")
     user.press("Return")
@@ -127,7 +127,7 @@ def test_a_column_can_be_given_a_reading_of_its_own(user):
 
 def test_a_short_cell_is_ranked_in_the_light_of_its_column(user):
     names = {"Jürgen Müller": "Ян", "Anna Smith": "Ия", "Zoë Lefèvre": "Лев", "Tom Hall": "Марина"}
-    user.open(people(lambda each: misread(names[each], "koi8_r")))
+    user.open(people(lambda at: misread(names[at], "koi8_r")))
     user.open_cell(0, 1)
     assert user.tab.views.table.corrector.model.records[0].text == column(user, 1)[0] == "Ян"
 
@@ -199,7 +199,7 @@ def test_headings_follow_the_choices(user):
     user.open(people(misread, misread))
     model, changes = user.tab.views.table.model, user.tab.changes
     user.press("Ctrl+2")
-    user.tick(changes.table, [each.pair[1] for each in changes.model.records].index("ö"))
+    user.tick(changes.table, [group.pair[1] for group in changes.model.records].index("ö"))
     user.click_cell(0, 4)
     user.type("open")
     user.press("Return")
@@ -313,7 +313,7 @@ def test_an_archive_s_unclear_member_waits_for_a_choice(user):
     user.open(data.getvalue(), "a.zip")
     assert user.text() == RUSSIAN and "1 part is unclear" in user.verdict
     parts = user.window.tab
-    user.click_row(parts.table, [each.name for each in parts.model.records].index("b.txt"))
+    user.click_row(parts.table, [part.name for part in parts.model.records].index("b.txt"))
     first = user.picks("first.zip")
     user.press("Ctrl+S")
     user.press("Ctrl+K")
@@ -321,7 +321,7 @@ def test_an_archive_s_unclear_member_waits_for_a_choice(user):
     user.press("Return")
     second = user.picks("second.zip")
     user.press("Ctrl+S")
-    assert [zipfile.ZipFile(each).read("b.txt") for each in (first, second)] == [unclear, "1 я 2".encode()]
+    assert [zipfile.ZipFile(copy).read("b.txt") for copy in (first, second)] == [unclear, "1 я 2".encode()]
     assert zipfile.ZipFile(second).read("a.txt") == RUSSIAN.encode()
 
 

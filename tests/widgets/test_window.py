@@ -238,12 +238,12 @@ def test_markup_in_names_and_content_stays_text(user):
 def test_controls_have_names_and_shortcuts_do_not_clash(user):
     user.open("CafÃ©")
     controls = [
-        each
-        for each in user.tab.findChildren(QWidget)
-        if isinstance(each, QAbstractButton | QAbstractItemView | QComboBox | QLineEdit)
+        widget
+        for widget in user.tab.findChildren(QWidget)
+        if isinstance(widget, QAbstractButton | QAbstractItemView | QComboBox | QLineEdit)
     ]
-    ours = [each for each in controls if each.isVisible() and not isinstance(each, QHeaderView)]
-    assert [each for each in ours if not each.accessibleName()] == []
+    ours = [control for control in controls if control.isVisible() and not isinstance(control, QHeaderView)]
+    assert [control for control in ours if not control.accessibleName()] == []
     keys = [key.toString() for action in user.window.findChildren(QAction) for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) > 30
     manual = (Path(__file__).parents[2] / "docs/window.md").read_text("utf-8")

@@ -12,7 +12,7 @@ _SUBTITLE_TAGS = re.compile(r"<(?:[ibu]|font [^<>]*)>|\{\\[^{}]*\}", re.IGNORECA
 def runs_leftward(text: str) -> bool:
     """As Unicode has it, the first letter decides; but not one that a player would hide."""
     kinds = map(unicodedata.bidirectional, "" if text.isascii() else _SUBTITLE_TAGS.sub("", text))
-    return next((each for each in kinds if each in ("L", "R", "AL")), "L") != "L"
+    return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
 
 
 class InItsDirection(QStyledItemDelegate):

@@ -194,7 +194,7 @@ def ask(
         QMessageBox.Icon.Question if answers else QMessageBox.Icon.Warning, "mojiscope", "", parent=parent
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText("\n\n".join(escaped(each) for each in (question, detail) if each))
+    box.setText("\n\n".join(escaped(text) for text in (question, detail) if text))
     buttons = {box.addButton(answer(), QMessageBox.ButtonRole.AcceptRole): answer for answer in answers}
     leave = box.addButton(QMessageBox.StandardButton.Cancel if answers else QMessageBox.StandardButton.Ok)
     box.setDefaultButton(next((made for made, answer in buttons.items() if answer is safe), leave))

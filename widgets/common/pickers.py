@@ -67,7 +67,7 @@ class EncodingPicker(QFrame):
         for encoding in ENCODINGS.values():
             languages = [LANGUAGES[code] for code in encoding.languages]
             words = [encoding.name, encoding.title, encoding.label]
-            words += [name for each in languages for name in (each.name, each.title)]
+            words += [name for language in languages for name in (language.name, language.title)]
             if encoding in named or _squeezed(text) in _squeezed(" ".join(words)):
                 if encoding.region not in groups:
                     group = groups[encoding.region] = QTreeWidgetItem(

@@ -84,10 +84,10 @@ def apply_appearance(appearance: str) -> None:
         look.accent: [role.Link, role.Accent],
         look.rule: [role.Mid],
     }.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(look.faint))
+        for painted in roles:
+            palette.setColor(painted, QColor(colour))
+    for painted in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, painted, QColor(look.faint))
     if QApplication.style().name() != "fusion":  # the native styles ignore palettes
         QApplication.setStyle("fusion")
     colours.cache_clear()

@@ -128,7 +128,7 @@ class Work(QObject):
 
     def _is_next(self, job: Job) -> bool:
         jobs = list(self._jobs.values())
-        return jobs[:1] == [job] and all(each.patient for each in jobs)
+        return jobs[:1] == [job] and all(other.patient for other in jobs)
 
     def _deliver(self, delivery: tuple[Job, str | None, Callable[[object], object], object]) -> None:
         job, purpose, receive, result = delivery

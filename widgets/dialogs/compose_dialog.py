@@ -41,8 +41,8 @@ class ComposeDialog(QDialog):
         self.model = TableModel[Tried](
             self,
             [
-                Column(say.BEFORE, lambda each: each[0].before),
-                Column(say.AFTER, lambda each: say.MISFIT(why=each[1]) if each[1] else each[0].after),
+                Column(say.BEFORE, lambda tried: tried[0].before),
+                Column(say.AFTER, lambda tried: say.MISFIT(why=tried[1]) if tried[1] else tried[0].after),
             ],
         )
         self.status, self.use_button = label(name=say.CHECK_RESULT()), button(say.USE_READING(), self.accept)
@@ -79,8 +79,8 @@ class ComposeDialog(QDialog):
         for at, (written, misread) in enumerate(steps):
             self.written[at].pick(written)
             self.misread[at].pick(misread)
-        for each in (*self.written, *self.misread, self.saved):
-            each.picked.connect(self._try)
+        for picker in (*self.written, *self.misread, self.saved):
+            picker.picked.connect(self._try)
         self.case.currentIndexChanged.connect(self._try)
         self.accepted.connect(lambda: use(self.chain.reading))
         self.finished.connect(lambda: self._document.work.cancel("compose"))

@@ -28,8 +28,8 @@ class ExportForm(QWidget):
         self.bom, self.nfc = (tick_box(text(), self._changed) for text in (say.BOM, say.NFC))
         self.fields = QFormLayout(self)
         self.fields.setContentsMargins(0, 0, 0, 0)
-        for each in (self.preset, self.encoding, self.line_ends):
-            self.fields.addRow(each.accessibleName(), each)
+        for control in (self.preset, self.encoding, self.line_ends):
+            self.fields.addRow(control.accessibleName(), control)
         for box in (self.bom, self.nfc):
             self.fields.addRow("", box)
         self._set(options)

@@ -17,16 +17,16 @@ class NamesDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(say.NAMES_TITLE())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.chosen = {each for each in renamings if each.is_sure}
+        self.chosen = {renaming for renaming in renamings if renaming.is_sure}
         columns: list[Column[Renaming]] = [
-            Column(say.OLD_NAME, lambda each: each.path.name),
-            Column(say.NEW_NAME, lambda each: each.new_name),
+            Column(say.OLD_NAME, lambda renaming: renaming.path.name),
+            Column(say.NEW_NAME, lambda renaming: renaming.new_name),
             Column(
                 panels.WHAT_HAPPENED,
-                lambda each: each.story if each.is_sure else say.NOT_SURE(story=each.story),
+                lambda renaming: renaming.story if renaming.is_sure else say.NOT_SURE(story=renaming.story),
             ),
         ]
-        self.model = TickedModel(self, columns, lambda each: {each in self.chosen}, self._tick)
+        self.model = TickedModel(self, columns, lambda renaming: {renaming in self.chosen}, self._tick)
         self.model.show(renamings)
         self.table = table(say.NAMES(), self.model, (38, 34))
         self.model.equip(self.table)

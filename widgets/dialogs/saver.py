@@ -94,7 +94,7 @@ class Saver(QObject):
         document, package = self._document, self._package
 
         def save() -> None:
-            kept = {each: each.recipe for each in self._documents}
+            kept = {opened: opened.recipe for opened in self._documents}
             options, decide = (
                 self._whole.options,
                 package.decisions
@@ -323,7 +323,7 @@ class Saver(QObject):
         except OSError as error:
             tell_failure(self._window, error)
             return
-        recipes = {each: each.recipe for each in self._documents}
+        recipes = {opened: opened.recipe for opened in self._documents}
 
         def done(receipt: Receipt) -> None:
             self._whole.options = options

@@ -159,7 +159,7 @@ class Menus:
     def _languages(self, menu: QMenu) -> None:
         """Each is named in its own words, so that its speakers find it from any other."""
         group = QActionGroup(menu)
-        names = {SYSTEM: say.SYSTEM_LANGUAGE()} | {code: each.name for code, each in LOCALES.items()}
+        names = {SYSTEM: say.SYSTEM_LANGUAGE()} | {code: locale.name for code, locale in LOCALES.items()}
         for choice, name in names.items():
             action = group.addAction(menu.addAction(name, partial(self._window.set_language, choice)))
             action.setCheckable(True)
@@ -178,9 +178,9 @@ class Menus:
     ) -> QAction:
         action = self._menu.addAction(text())
         sequences = [
-            each
+            sequence
             for key in keys
-            for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+            for sequence in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
         ]
         action.setShortcuts(list(dict.fromkeys(sequences)))
         action.triggered.connect(lambda: run())

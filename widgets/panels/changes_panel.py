@@ -26,16 +26,16 @@ class ChangesPanel(QWidget):
         self._grouping, self._own = Grouping(), dict[Group, HandEdit | Replacement]()
         self._typed: object = None
         groups: list[Column[Group]] = [
-            Column(say.BEFORE, lambda each: each.pair[0]),
-            Column(say.AFTER, lambda each: each.pair[1]),
+            Column(say.BEFORE, lambda group: group.pair[0]),
+            Column(say.AFTER, lambda group: group.pair[1]),
             Column(say.TIMES, self._times),
-            Column(say.CONFIDENCE, lambda each: "" if each in self._own else _confidence(each)),
-            Column(say.WHAT_HAPPENED, lambda each: each.story.title),
+            Column(say.CONFIDENCE, lambda group: "" if group in self._own else _confidence(group)),
+            Column(say.WHAT_HAPPENED, lambda group: group.story.title),
         ]
         places: list[Column[Edit]] = [
-            Column(say.WHERE, lambda each: place_name(sheet, each.start)),
-            Column(say.BEFORE, lambda each: each.before),
-            Column(say.AFTER, lambda each: each.after),
+            Column(say.WHERE, lambda change: place_name(sheet, change.start)),
+            Column(say.BEFORE, lambda change: change.before),
+            Column(say.AFTER, lambda change: change.after),
         ]
         self.model = TickedModel(
             self, groups, self._ticks, lambda group, wanted: self._review([group], wanted)
@@ -43,8 +43,8 @@ class ChangesPanel(QWidget):
         self.place_model = TickedModel(
             self,
             places,
-            lambda each: self._document.recipe.choices.wanted_pieces(each),
-            lambda each, wanted: self._document.decide(self._document.recipe.reviewed([each], wanted)),
+            lambda change: self._document.recipe.choices.wanted_pieces(change),
+            lambda change, wanted: self._document.decide(self._document.recipe.reviewed([change], wanted)),
         )
         self.table = table(say.GROUPS(), self.model, (22, 18, 10, 22))
         self.places = table(say.PLACES(), self.place_model, (17, 22))
@@ -106,29 +106,33 @@ class ChangesPanel(QWidget):
     def _list(self) -> None:
         wanted, groups = self.filter.text().casefold(), [*self._own, *self._grouping.groups]
         if wanted:
-            stories = {each for each in {group.story for group in groups} if wanted in each.title.casefold()}
+            stories = {
+                story for story in {group.story for group in groups} if wanted in story.title.casefold()
+            }
             groups = [
-                each for each in groups if each.story in stories or wanted in "\n".join(each.pair).casefold()
+                group
+                for group in groups
+                if group.story in stories or wanted in "\n".join(group.pair).casefold()
             ]
         self.model.show(groups)
         self.place_model.show(groups[0].places if groups and groups[0] not in self._own else [])
-        for each in (self.accept_button, self.reject_button):
-            each.setEnabled(bool(groups))
+        for control in (self.accept_button, self.reject_button):
+            control.setEnabled(bool(groups))
 
     def _ticks(self, group: Group) -> Collection[bool]:
         return {True} if group in self._own else group.wanted(self._document.recipe.choices)
 
     def _review_listed(self, wanted: bool) -> None:
         """What the user typed goes only by its own tick."""
-        self._review([each for each in self.model.records if each not in self._own], wanted)
+        self._review([group for group in self.model.records if group not in self._own], wanted)
 
     def _review(self, groups: Sequence[Group], wanted: bool) -> None:
         recipe = self._document.recipe
-        if own := [self._own[each] for each in groups if each in self._own]:
+        if own := [self._own[group] for group in groups if group in self._own]:
             self._document.decide(recipe.without(own))
         else:
             places = {change.start for group in groups for change in group.places}
-            self._document.decide(recipe.reviewed_groups([each.pair for each in groups], wanted, places))
+            self._document.decide(recipe.reviewed_groups([group.pair for group in groups], wanted, places))
 
     def _times(self, group: Group) -> str:
         if group in self._own:

@@ -41,11 +41,11 @@ class Corrector(QWidget):
         self.model = TableModel[Option](
             self,
             [
-                Column(say.TEXT, lambda each: each.text),
+                Column(say.TEXT, lambda option: option.text),
                 Column(say.CHANCE, _chance),
                 Column(
                     panels.WHAT_HAPPENED,
-                    lambda each: say.AS_IT_STANDS() if each.story == AS_IS else each.story.title,
+                    lambda option: say.AS_IT_STANDS() if option.story == AS_IS else option.story.title,
                 ),
             ],
         )

@@ -20,7 +20,7 @@ class FilePreview(QWidget):
         self._batch = batch
         self.about = label(say.CHOOSE_A_ROW(), say.ABOUT_FILE(), wrap=True)
         self.model = TableModel[Line](
-            self, [Column(say.BEFORE, lambda each: each.before), Column(say.AFTER, lambda each: each.after)]
+            self, [Column(say.BEFORE, lambda line: line.before), Column(say.AFTER, lambda line: line.after)]
         )
         lines = table(say.PREVIEW(), self.model)
         lines.horizontalHeader().setSectionResizeMode(lines.horizontalHeader().ResizeMode.Stretch)

@@ -21,7 +21,9 @@ class Jumps(QWidget):
     def __init__(self, sheet: Sheet, finder: Finder) -> None:
         super().__init__()
         self._sheet, self._finder = sheet, finder
-        self._landmark = choice(say.LANDMARK(), {each: title for each, (title, _) in _LANDMARKS.items()})
+        self._landmark = choice(
+            say.LANDMARK(), {landmark: title for landmark, (title, _) in _LANDMARKS.items()}
+        )
         self.previous_button = button(say.PREVIOUS(), lambda: self._jump(self._landmark.currentData(), False))
         self.next_button = button(say.NEXT(), lambda: self._jump(self._landmark.currentData(), True))
         self.setLayout(

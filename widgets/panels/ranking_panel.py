@@ -41,9 +41,9 @@ class RankingPanel(QWidget):
         self.model = TableModel[Reading](
             self,
             [
-                Column(say.PREVIEW, lambda each: each.preview),
+                Column(say.PREVIEW, lambda reading: reading.preview),
                 Column(say.CONFIDENCE, self._confidence),
-                Column(say.LOOKS_ODD, lambda each: percent(each.junk)),
+                Column(say.LOOKS_ODD, lambda reading: percent(reading.junk)),
                 Column(say.LANGUAGE, _language),
                 Column(say.READING, _title),
             ],

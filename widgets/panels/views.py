@@ -29,10 +29,10 @@ class Views(QWidget):
         self.text_button = button(say.TEXT(), partial(self.show_table, False))
         self.table_button = button(say.TABLE(), partial(self.show_table, True))
         group = QButtonGroup(self)
-        for each in (self.text_button, self.table_button):
-            each.setCheckable(True)
-            each.setStyleSheet(SWITCH_STYLE)
-            group.addButton(each)
+        for switch in (self.text_button, self.table_button):
+            switch.setCheckable(True)
+            switch.setStyleSheet(SWITCH_STYLE)
+            group.addButton(switch)
         self.only_damaged = tick_box(say.ONLY_DAMAGED_LINES(), self._filter)
         self.wrap, self.count = tick_box(say.WRAP(), sheet.wrap), label(faint=True)
         self.wrap.setChecked(True)
@@ -105,8 +105,8 @@ class Views(QWidget):
                 self.show_table(True)
 
     def _refresh(self) -> None:
-        for each in (self.text_button, self.table_button):
-            each.setVisible(self._document.table_syntax is not None or self.shows_table)
+        for switch in (self.text_button, self.table_button):
+            switch.setVisible(self._document.table_syntax is not None or self.shows_table)
 
     def _refuse(self) -> None:
         self.show_table(False)

@@ -126,7 +126,9 @@ class Cell:
         boxes = {unit: self._box(line, unit) for unit in units}
         unit = min(
             boxes,
-            key=lambda each: max(boxes[each].left() - point.x(), point.x() - boxes[each].right()),
+            key=lambda candidate: max(
+                boxes[candidate].left() - point.x(), point.x() - boxes[candidate].right()
+            ),
             default=0,
         )
         first = max(0, bisect_right(self._units, unit) - 1)

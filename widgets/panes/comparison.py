@@ -67,8 +67,8 @@ class Comparison(QWidget):
         self._grid.addWidget(self.side_bar, 2, _FIRST_PANE_COLUMN, 1, MOST_PANES)
         self._grid.addWidget(self.add_button, 0, _FIRST_PANE_COLUMN + MOST_PANES)
         self._grid.addLayout(row(self.map, self.scroll_bar, spacing=0), 1, _FIRST_PANE_COLUMN + MOST_PANES)
-        for each in (self.hex, *self.panes):
-            each.menu_wanted.connect(self.menu_wanted)
+        for view in (self.hex, *self.panes):
+            view.menu_wanted.connect(self.menu_wanted)
 
         # Several moves in one turn of the event loop are laid out once.
         self._settling = QTimer(self, singleShot=True, interval=0)
@@ -100,7 +100,7 @@ class Comparison(QWidget):
         if self._closed:
             self._closed.pop()
             self._refresh()
-        elif more := [each for each in self._ranked_rivals() if each not in shown]:
+        elif more := [rival for rival in self._ranked_rivals() if rival not in shown]:
             self._document.when_paged(more[0], lambda: self._set_rivals([*shown, more[0]]))
         else:
             EncodingPicker(
@@ -115,7 +115,7 @@ class Comparison(QWidget):
             pane = pane if pane in others else others[-1]
             self._closed |= {self.sheet.views[pane].role} - {Role.RIVAL}
             self._set_rivals(
-                [each for at, each in enumerate(self._shown_rivals, self.sheet.first_rival) if at != pane]
+                [rival for at, rival in enumerate(self._shown_rivals, self.sheet.first_rival) if at != pane]
             )
 
     def pick_encoding(self, pane: int | None = None) -> None:
@@ -141,7 +141,7 @@ class Comparison(QWidget):
     def _set(self, pane: int, reading: Reading) -> None:
         if pane >= self.sheet.first_rival:
             rivals = enumerate(self._shown_rivals, self.sheet.first_rival)
-            self._set_rivals([reading if at == pane else each for at, each in rivals])
+            self._set_rivals([reading if at == pane else rival for at, rival in rivals])
         else:
             self._document.choose(reading)
 
@@ -175,13 +175,13 @@ class Comparison(QWidget):
 
     def _views(self) -> list[Titled]:
         own, ranked = self._own_views(), self._ranked_rivals()
-        likely = [each for each in ranked if each.confidence >= WORTH_A_PANE][: _USUAL_PANES - len(own)]
+        likely = [rival for rival in ranked if rival.confidence >= WORTH_A_PANE][: _USUAL_PANES - len(own)]
         return own + [
             (
-                say.RIVAL(sure=percent(each.confidence)) if each in ranked else say.FOR_COMPARISON(),
-                View(Role.RIVAL, each),
+                say.RIVAL(sure=percent(rival.confidence)) if rival in ranked else say.FOR_COMPARISON(),
+                View(Role.RIVAL, rival),
             )
-            for each in (likely if self._rivals is None else self._rivals)
+            for rival in (likely if self._rivals is None else self._rivals)
         ]
 
     def _own_views(self) -> list[Titled]:
@@ -221,4 +221,6 @@ class Comparison(QWidget):
     def _ranked_rivals(self) -> list[Reading]:
         diagnosis, chosen = self._document.diagnosis, self._document.chosen
         taken = chosen.sections, chosen.as_it_stands.sections
-        return [each for each in (diagnosis.readings if diagnosis else ()) if each.sections not in taken]
+        return [
+            reading for reading in (diagnosis.readings if diagnosis else ()) if reading.sections not in taken
+        ]

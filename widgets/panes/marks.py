@@ -60,14 +60,14 @@ def marked(
         if change.applied and change.restored:
             is_cut = change.start < passage.offsets[0]
             shift = first - max(0, change.after.find(text[first:last])) * is_cut
-            for index in (shift + each for each in restored_letters(change)):
+            for index in (shift + letter for letter in restored_letters(change)):
                 if first <= index < last:
                     marks[index] = Mark.RESTORED.value
     for found in NEEDS_STAND_IN.finditer(text):
         index, sign = found.start(), stand_in(found[0])
         pieces[index] = "" if text[index : index + 2] == "\r\n" else sign
         marks[index] |= _UNDECODABLE if sign == "\ufffd" else _SPACING if found[0] in "\r\n\t" else _SIGN
-    return pieces, [each and each | _LEAD for each in marks] if role is Role.LEAD else marks
+    return pieces, [mark and mark | _LEAD for mark in marks] if role is Role.LEAD else marks
 
 
 def mark_of(change: Edit) -> Mark:

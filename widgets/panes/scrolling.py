@@ -74,12 +74,16 @@ class DamageMap(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         found, cell = self._sheet.document.findings.survey, event.position().y() / self.height() * MAP_CELLS
         near = [
-            each
-            for each in (found.damaged_cells if found else ())
-            if abs(each - cell) < 8 * MAP_CELLS / self.height()
+            damaged
+            for damaged in (found.damaged_cells if found else ())
+            if abs(damaged - cell) < 8 * MAP_CELLS / self.height()
         ]
         self._sheet.scroll_to(
-            int(min(near, key=lambda each: abs(each - cell), default=cell) * self._sheet.size / MAP_CELLS)
+            int(
+                min(near, key=lambda damaged: abs(damaged - cell), default=cell)
+                * self._sheet.size
+                / MAP_CELLS
+            )
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -205,9 +205,9 @@ class Sheet(QObject):
         while place < min(end, self.size) or not parts:
             page = next(
                 (
-                    each
-                    for each in view.pages
-                    if each.offsets[0] <= place < each.offsets[-1] or place < each.offsets[0] <= 4
+                    kept
+                    for kept in view.pages
+                    if kept.offsets[0] <= place < kept.offsets[-1] or place < kept.offsets[0] <= 4
                 ),
                 None,
             )
@@ -229,7 +229,7 @@ class Sheet(QObject):
     def word_at(self, pane: int, place: int) -> Span:
         around = self.passage(pane, max(0, place - 200), place + 200)
         index = around.index_at(place)
-        start, end = next((each.span() for each in _WORD.finditer(around.text) if each.end() > index), (0, 0))
+        start, end = next((word.span() for word in _WORD.finditer(around.text) if word.end() > index), (0, 0))
         return around.offsets[start], max(around.offsets[end], place + 1)
 
     def _shift_to_show(self, place: int) -> None:
@@ -296,11 +296,13 @@ class Sheet(QObject):
     def _lay_out(self, start: int, end: int, starts_line: bool) -> Row:
         passages, look = [self._whole_letters(pane, start, end) for pane in range(len(self.views))], colours()
         lead = passages[self.lead]
-        rivals = [each for each, view in zip(passages, self.views, strict=True) if view.role is Role.RIVAL]
+        rivals = [
+            passage for passage, view in zip(passages, self.views, strict=True) if view.role is Role.RIVAL
+        ]
         style = self.font, self.width, look, self.wrapped, bool(self.views[self.lead].reading.stories)
         cells = [
-            Cell(each, rivals if each is lead else [lead], view.role, *style)
-            for each, view in zip(passages, self.views, strict=True)
+            Cell(passage, rivals if passage is lead else [lead], view.role, *style)
+            for passage, view in zip(passages, self.views, strict=True)
         ]
         self.scripts_without_a_font |= cells[self.lead].scripts_without_a_font()
         if len(self._laid_out) > _KEPT_ROWS:

@@ -140,8 +140,8 @@ class Batch(QObject):
 
     def examine(self) -> None:
         def task(progress: Progress) -> tuple[list[BatchRow], list[Renaming]]:
-            entries = [each for each in list_files(self.paths) if not is_backup(each.path)]
-            rows = _treat([Job(each) for each in entries], Plan(self.hints), progress, BatchRow.of)
+            entries = [entry for entry in list_files(self.paths) if not is_backup(entry.path)]
+            rows = _treat([Job(entry) for entry in entries], Plan(self.hints), progress, BatchRow.of)
             return rows, propose_names(entries, self.hints)
 
         def done(found: tuple[list[BatchRow], list[Renaming]]) -> None:
@@ -181,13 +181,13 @@ class Batch(QObject):
             if (
                 self._is_shut
                 or package.work.is_running("recipe")
-                or not all(each.ready for each in package.documents.values())
+                or not all(document.ready for document in package.documents.values())
             ):
                 return
-            is_decided = any(each.is_decided for each in package.documents.values())
+            is_decided = any(document.is_decided for document in package.documents.values())
             parts = RecipeFile.of(package.decisions(), ExportOptions()) if is_decided else None
-            for each in package.documents.values():
-                each.mark_kept(each.recipe)
+            for document in package.documents.values():
+                document.mark_kept(document.recipe)
             if parts != row.parts:
                 row.parts, self.has_unsaved_choices = parts, True
                 self.changed.emit()
@@ -203,7 +203,7 @@ class Batch(QObject):
         rows = self.rows
 
         def task(_: Progress) -> tuple[list[Entry], list[str], list[Renaming]]:
-            entries, failures = rename_all([each.entry for each in rows], chosen)
+            entries, failures = rename_all([row.entry for row in rows], chosen)
             return entries, failures, propose_names(entries, self.hints)
 
         def done(found: tuple[list[Entry], list[str], list[Renaming]]) -> None:
@@ -211,7 +211,7 @@ class Batch(QObject):
             if can_undo and (back := undoing([row.entry for row in rows], entries)):
                 self._undoable.append(partial(self._rename_back, back))
             moved = {row.entry.path: entry.path for row, entry in zip(rows, entries, strict=True)}
-            self.paths = [moved.get(each, each) for each in self.paths]
+            self.paths = [moved.get(path, path) for path in self.paths]
             for row, entry in zip(rows, entries, strict=True):
                 row.entry = entry
             self.listed.emit()
@@ -310,8 +310,8 @@ class Batch(QObject):
 
     def _examine_again(self, rows: list[BatchRow]) -> None:
         def done(new: list[BatchRow]) -> None:
-            fresh = {old: replace(each, result=old.result) for old, each in zip(rows, new, strict=True)}
-            self.rows = [fresh.get(each, each) for each in self.rows]
+            fresh = {old: replace(row, result=old.result) for old, row in zip(rows, new, strict=True)}
+            self.rows = [fresh.get(row, row) for row in self.rows]
             self.listed.emit()
 
         jobs = [Job(row.entry) for row in rows]

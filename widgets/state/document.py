@@ -461,8 +461,8 @@ class Document(QObject):
     def _show(self, diagnosis: Diagnosis, syntax: Syntax | None, place: Span | None, follow: bool) -> None:
         if diagnosis.best.sections != self.best.sections:  # a change's place belongs to its reading
             self._history = [
-                replace(each, reading=each.reading or self.best) if each.choices.places else each
-                for each in self._history
+                replace(recipe, reading=recipe.reading or self.best) if recipe.choices.places else recipe
+                for recipe in self._history
             ]
         self.diagnosis, self.syntax, self.first_place = diagnosis, syntax, place
         self.work.give_way(_FIRST_FRAMES if self.source.size > _LARGE else 1)

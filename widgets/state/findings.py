@@ -128,7 +128,7 @@ class Findings:
             ):
                 last, offers = change.start, offers - (not change.applied)
                 yield change
-            later = (each for each in reading.changes_in(source, True, progress) if each.start > last)
+            later = (offer for offer in reading.changes_in(source, True, progress) if offer.start > last)
             yield from islice(later, max(0, min(most, offers)))
 
         title = say.COUNTING() if most > GROUPED_UNASKED else ""

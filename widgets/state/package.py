@@ -73,7 +73,7 @@ class Package(QObject):
     @property
     def unclear(self) -> int:
         """How many parts wait for the user to choose a reading."""
-        chosen = {part for part, each in self.documents.items() if each.recipe.reading}
+        chosen = {part for part, document in self.documents.items() if document.recipe.reading}
         return sum(
             found.verdict is Verdict.AMBIGUOUS and part not in chosen for part, found in self.found.items()
         )
@@ -93,7 +93,7 @@ class Package(QObject):
 
     @property
     def has_unsaved_choices(self) -> bool:
-        return any(each.has_unsaved_choices for each in self.documents.values())
+        return any(document.has_unsaved_choices for document in self.documents.values())
 
     def left_damaged(self, besides: Document) -> int:
         """How many of the other parts have damage that no sure repair undoes."""
@@ -101,8 +101,8 @@ class Package(QObject):
             part: found.needs_work and (bool(part.kept) or not found.is_whole)
             for part, found in self.found.items()
         }
-        for part, each in self.documents.items():
-            if each is besides or (each.is_decided and each.is_finished and not part.kept):
+        for part, document in self.documents.items():
+            if document is besides or (document.is_decided and document.is_finished and not part.kept):
                 left[part] = False
         return sum(left.values())
 
@@ -123,8 +123,8 @@ class Package(QObject):
 
     def shut(self) -> None:
         self.work.cancel()
-        for each in self.documents.values():
-            each.close()
+        for document in self.documents.values():
+            document.close()
 
     def document(self, part: Part) -> Document:
         if part not in self.documents:
@@ -156,9 +156,9 @@ class Package(QObject):
         if self.container.parts and not self.found and not self.work.is_running("examine"):
             self._start_examining()
         waiting = [
-            each
-            for each in self.documents.values()
-            if each.is_decided and each.diagnosis and each.diagnosis.provisional
+            document
+            for document in self.documents.values()
+            if document.is_decided and document.diagnosis and document.diagnosis.provisional
         ]
         if self.work.is_running("examine"):
             self.examined.connect(partial(self.when_checked, then), Qt.ConnectionType.SingleShotConnection)
@@ -177,9 +177,9 @@ class Package(QObject):
 
     def decisions(self) -> Decisions | dict[str, Decisions]:
         decided = {
-            in_english(part.name): decisions_in(each.recipe, each.source, each.best)
-            for part, each in self.documents.items()
-            if each.ready and each.is_decided
+            in_english(part.name): decisions_in(document.recipe, document.source, document.best)
+            for part, document in self.documents.items()
+            if document.ready and document.is_decided
         }
         return next(iter(decided.values()), Decisions()) if self.container.is_transparent else decided
 

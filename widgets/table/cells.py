@@ -34,7 +34,7 @@ def marks_in(cell: Cell, is_damaged: bool) -> Marks:
         done = max(done, at + len(piece) * (at >= 0))
         marks.append((at, done, mark_of(change)) if at >= 0 else (0, len(text), mark_of(change)))
         if change.applied and at >= 0:
-            marks += [(at + each, at + each + 1, Mark.RESTORED) for each in restored_letters(change)]
+            marks += [(at + letter, at + letter + 1, Mark.RESTORED) for letter in restored_letters(change)]
     return marks or [(0, len(text), Mark.JUNK | Mark.LEAD)] * _has_leftovers(text, is_damaged)
 
 

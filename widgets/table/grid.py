@@ -37,8 +37,8 @@ class Grid(QTableView):
     def set_zoom(self, zoom: int) -> None:
         font = QApplication.font()
         font.setPointSizeF(max(5.0, font.pointSizeF() + 0.5 + zoom))
-        for each in (self, self.header):
-            each.setFont(font)
+        for widget in (self, self.header):
+            widget.setFont(font)
         self._fit(only_wider=False)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -68,7 +68,7 @@ class Grid(QTableView):
         model, metrics = self.cells, self.fontMetrics()
         rows = [*range(_ROWS_MEASURED), model.rowCount() - 1]  # a running number is longest in the last
         cells = [model.cell(model.index(row, column)) for row in rows]
-        widths = [metrics.horizontalAdvance(with_signs(each.after[:LONGEST])) for each in cells if each]
+        widths = [metrics.horizontalAdvance(with_signs(cell.after[:LONGEST])) for cell in cells if cell]
         return min(max([self.header.width_for(column), *widths]), width_of(_WIDEST, self)) + 2 * PAD + 6
 
     def _fit(self, only_wider: bool) -> None:

@@ -240,7 +240,7 @@ class BatchView(QWidget):
             file
             for file in self.batch.rows
             if not (self.only_troubled.isChecked() and file.verdict in _UNTROUBLED)
-            if all(word in " ".join(each.text(file) for each in _COLUMNS).casefold() for word in words)
+            if all(word in " ".join(shown.text(file) for shown in _COLUMNS).casefold() for word in words)
         ])  # fmt: skip
         if not self.table.currentIndex().isValid():  # an empty preview says nothing of what will change
             troubled = (at for at, file in enumerate(self.model.records) if file.verdict not in _UNTROUBLED)
@@ -273,10 +273,10 @@ class BatchView(QWidget):
         if not rows:
             return Notice("accent", say.NONE_LISTED(title=self.title), next_step=(say.RELOAD, self.reload))
         found = spoken().comma.join(
-            SO_MANY(count, label=each) for each, count in Counter(map(_verdict, rows)).most_common()
+            SO_MANY(count, label=verdict) for verdict, count in Counter(map(_verdict, rows)).most_common()
         )
         names = len(self.batch.renamings)
-        undecided = {each.verdict for each in rows if not each.is_decided}
+        undecided = {file.verdict for file in rows if not file.is_decided}
         is_held, is_lost = Verdict.AMBIGUOUS in undecided, Verdict.UNRECOVERABLE in undecided
         notes = {
             say.HELD_BACK(): is_held,

@@ -39,7 +39,7 @@ class PackageView(QWidget):
         self.table = table(say.PARTS(), self.model)
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        verdicts = (each() for each in (*VERDICTS.values(), folders.YOUR_CHOICE))
+        verdicts = (title() for title in (*VERDICTS.values(), folders.YOUR_CHOICE))
         widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
         self.table.setColumnWidth(1, min(widest, width_of(19, self)))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -97,8 +97,8 @@ class PackageView(QWidget):
 
     def set_look(self, zoom: int, show_hex: bool) -> None:
         self._look = zoom, show_hex
-        for each in self._inspectors.values():
-            each.set_look(zoom, show_hex)
+        for inspector in self._inspectors.values():
+            inspector.set_look(zoom, show_hex)
 
     def _list_again(self) -> None:
         self.model.show(self.package.container.parts)
@@ -120,15 +120,15 @@ class PackageView(QWidget):
         self.package.document(part)
         self._pages.setCurrentWidget(self._inspectors[part])
         # Stepping through a large archive must not fill the memory.
-        untouched = [each for each, found in documents.items() if found.is_untouched and each is not part]
-        for each in untouched[:-_KEPT_OPEN]:
-            documents.pop(each).close()
-            self._inspectors.pop(each).deleteLater()
+        untouched = [other for other, found in documents.items() if found.is_untouched and other is not part]
+        for other in untouched[:-_KEPT_OPEN]:
+            documents.pop(other).close()
+            self._inspectors.pop(other).deleteLater()
         self.changed.emit()
 
     def _go_to_damage(self) -> None:
-        found = [self.package.found.get(each) for each in self.model.records]
-        first = next((at for at, each in enumerate(found) if each and each.needs_work), None)
+        found = [self.package.found.get(part) for part in self.model.records]
+        first = next((at for at, examined in enumerate(found) if examined and examined.needs_work), None)
         if self._is_first_choice and first and self.inspector and self.inspector.document.is_untouched:
             self.table.selectRow(first)
         if not found:

@@ -130,13 +130,13 @@ class _Tally:
 
     def add(self, name: str, outcome: Outcome) -> None:
         self._statuses[outcome.status] += 1
-        self._findings += [each._replace(part=name) for each in outcome.findings]
+        self._findings += [finding._replace(part=name) for finding in outcome.findings]
         self._diffs.append(outcome.diff)
         self._unread += not outcome.diagnosis
         if diagnosis := outcome.diagnosis:
             self._verdicts[diagnosis.verdict] += 1
             self._worst = min(
-                self._worst or diagnosis, diagnosis, key=lambda each: _WORST_FIRST.index(each.verdict)
+                self._worst or diagnosis, diagnosis, key=lambda found: _WORST_FIRST.index(found.verdict)
             )
             for count in _COUNTS:
                 setattr(
@@ -171,7 +171,9 @@ class _Tally:
         )
 
     def _diagnosis(self, container: Container) -> Diagnosis:
-        damaged, doubted = (sum(self._verdicts[each] for each in kind) for kind in (_DAMAGED, _IN_DOUBT))
+        damaged, doubted = (
+            sum(self._verdicts[verdict] for verdict in kind) for kind in (_DAMAGED, _IN_DOUBT)
+        )
         doubted += self._unread
         worst = self._worst if self._worst and self._worst.has_text else Diagnosis.of_nothing(UTF_8)
         message = say.SOME_DAMAGED if damaged else say.SOME_IN_DOUBT if doubted else say.ALL_SOUND

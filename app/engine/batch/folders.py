@@ -87,13 +87,13 @@ def _walk(
         if obey_git and (Path(folder) == root or ".git" in (*folders, *files)):
             ignored |= ignored_in(Path(folder))
         folders[:] = sorted(
-            each
-            for each in folders
-            if each not in _NOT_DATA
-            and not _is_draft(each)
-            and str(here / each) not in skipped
-            and Path(os.path.realpath(here / each)) == here / each
-            and is_wanted(Path(folder, each))
+            inner
+            for inner in folders
+            if inner not in _NOT_DATA
+            and not _is_draft(inner)
+            and str(here / inner) not in skipped
+            and Path(os.path.realpath(here / inner)) == here / inner
+            and is_wanted(Path(folder, inner))
         )
         for path in filter(is_wanted, (Path(folder, file) for file in sorted(files) if not _is_draft(file))):
             if not include or any(path_matches(path, pattern) for pattern in include):

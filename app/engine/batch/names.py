@@ -84,14 +84,14 @@ def _repairs_of(paths: Iterable[Path], hints: Hints) -> list[Renaming]:
 
 def with_names(entries: Sequence[Entry], renamings: Iterable[Renaming]) -> tuple[list[Entry], list[str]]:
     """Their copies get the new names. Also says which keep the old, because the new is another's."""
-    wanted = {each.path: each.new_name for each in renamings}
+    wanted = {renaming.path: renaming.new_name for renaming in renamings}
     places = {
         path: name
         for entry in entries
         for path, name in zip(_own_paths(entry), _lineage(entry.name), strict=False)
     }
     taken, kept = {loosest(str(name)) for name in places.values()}, []
-    for path in [each for each in wanted if each in places]:
+    for path in [old for old in wanted if old in places]:
         if (new := loosest(str(places[path].with_name(wanted[path])))) in taken:
             kept.append(say.NAME_TAKEN(path=path, name=wanted.pop(path)))
         taken.add(new)
@@ -114,17 +114,17 @@ def sparing_links(
 def rename_all(entries: Sequence[Entry], renamings: Iterable[Renaming]) -> tuple[list[Entry], list[str]]:
     """Renames the originals, and gives their entries as they are now, and what went wrong."""
     done, (allowed, failures) = {}, sparing_links(entries, renamings)
-    for each in sorted(allowed, key=lambda each: -len(each.path.absolute().parts)):
+    for renaming in sorted(allowed, key=lambda renaming: -len(renaming.path.absolute().parts)):
         try:
-            _rename(each.path, each.path.with_name(each.new_name))
-            done[each.path] = each.new_name
+            _rename(renaming.path, renaming.path.with_name(renaming.new_name))
+            done[renaming.path] = renaming.new_name
         except FileExistsError:
-            failures.append(say.NAME_TAKEN(path=each.path, name=each.new_name))
+            failures.append(say.NAME_TAKEN(path=renaming.path, name=renaming.new_name))
         except OSError as error:
-            failures.append(say.CANNOT_RENAME(path=each.path, cause=error.strerror))
+            failures.append(say.CANNOT_RENAME(path=renaming.path, cause=error.strerror))
     return [
-        replace(each, path=new_path(each.path, done), name=_renamed(each, each.name, done))
-        for each in entries
+        replace(entry, path=new_path(entry.path, done), name=_renamed(entry, entry.name, done))
+        for entry in entries
     ], failures
 
 
@@ -140,7 +140,7 @@ def undoing(olds: Sequence[Entry], news: Sequence[Entry]) -> list[Renaming]:
 
 
 def new_path(path: Path, names: dict[Path, str]) -> Path:
-    return Path(path.anchor, *[names.get(each, each.name) for each in _lineage(path)][::-1])
+    return Path(path.anchor, *[names.get(step, step.name) for step in _lineage(path)][::-1])
 
 
 def _rename(old: Path, new: Path) -> None:
@@ -159,7 +159,7 @@ def _rename(old: Path, new: Path) -> None:
 
 def _lineage(path: Path) -> Iterator[Path]:
     """Itself, and then the folders above it that have names."""
-    return (each for each in (path, *path.parents) if each.name)
+    return (step for step in (path, *path.parents) if step.name)
 
 
 def _own_paths(entry: Entry) -> list[Path]:

@@ -8,20 +8,20 @@ _NAMES = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 def on_stop(stop: Callable[[int], object], *more: signal.Signals) -> Callable[[], None]:
     """`stop` is called once, with the exit status that shells expect. Returns what undoes this."""
-    numbers = [*more, *(each for each in signal.Signals if each.name in _NAMES)]
+    numbers = [*more, *(known for known in signal.Signals if known.name in _NAMES)]
 
     def handle(number: int, frame: object) -> None:
-        for each in numbers:  # a second signal must not cut the clearing short
-            signal.signal(each, lambda *_: None)
+        for caught in numbers:  # a second signal must not cut the clearing short
+            signal.signal(caught, lambda *_: None)
         stop(128 + number)
 
     def undo() -> None:
-        for each, handler in before.items():
-            signal.signal(each, handler)
+        for caught, handler in before.items():
+            signal.signal(caught, handler)
 
     before = {
-        each: signal.signal(each, handle)
-        for each in numbers
-        if signal.getsignal(each) is not signal.SIG_IGN  # as under nohup
+        caught: signal.signal(caught, handle)
+        for caught in numbers
+        if signal.getsignal(caught) is not signal.SIG_IGN  # as under nohup
     }
     return undo

@@ -41,8 +41,8 @@ class Locale(Formatter):
 
 ENGLISH = Locale("en", "English")
 LOCALES = {
-    each.code: each
-    for each in (
+    locale.code: locale
+    for locale in (
         Locale("de", "Deutsch", ".", ","),
         ENGLISH,
         Locale("es", "Español", ".", ","),

@@ -30,7 +30,7 @@ class PartName(Message):
             return told
         name = _Translated(told)
         name.english = self.text.format(
-            **{key: getattr(each, "english", each) for key, each in blanks.items()}
+            **{key: getattr(value, "english", value) for key, value in blanks.items()}
         )
         return name
 

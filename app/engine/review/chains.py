@@ -27,7 +27,7 @@ class Chain:
     def of(cls, reading: Reading) -> "Chain":
         """Its commonest damage, as far as that is plain misreadings."""
         steps = [
-            (each.origin, ENCODINGS[each.misread]) for each in reading.steps if each.misread in ENCODINGS
+            (step.origin, ENCODINGS[step.misread]) for step in reading.steps if step.misread in ENCODINGS
         ]
         return cls(steps, reading.sections[0].encoding)
 
@@ -47,13 +47,15 @@ class Chain:
     ) -> list[tuple[Line, str]]:
         """A few lines from `place` on, each with why the chain leaves it as it is, if it does."""
         lines = preview(source, Reading.plain(self.saved), self.reading, place, progress=progress)
-        return [(each, self._misfit(each.before) if each.before == each.after else "") for each in lines]
+        return [(line, self._misfit(line.before) if line.before == line.after else "") for line in lines]
 
     def _misfit(self, text: str) -> str:
         if has_undecodable(text):
             return say.NOT_SAVED_SO(encoding=self.saved.short_name)
         for number, step in reversed(list(enumerate(self.story.steps, 1))):
-            if lacking := next((each for each in text if step.misread_bytes(each) is None), None):
+            if lacking := next(
+                (character for character in text if step.misread_bytes(character) is None), None
+            ):
                 misread = ENCODINGS[step.misread].short_name
                 return say.STEP_LACKS(step=number, encoding=misread, character=lacking)
             if (undone := step.undo(text)) is None:

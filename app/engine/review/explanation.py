@@ -16,11 +16,11 @@ def explanation_of(diagnosis: Diagnosis) -> list[str]:
     best, trace, survey = diagnosis.best, diagnosis.trace, diagnosis.survey
     names = ", ".join(ENCODINGS[label].short_name for label in best.encodings)
     finding = [say.SEVERAL_KEYS(encodings=names) if best.encodings[1:] else say.BEST_KEY(encoding=names)]
-    finding += [say.GARBLED_BEFORE_SAVING()] * any(each.is_damage for each in best.stories)
+    finding += [say.GARBLED_BEFORE_SAVING()] * any(story.is_damage for story in best.stories)
     finding += [say.LETTERS_LOST()] * bool(survey and (survey.lost or survey.guessable))
     lines = [say.WHAT_AN_ENCODING_IS(), " ".join(finding), *map(str, trace.overruled)]
     for heading, items in ((say.DISLIKED, _wrong_words(diagnosis)), (say.CLUES, _clues(trace))):
-        lines += [heading(), *(f"    {each}" for each in items)] if items else []
+        lines += [heading(), *(f"    {item}" for item in items)] if items else []
     return [*lines, *diagnosis.variants]
 
 
@@ -36,7 +36,7 @@ def _wrong_words(diagnosis: Diagnosis) -> list[str]:
 
 def _clues(trace: Trace) -> list[str]:
     pointed_to: dict[str, list[str]] = {}
-    for each in trace.proposals:
-        if each.encoding:
-            pointed_to.setdefault(each.reason, []).append(ENCODINGS[each.encoding].short_name)
+    for proposal in trace.proposals:
+        if proposal.encoding:
+            pointed_to.setdefault(proposal.reason, []).append(ENCODINGS[proposal.encoding].short_name)
     return [f"{some_of(names, _MOST_NAMES)}: {reason}" for reason, names in pointed_to.items()]

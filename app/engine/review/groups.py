@@ -34,7 +34,7 @@ class Group:
 
     def wanted(self, choices: Choices) -> set[bool]:
         """Both True and False, if only a part of it is made."""
-        chosen = [choices.places[each.start] for each in self.places if each.start in choices.places]
+        chosen = [choices.places[change.start] for change in self.places if change.start in choices.places]
         if len(chosen) == self.count:
             return set(chosen)
         usual = [True] * bool(self.sure) + [choices.all_doubtful and self.story != LOST_LETTERS] * bool(
@@ -76,19 +76,19 @@ def grouped(changes: Iterable[Edit]) -> Grouping:
                 group.places.append(change)
                 kept[kind] += 1
     return Grouping(
-        sorted(groups.values(), key=lambda each: (not each.doubtful, -each.count)), seen, left_out
+        sorted(groups.values(), key=lambda group: (not group.doubtful, -group.count)), seen, left_out
     )
 
 
 def own_groups(source: Source, reading: Reading, choices: Choices) -> dict[Group, HandEdit | Replacement]:
     """What the user typed, in the same form."""
     groups: dict[Group, HandEdit | Replacement] = {
-        Group(each, REPLACED): each for each in choices.replacements
+        Group(replacement, REPLACED): replacement for replacement in choices.replacements
     }
-    for each in choices.hand_edits:
+    for typed in choices.hand_edits:
         before = with_replacements(
-            reading.section_at(each.start).encoding.decode(source.read(each.start, each.end))
+            reading.section_at(typed.start).encoding.decode(source.read(typed.start, typed.end))
         )
-        place = Edit(each.start, each.end, before, each.text, BY_HAND, 1.0, True)
-        groups[Group((before, each.text), BY_HAND, places=[place])] = each
+        place = Edit(typed.start, typed.end, before, typed.text, BY_HAND, 1.0, True)
+        groups[Group((before, typed.text), BY_HAND, places=[place])] = typed
     return groups

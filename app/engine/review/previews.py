@@ -44,7 +44,8 @@ def preview(
 ) -> list[Line]:
     """From `place` on, the lines that change or are not plain ASCII. With none, the first lines."""
     searches = (
-        next_landmark(source, [before], Landmark.FOREIGN, each - 1, True, progress) for each in (place, 0)
+        next_landmark(source, [before], Landmark.FOREIGN, after_byte - 1, True, progress)
+        for after_byte in (place, 0)
     )
     start = next(filter(None, searches), (0, 0))[0]
     if not source.size:
@@ -52,10 +53,10 @@ def preview(
     new = Passage.joined(list(after.pages(source, start, start + 2 * PAGE, choices)))
     old = Passage.joined(list(before.pages(source, new.offsets[0], max(new.offsets[-1], start + 1))))
     spans = (
-        (new.offsets[each.start()], new.offsets[each.end()], each[0]) for each in LINE.finditer(new.text)
+        (new.offsets[found.start()], new.offsets[found.end()], found[0]) for found in LINE.finditer(new.text)
     )
     lines = [Line(first, old.between(first, last).text, text) for first, last, text in spans if last > start]
-    telling = [each for each in lines if each.before != each.after or _TELLING.search(each.before)]
+    telling = [line for line in lines if line.before != line.after or _TELLING.search(line.before)]
     return (telling or lines)[:_MOST_LINES]
 
 

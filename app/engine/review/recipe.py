@@ -59,7 +59,7 @@ class Recipe:
 
     def with_column(self, table: Delimited, column: int, story: Story | None) -> "Recipe":
         """None repairs it as the reading does."""
-        columns = {at: each for at, each in {**self.columns, column: story}.items() if each}
+        columns = {at: own for at, own in {**self.columns, column: story}.items() if own}
         return replace(self, table=table if columns else None, columns=columns)
 
     def guessing(self, guess: bool) -> "Recipe":
@@ -78,7 +78,7 @@ class Recipe:
         """Choices for the single `places` in these groups give way."""
         return self.choosing(
             groups={**self.choices.groups, **dict.fromkeys(pairs, wanted)},
-            places={place: each for place, each in self.choices.places.items() if place not in places},
+            places={place: is_made for place, is_made in self.choices.places.items() if place not in places},
         )
 
     def corrected(self, source: Source, best: Reading, span: Span, text: str) -> "Recipe":
@@ -87,8 +87,8 @@ class Recipe:
         # A change is made whole or not at all, so the hand edit takes in those that it touches.
         while True:
             around = Passage.joined(list(reading.pages(source, start, end, self.choices))).between(start, end)
-            touched = [(each.start, each.end) for each in around.changes if each.applied]
-            touched += [(each.start, each.end) for each in self.choices.hand_edits_in((start, end))]
+            touched = [(change.start, change.end) for change in around.changes if change.applied]
+            touched += [(typed.start, typed.end) for typed in self.choices.hand_edits_in((start, end))]
             edges = [start, end, *chain.from_iterable(touched)]
             wider = min(edges), max(edges)
             if wider == (start, end):
@@ -101,8 +101,8 @@ class Recipe:
     def replacing(self, replacement: Replacement) -> "Recipe":
         """What was typed before is text like any other."""
         typed = (
-            each._replace(text=replacement.pattern.sub(lambda _: replacement.new, each.text))
-            for each in self.choices.hand_edits
+            edit._replace(text=replacement.pattern.sub(lambda _: replacement.new, edit.text))
+            for edit in self.choices.hand_edits
         )
         return self.choosing(hand_edits=tuple(typed), replacements=(*self.choices.replacements, replacement))
 
@@ -113,8 +113,8 @@ class Recipe:
 
     def without(self, unwanted: Collection[HandEdit | Replacement]) -> "Recipe":
         return self.choosing(
-            hand_edits=tuple(each for each in self.choices.hand_edits if each not in unwanted),
-            replacements=tuple(each for each in self.choices.replacements if each not in unwanted),
+            hand_edits=tuple(edit for edit in self.choices.hand_edits if edit not in unwanted),
+            replacements=tuple(rule for rule in self.choices.replacements if rule not in unwanted),
         )
 
     def choosing(self, **choices: Any) -> "Recipe":

@@ -74,7 +74,7 @@ class StoredStep(_Entry, frozen=True):
 
     @classmethod
     def of(cls, step: steps.Step) -> Self:
-        kind = next(name for name, each in KINDS.items() if type(step) is each)
+        kind = next(name for name, step_type in KINDS.items() if type(step) is step_type)
         details = {name: getattr(step, name) for name in _DETAILS if hasattr(step, name)}
         letters = {letter.symbol: letter.text for letter in getattr(step, "letters", ())}
         return cls(step.written, step.misread, kind, **details, letters=letters)
@@ -83,13 +83,13 @@ class StoredStep(_Entry, frozen=True):
         kind = KINDS[self.kind]
         if kind is Substituted:
             return Substituted.as_read(self.letters)
-        more = {each: getattr(self, each) for each in _DETAILS if getattr(self, each) and hasattr(kind, each)}
+        more = {name: getattr(self, name) for name in _DETAILS if getattr(self, name) and hasattr(kind, name)}
         written = steps.CESU_8 if kind is steps.SplitSurrogates else _label(self.written)
         return kind(written, _label(self.misread), **more)
 
 
 def story_of(stored: tuple[StoredStep, ...]) -> Story:
-    return Story(tuple(each.step() for each in stored))
+    return Story(tuple(step.step() for step in stored))
 
 
 class StoredReading(_Entry, frozen=True):
@@ -156,7 +156,7 @@ class StoredOptions(_Entry, frozen=True):
 
     @classmethod
     def of(cls, options: ExportOptions) -> Self:
-        values = {each.name: getattr(options, each.name) for each in fields(options)}
+        values = {option.name: getattr(options, option.name) for option in fields(options)}
         return cls(values.pop("target").label, substitutes=dict(values.pop("substitutes")), **values)
 
     def options(self) -> ExportOptions:
@@ -213,8 +213,8 @@ class RecipeFile(Decisions, frozen=True):
             raise RecipeError(say.BAD_RECIPE(path=path, cause=getattr(error, "strerror", error))) from error
 
     def as_bytes(self) -> bytes:
-        readings = [each.reading for each in (self, *self.parts.values()) if each.reading]
-        columns = [column for each in (self, *self.parts.values()) for column in each.columns]
+        readings = [decisions.reading for decisions in (self, *self.parts.values()) if decisions.reading]
+        columns = [column for decisions in (self, *self.parts.values()) for column in decisions.columns]
         stored = chain(*(reading.steps for reading in readings), *(column.steps for column in columns))
         version = FORMAT if any(step.table or step.letters for step in stored) else 1
         return msgspec.toml.encode({"recipe_format": version, **msgspec.to_builtins(self)})

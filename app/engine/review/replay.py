@@ -67,7 +67,7 @@ def decisions_in(recipe: Recipe, source: Source, best: Reading) -> Decisions:
             for at, story in sorted(recipe.columns.items())
         ),
         tuple(StoredGroup(*pair, make) for pair, make in choices.groups.items()),
-        tuple(StoredReplacement(*each) for each in choices.replacements),
+        tuple(StoredReplacement(*replacement) for replacement in choices.replacements),
         tuple(_stored_places(source, recipe.reading_or(best), choices)),
     )
 
@@ -78,17 +78,17 @@ def replayed(decisions: Decisions, source: Source, diagnosis: Diagnosis, hints: 
         raise RecipeError(say.MADE_FOR_PARTS())
     reading, notes = _reading(decisions, source, diagnosis)
     table, columns = _columns(decisions, source, reading or diagnosis.best, hints)
-    places = [each for each in decisions.places if _still_matches(each, source)]
+    places = [place for place in decisions.places if _still_matches(place, source)]
     typed: list[HandEdit] = []
-    for each in sorted(places, key=lambda each: each.at):
-        if each.text is not None and (not typed or typed[-1].end <= each.at):
-            typed.append(HandEdit(each.at, each.at + len(bytes.fromhex(each.bytes)), each.text))
+    for place in sorted(places, key=lambda place: place.at):
+        if place.text is not None and (not typed or typed[-1].end <= place.at):
+            typed.append(HandEdit(place.at, place.at + len(bytes.fromhex(place.bytes)), place.text))
     choices = Choices(
-        {each.at: each.make for each in places if each.make is not None},
-        {(each.before, each.after): each.make for each in decisions.groups},
+        {place.at: place.make for place in places if place.make is not None},
+        {(group.before, group.after): group.make for group in decisions.groups},
         decisions.accept_doubtful,
         tuple(typed),
-        tuple(Replacement(each.old, each.new) for each in decisions.replacements),
+        tuple(Replacement(stored.old, stored.new) for stored in decisions.replacements),
     )
     if unmatched := len(decisions.places) - len(typed) - len(choices.places):
         notes.append(say.PLACES_LEFT_OUT(unmatched))
@@ -145,7 +145,7 @@ def _reading(decisions: Decisions, source: Source, diagnosis: Diagnosis) -> tupl
     if isinstance(table := next(iter(story_of(stored.steps).steps), None), ByTable):
         return _by_table(table, for_reading(stored.encoding), diagnosis), []
     is_sure = diagnosis.verdict is not Verdict.AMBIGUOUS
-    ranked = next((each for each in diagnosis.readings if stored.describes(each)), None)
+    ranked = next((candidate for candidate in diagnosis.readings if stored.describes(candidate)), None)
     if ranked is best or (ranked and not is_sure):
         return ranked if instead_of or not is_sure else None, []
     if not instead_of:
@@ -192,11 +192,11 @@ def _columns(
     if not isinstance(table, Delimited):
         raise RecipeError(say.MADE_FOR_A_TABLE())
     names, columns = _names(reading, table), {}
-    for each in decisions.columns:
-        if isinstance(each.column, str) and each.column not in names:
-            raise RecipeError(say.NO_SUCH_COLUMN(name=each.column))
-        columns[each.column - 1 if isinstance(each.column, int) else names.index(each.column)] = story_of(
-            each.steps
+    for stored in decisions.columns:
+        if isinstance(stored.column, str) and stored.column not in names:
+            raise RecipeError(say.NO_SUCH_COLUMN(name=stored.column))
+        columns[stored.column - 1 if isinstance(stored.column, int) else names.index(stored.column)] = (
+            story_of(stored.steps)
         )
     return table, columns
 
@@ -213,13 +213,15 @@ def _stored_places(source: Source, reading: Reading, choices: Choices) -> Iterat
         edge, reach = (_LINE_END, _AROUND_A_GAP) if is_gap else (_WORD_END, _AROUND)
         lead = edge.split(source.read(max(0, start - reach), start))[-1]
         trail = edge.split(source.read(end, end + reach))[0]
-        own, before, after = (each.hex(" ").upper() for each in (source.read(start, end), lead, trail))
+        own, before, after = (data.hex(" ").upper() for data in (source.read(start, end), lead, trail))
         return StoredPlace(start, own, before, after, text, make)
 
     for place, make in sorted(choices.places.items()):
         changes = reading.page_at(source, place).changes
-        yield from (stored(each.start, each.end, None, make) for each in changes if each.start == place)
-    yield from (stored(*each, None) for each in choices.hand_edits)
+        yield from (
+            stored(change.start, change.end, None, make) for change in changes if change.start == place
+        )
+    yield from (stored(*typed, None) for typed in choices.hand_edits)
 
 
 def _still_matches(place: StoredPlace, source: Source) -> bool:

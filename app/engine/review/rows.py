@@ -45,9 +45,7 @@ class Rows:
         """The start of the row that is this many below, or as far as there are any."""
         start = self.at(place)
         starts = (
-            self.back_from(start)
-            if rows < 0
-            else (each.start for each in islice(self.on_from(start), 1, None))
+            self.back_from(start) if rows < 0 else (row.start for row in islice(self.on_from(start), 1, None))
         )
         return [start, *islice(starts, abs(rows))][-1]
 
@@ -104,4 +102,4 @@ def leftovers(text: str, is_damaged: bool) -> list[int]:
     """Where the text is still damaged: undecodable, lost or garbled."""
     undecodable = UNDECODABLE_PATTERN.finditer(text) if has_undecodable(text) else ()
     lost = (place for places in lost_places(text).values() for place in places)
-    return [*(each.start() for each in undecodable), *lost, *junk_left(text, is_damaged)]
+    return [*(found.start() for found in undecodable), *lost, *junk_left(text, is_damaged)]

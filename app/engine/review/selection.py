@@ -86,24 +86,24 @@ class Spot(NamedTuple):
             for change in self.changes
             if change.alternatives
             and (now := change.after if change.applied else change.before) in self.after
-            for text, chance in sorted(_ways(change).items(), key=lambda each: -each[1])
+            for text, chance in sorted(_ways(change).items(), key=lambda way: -way[1])
         ]
 
     def options(self, hints: Hints, progress: Progress = no_progress) -> list[Option]:
         options: dict[str, Option] = {}
-        for each in self.alternatives or self._readings(hints, progress):
-            options.setdefault(each.text, each)
+        for option in self.alternatives or self._readings(hints, progress):
+            options.setdefault(option.text, option)
         as_it_stands = with_replacements(self.before)
         options.setdefault(as_it_stands, Option(AS_IS, 0.0 if options else 1.0, as_it_stands))
         return list(options.values())
 
     def _readings(self, hints: Hints, progress: Progress) -> list[Option]:
         if self.encoding is UTF_8 or not self.encoding.ascii_compatible or not has_undecodable(self.before):
-            known = [each.story for each in self.changes if each.applied and each.story.steps]
+            known = [change.story for change in self.changes if change.applied and change.story.steps]
             return options_for(self.before, self.encoding, hints, known, progress)
         # An older encoding's text does not tell which bytes it could not decode.
         options = options_for(UTF_8.decode(self.data), UTF_8, hints, progress=progress)
-        return [each for each in options if each.story != AS_IS]
+        return [option for option in options if option.story != AS_IS]
 
 
 def _ways(change: Edit) -> dict[str, float]:
@@ -123,14 +123,14 @@ def options_for(
     """
     parts = _FIELDS.split(text if encoding is UTF_8 else with_replacements(text))
     damaged = [
-        each for each in dict.fromkeys(parts[::2]) if not each.isascii() or "\x1b" in each or "$B" in each
+        part for part in dict.fromkeys(parts[::2]) if not part.isascii() or "\x1b" in part or "$B" in part
     ]
     options: dict[str, Option] = {}
-    heads = [_head(each) for each in damaged[:_MOST_FIELDS]]
+    heads = [_head(part) for part in damaged[:_MOST_FIELDS]]
     for story, confidence in _ranked(heads, encoding, hints, known, progress):
         outcomes = zip(damaged, outcomes_of(story, damaged, hints.language_prices), strict=True)
         undone = {before: outcome.text for before, outcome in outcomes if outcome}
-        after = with_replacements("".join(undone.get(each, each) for each in parts))
+        after = with_replacements("".join(undone.get(part, part) for part in parts))
         options.setdefault(after, Option(story, confidence, after))
     return list(options.values())
 
@@ -140,8 +140,8 @@ def with_text(recipe: Recipe, source: Source, best: Reading, span: Span, text: s
     pages = recipe.reading_or(best).pages(source, *span, recipe.choices)
     shown = Passage.joined(list(pages)).between(*span)
     lines = [
-        (each[0], (shown.offsets[each.start()], shown.offsets[each.end()]))
-        for each in LINE.finditer(shown.text)
+        (line[0], (shown.offsets[line.start()], shown.offsets[line.end()]))
+        for line in LINE.finditer(shown.text)
     ]
     is_level = LINE.sub("x", shown.text) == LINE.sub("x", text) and all(
         start < end for _, (start, end) in lines
@@ -164,16 +164,21 @@ def _ranked(
     for at, story in enumerate(stories):
         progress(at, len(stories))
         outcomes = outcomes_of(story, texts, None)
-        after = tuple(each.guess if each else text for text, each in zip(texts, outcomes, strict=True))
+        after = tuple(
+            outcome.guess if outcome else text for text, outcome in zip(texts, outcomes, strict=True)
+        )
         if after != tuple(texts):
-            losses = sum(each.price if each else priors.SPLIT_LINE for each in outcomes)
+            losses = sum(outcome.price if outcome else priors.SPLIT_LINE for outcome in outcomes)
             price = min(story.price, priors.UTF8_MISREAD) if story in known else story.price
             found[story] = after, price + losses
     # The user doubts the text as it stands, so it gets no head start on the commonest accident.
     found[AS_IS] = tuple(texts), priors.UTF8_MISREAD + priors.LEGACY_MISREAD
 
     distinct = list(dict.fromkeys(after for after, _ in found.values()))
-    rows = text_costs([with_replacements(f" {' '.join(each)} ") for each in distinct]) + hints.language_prices
+    rows = (
+        text_costs([with_replacements(f" {' '.join(candidate)} ") for candidate in distinct])
+        + hints.language_prices
+    )
     costs = dict(zip(distinct, rows, strict=True))
     prices = {
         story: price + float(total(costs[after] + priors.mismatch_prices(story.origin)))
@@ -189,12 +194,12 @@ def _ranked(
 def _stories(texts: Sequence[str], encoding: Encoding, hints: Hints) -> list[Story]:
     """Whatever a file would be searched for, and every single misreading, however it reads."""
     single, multi = usual_encodings()
-    written = [UTF_8, *(each for each in (*single, *multi) if each in hints.encodings)]
+    written = [UTF_8, *(usual for usual in (*single, *multi) if usual in hints.encodings)]
     misread = [encoding.label] * (encoding is not UTF_8 or has_undecodable("".join(texts)))
     misread += list(misreading_prices())[:_MISREADINGS]
     steps = (Step(first.label, second) for second in misread for first in written if first.label != second)
     return list(
-        dict.fromkeys([*stories_for(texts, AS_IS, hints.encodings), *(Story((each,)) for each in steps)])
+        dict.fromkeys([*stories_for(texts, AS_IS, hints.encodings), *(Story((step,)) for step in steps)])
     )
 
 

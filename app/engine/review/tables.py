@@ -38,7 +38,7 @@ def with_value(table: Table, row: Sequence[Cell], cell: Cell, value: str) -> str
         return table.written(value, cell)
     start, end = table.span_to_edit(cell.start, cell.end)
     # The last separator of a file may have an empty cell on each side.
-    values = {each.start: each.after for each in row if each.start == each.end} | {cell.start: value}
+    values = {other.start: other.after for other in row if other.start == other.end} | {cell.start: value}
     before, after = values.get(start, ""), values.get(end, "") * (end == table.source.size)
     sign = table.encoding.decode(table.source.read(start, end))
     return table.syntax.written(before) + sign + table.syntax.written(after)
@@ -50,11 +50,11 @@ def sample_of(table: Table, column: int, row: int, progress: Progress = no_progr
     for offset in range(0, min(table.row_count + _BLOCK, _MOST_ROWS), _BLOCK):
         progress(offset, _MOST_ROWS)
         cells = (
-            each[column]
-            for each in table.rows((row + offset) % table.row_count, _BLOCK, plain)
-            if each[column:]
+            record[column]
+            for record in table.rows((row + offset) % table.row_count, _BLOCK, plain)
+            if record[column:]
         )
-        values |= {value_of(table, each): None for each in cells if not each.before.isascii()}
+        values |= {value_of(table, cell): None for cell in cells if not cell.before.isascii()}
         if len(values) >= _SAMPLE:
             break
     return list(values)[:_SAMPLE]
