@@ -6,7 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from mojiscope.engine.doors.viewing import SourceError, Stage, Verdict, explanation_of, stages_of
+from mojiscope.engine.doors.viewing import (
+    SourceError,
+    Stage,
+    Verdict,
+    explanation_of,
+    plain_summary,
+    stages_of,
+)
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import panels as say
 from mojiscope.widgets.common.parts import column, holding, label, row, width_of
@@ -46,7 +53,7 @@ class WhyPanel(QScrollArea):
         except SourceError:
             self.chains = []
         notes = diagnosis.remarks if diagnosis.table else diagnosis.notes  # a table's notes name an option
-        finding = " ".join([diagnosis.summary, *notes, *findings.corrections])
+        finding = " ".join([plain_summary(diagnosis), *notes, *findings.corrections])
         lines = dict.fromkeys([finding, *explanation_of(diagnosis)])
         self.text = "\n".join(map(with_signs, lines))
         paragraphs = [label(told, wrap=True) for told in re.split("\n(?! )", self.text)]

@@ -1,26 +1,23 @@
 """What is wrong with one file, in a sentence with no name of an encoding, and how much is left to do."""
 
-import unicodedata
 from dataclasses import replace
-from functools import lru_cache
 
 from mojiscope.engine.doors.deciding import AS_IS, ByTable, Doubt
 from mojiscope.engine.doors.viewing import (
-    ENCODINGS,
-    LANGUAGES,
     Diagnosis,
     Survey,
     Verdict,
     is_whole,
     notes_on,
+    short_story,
+    what_is_wrong,
 )
 from mojiscope.engine.messages import verdicts
-from mojiscope.engine.messages.message import translated
 from mojiscope.engine.messages.window import headlines as say
 from mojiscope.widgets.common.banner import Notice, Tone
 from mojiscope.widgets.state.document import Document
 
-_A_REAL_RIVAL, _LOOKED_AT = 0.1, 2000
+_A_REAL_RIVAL = 0.1
 
 
 def headline_of(
@@ -79,43 +76,12 @@ def _about_letters(document: Document, diagnosis: Diagnosis, table: ByTable) -> 
 
 
 def _what_is_wrong(document: Document, diagnosis: Diagnosis, garbled_columns: int) -> tuple[str, list[str]]:
-    best, chosen = diagnosis.best, document.recipe.reading
+    chosen = document.recipe.reading
     if document.letter_table:
-        return say.PUT_BACK(), [say.KEEP_TABLE()] * bool(document.recipe.pins)
-    if chosen and (diagnosis.is_held or chosen.sections != best.sections):
-        return say.YOU_CHOSE(), [say.READ_AS(story=chosen.story)]
-    if diagnosis.headline:
-        return diagnosis.headline, []
-    language = translated(LANGUAGES[best.language].name) if best.language else None
-    match diagnosis.verdict:
-        case Verdict.SOUND:
-            return (say.FINE_IN_LANGUAGE if language else say.FINE)(language=language), []
-        case Verdict.LEGACY:
-            name, sure = ENCODINGS[best.encoding].short_name, verdicts.percent(best.confidence)
-            intact = say.INTACT_IN_LANGUAGE if language else say.INTACT
-            return intact(language=language), [say.SAVED_IN(encoding=name, sure=sure)]
-        case Verdict.DAMAGED if best.stories:
-            is_latin = _has_latin_letters(best.sample)
-            if garbled_columns:
-                return (say.COLUMNS_WITH_ACCENTS if is_latin else say.COLUMNS_GARBLED)(garbled_columns), []
-            garbled = say.ACCENTS if is_latin else say.GARBLED_IN_LANGUAGE if language else say.GARBLED
-            return garbled(language=language), []
-        case Verdict.MIXED:
-            return say.MIXED(), []
-        case Verdict.DOUBTFUL:
-            return say.DOUBTFUL(), []
-    found = diagnosis.survey or Survey()
-    if found.lost or found.guessable or found.restored:
-        return say.LOST(), []
-    return say.UNREADABLE() if found.undecodable else diagnosis.summary, []
-
-
-@lru_cache(maxsize=4)
-def _has_latin_letters(text: str) -> bool:
-    """Whether nearly all its letters outside ASCII are Latin ones with accents."""
-    letters = [letter for letter in text[:_LOOKED_AT] if letter.isalpha() and not letter.isascii()]
-    latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
-    return latin > 0.9 * len(letters)
+        return say.PUT_BACK(), [say.KEEP_TABLE()] if document.recipe.pins else []
+    if chosen and (diagnosis.is_held or chosen.sections != diagnosis.best.sections):
+        return say.YOU_CHOSE(), [say.READ_AS(story=short_story(chosen))]
+    return what_is_wrong(diagnosis, garbled_columns)
 
 
 def _what_is_left(document: Document, diagnosis: Diagnosis, outcome: Survey) -> list[str]:

@@ -19,6 +19,7 @@ from mojiscope.engine.repair.leftovers import junk_left, junk_places
 from mojiscope.engine.review.counts import count_bytes, count_matches, is_whole, notes_on
 from mojiscope.engine.review.explanation import explanation_of
 from mojiscope.engine.review.opening import diagnose_opened, prepare_pages, prepare_to_show
+from mojiscope.engine.review.plain_verdict import plain_summary, short_story, what_is_wrong
 from mojiscope.engine.review.previews import Line, as_garbled, preview_file
 from mojiscope.engine.review.rows import Rows, damaged_lines, leftovers
 from mojiscope.engine.review.stages import Stage, stages_of
@@ -94,12 +95,15 @@ __all__ = [
     "leftovers",
     "next_landmark",
     "notes_on",
+    "plain_summary",
     "prepare_pages",
     "prepare_to_show",
     "preview_file",
     "restored_letters",
+    "short_story",
     "stages_of",
     "syntax_in",
+    "what_is_wrong",
     "with_its_text",
     "with_replacements",
 ]  # fmt: skip

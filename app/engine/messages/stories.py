@@ -12,11 +12,11 @@ SPLIT_SURROGATES = Message("Written as CESU-8, which splits each emoji in two, a
 WIDENED_LINE_ENDS = Message("Written as {written}, then put out of step by a conversion of its line ends")
 LOST_ESCAPES = Message("Written as {written}, then stripped of its escape bytes")
 RECASED = {
-    "lower": Message("Written as {written}, misread as {misread}, put in lower case, saved as {saved}"),
-    "upper": Message("Written as {written}, misread as {misread}, put in capitals, saved as {saved}"),
-    "title": Message("Written as {written}, misread as {misread}, put in title case, saved as {saved}"),
+    "lower": Message("Written as {written}, misread as {misread}, put in lower case"),
+    "upper": Message("Written as {written}, misread as {misread}, put in capitals"),
+    "title": Message("Written as {written}, misread as {misread}, put in title case"),
 }
-LOST_HOLES = Message("Written as {written}, misread as {misread}, which lost some bytes, saved as {saved}")
+LOST_HOLES = Message("Written as {written}, misread as {misread}, which lost some bytes")
 WRITTEN_BACK = Message(
     "Written as {written}, misread as {misread}, and saved as that, which broke some characters"
 )

@@ -15,6 +15,7 @@ from mojiscope.engine.fields.pipeline import diagnose_text
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.files import ABOUT_FILE
 from mojiscope.engine.repair.steps import WINDOWS_1252
+from mojiscope.engine.review.plain_verdict import plain_summary, short_story
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.navigation import Landmark, next_landmark
@@ -80,15 +81,13 @@ def preview_file(
         if not diagnosis.has_text:
             return diagnosis.summary, []
         after = reading or diagnosis.best
-        before = as_garbled(after)
-        return reading.story if reading else diagnosis.summary, preview(
-            source, before, after, 0, choices, progress
-        )
+        told = short_story(reading) if reading else plain_summary(diagnosis)
+        return told, preview(source, as_garbled(after), after, 0, choices, progress)
 
 
 def _first_damaged_part(container: Container, hints: Hints, progress: Progress) -> tuple[str, list[Line]]:
     for part, source, found, *_ in ContainerExport(container, hints, None).treated(progress):
         if found and found.has_text and found.verdict is not Verdict.SOUND:
             lines = preview(source, as_garbled(found.best), found.best, progress=progress)
-            return ABOUT_FILE(path=part.name, remark=found.summary), lines
+            return ABOUT_FILE(path=part.name, remark=plain_summary(found)), lines
     return say.ALL_SOUND(format=container.title()), []
