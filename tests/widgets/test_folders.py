@@ -121,3 +121,51 @@ def test_a_recipe_holds_for_every_file(user, folder):
     out = user.picks("out")
     user.press("Ctrl+S")
     assert contents(out)["a.txt"] == FRENCH.replace("café", "bar").encode()
+
+
+@pytest.mark.parametrize(("row", "cause"), [(0, "UTF-8 misread as Windows-1252"), (1, "Windows-1250")])
+def test_the_preview_and_why_say_what_the_headline_says(user, folder, row, cause):
+    user.click_row(user.tab.table, row)
+    previewed = user.tab.preview.about.text()
+    user.press("Return")
+    user.take("Why?")
+    headline = user.verdict.partition(".")[0]
+    assert previewed.startswith(headline) and user.tab.why.text.startswith(previewed)
+    assert cause in previewed and "saved as UTF-8" not in user.tab.why.text
+
+
+def test_a_correction_counts_for_a_folder_that_was_reloaded_meanwhile(user, folder):
+    user.click_row(user.tab.table, 0)
+    user.press("Return")
+    user.menu("Previous Tab")
+    user.press("F5")
+    user.menu("Next Tab")
+    user.click_byte(user.tab.comparison.lead, FILES["a.txt"].index(misread("café").encode()))
+    user.press("F2")
+    user.type("bar")
+    user.press("Return")
+    corrected = user.text()
+    user.press("Ctrl+W")
+    out = user.picks("out")
+    user.press("Ctrl+S")
+    assert "bar" in corrected and contents(out)["a.txt"].decode() == corrected.replace("↵", "\n")
+
+
+def test_opening_a_row_again_keeps_the_later_corrections(user, folder):
+    def correct(word, text):
+        user.click_byte(user.tab.comparison.lead, FILES["a.txt"].index(word))
+        user.press("F2")
+        user.type(text)
+        user.press("Return")
+
+    user.click_row(user.tab.table, 0)
+    user.press("Return")
+    correct(b"alors", "donc")
+    user.menu("Previous Tab")
+    user.press("Return")
+    correct(b"nous", "on")
+    user.take("It still looks wrong")
+    with user.bot.waitSignal(user.window.diagnosed, timeout=20_000):
+        user.type("donc")
+    user.settle()
+    assert "donc on sommes" in user.text()

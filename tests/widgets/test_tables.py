@@ -351,3 +351,12 @@ def test_a_mail_with_a_false_label(user):
         email.message_from_bytes(copy.read_bytes(), policy=email.policy.default).get_content()
         == f"{GERMAN}\n"
     )
+
+
+def test_go_to_row_reaches_an_empty_row(user):
+    user.open("id,name,a,b,c\n1,Zoë,x,y,z\n\n2,Åsa,x,y,z\n")
+    user.press("Ctrl+L")
+    user.type("3")
+    user.press("Return")
+    view = user.tab.views.table
+    assert view.model.row_of(view.grid.currentIndex()) == 2

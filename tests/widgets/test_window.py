@@ -322,7 +322,7 @@ def test_a_first_look_that_is_cancelled_can_be_taken_up_again(user, monkeypatch)
 
     (path := user.folder / "a.txt").write_text(FRENCH, "utf-8")
     with monkeypatch.context() as patch:
-        patch.setattr("mojiscope.widgets.state.document.container_of", endless)
+        patch.setattr("mojiscope.widgets.state.open_file.container_of", endless)
         user.window.open_path(path)
         user.bot.waitUntil(
             lambda: bool(user.tab and user.tab.banner.cancel_button.isVisible()), timeout=20_000

@@ -14,6 +14,10 @@ Result = TypeVar("Result")
 _REPORT_EVERY, _A_FRAME, _LONGEST_WAIT = 0.1, 0.04, 0.25
 
 
+def do_nothing(*_: object) -> None:
+    pass
+
+
 class _CancelledError(BaseException):
     """No `except Exception` on the way up may swallow it."""
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from mojiscope.engine.doors.connecting import Address, LiveDatabase
     from mojiscope.engine.doors.viewing import Container, Hints, Settings
     from mojiscope.widgets.dialogs.receipt import Receipt
-    from mojiscope.widgets.state.batch import BatchRow
+    from mojiscope.widgets.state.listing import BatchRow
     from mojiscope.widgets.state.package import Package
     from mojiscope.widgets.tabs.batch_view import BatchView
     from mojiscope.widgets.tabs.inspector import Inspector

@@ -16,7 +16,8 @@ from mojiscope.engine.messages.window import panels
 from mojiscope.widgets.common.parts import button, column, field, label, link, row, table, tooltip
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.common.theme import fixed_font
-from mojiscope.widgets.state.document import WORTH_A_PANE, Document
+from mojiscope.widgets.state.document import Document
+from mojiscope.widgets.state.open_file import WORTH_A_PANE
 
 _MOST_BYTES, _LONGEST_TYPED, _MOST_LINES = 36, 30_000, 4
 

@@ -11,11 +11,11 @@ from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import folders as say
 from mojiscope.widgets.common.parts import column, label, table
 from mojiscope.widgets.common.table_model import Column, TableModel
-from mojiscope.widgets.state.batch import Batch, BatchRow
+from mojiscope.widgets.state.listing import BatchRow, Listing
 
 
 class FilePreview(QWidget):
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Listing) -> None:
         super().__init__()
         self._batch = batch
         self.about = label(say.CHOOSE_A_ROW(), say.ABOUT_FILE(), wrap=True)

@@ -28,7 +28,7 @@ from mojiscope.widgets.common.parts import (
 from mojiscope.widgets.common.table_model import Column, TableModel
 from mojiscope.widgets.common.theme import enlarged
 from mojiscope.widgets.panes.sheet import Sheet
-from mojiscope.widgets.state.document import WORTH_A_PANE
+from mojiscope.widgets.state.open_file import WORTH_A_PANE
 
 
 class RankingPanel(QWidget):

@@ -20,7 +20,7 @@ from mojiscope.widgets.panes.marks import Role
 from mojiscope.widgets.panes.scrolling import DamageMap, ScrollBar, SideScrollBar
 from mojiscope.widgets.panes.sheet import Sheet, View
 from mojiscope.widgets.panes.text_pane import Gutter, TextPane
-from mojiscope.widgets.state.document import WORTH_A_PANE
+from mojiscope.widgets.state.open_file import WORTH_A_PANE
 
 MOST_PANES = 6
 _FIRST_PANE_COLUMN, _WIDE = 2, 1700

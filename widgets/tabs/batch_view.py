@@ -27,7 +27,8 @@ from mojiscope.widgets.dialogs.recipes import load_recipe
 from mojiscope.widgets.dialogs.report_dialog import Report
 from mojiscope.widgets.dialogs.targets import free_name
 from mojiscope.widgets.panels.file_preview import FilePreview
-from mojiscope.widgets.state.batch import Batch, BatchRow, Undone, Written
+from mojiscope.widgets.state.batch import Batch, Undone, Written
+from mojiscope.widgets.state.listing import BatchRow
 from mojiscope.widgets.tabs.verdicts import VERDICTS
 
 _UNTROUBLED = (Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT)

@@ -29,8 +29,8 @@ from mojiscope.widgets.panels.ranking_panel import RankingPanel
 from mojiscope.widgets.panels.views import Views
 from mojiscope.widgets.panels.why_panel import WhyPanel
 from mojiscope.widgets.panes.sheet import Sheet
-from mojiscope.widgets.state.batch import Batch, BatchRow
 from mojiscope.widgets.state.document import Document
+from mojiscope.widgets.state.listing import BatchRow, Listing
 from mojiscope.widgets.state.package import Package
 from mojiscope.widgets.tabs.advice import Advice, Scene
 
@@ -76,7 +76,7 @@ class Inspector(QWidget):
 
         self._advice = Advice(document, package, self._steps())
         self._placed: Span = (0, 0)
-        self.followed_for: tuple[Batch, BatchRow] | None = None
+        self.followed_for: tuple[Listing, BatchRow] | None = None
         self._connect()
         self._refresh()
 
@@ -127,7 +127,7 @@ class Inspector(QWidget):
     def inspector(self) -> "Inspector":
         return self
 
-    def follow_for(self, batch: Batch, listed: BatchRow) -> None:
+    def follow_for(self, batch: Listing, listed: BatchRow) -> None:
         self.followed_for = batch, listed
         batch.follow(listed, self.document)
 

@@ -11,7 +11,7 @@ from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Banner, Notice
 from mojiscope.widgets.common.parts import ask, column, failure, holding, label, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
-from mojiscope.widgets.state.batch import Batch, BatchRow
+from mojiscope.widgets.state.listing import BatchRow, Listing
 from mojiscope.widgets.state.package import Package
 from mojiscope.widgets.tabs.archive_bar import ArchiveBar
 from mojiscope.widgets.tabs.inspector import Inspector
@@ -31,7 +31,7 @@ class PackageView(QWidget):
         package.setParent(self)
         self.package, self.title, self.path, self.work = package, package.name, package.path, package.work
         self._inspectors: dict[Part, Inspector] = {}
-        self.followed_for: tuple[Batch, BatchRow] | None = None
+        self.followed_for: tuple[Listing, BatchRow] | None = None
         self._look, self._is_first_choice = (0, True), True
         self.model = TableModel[Part](
             self, [Column(say.PART, package.name_of), Column(folders.VERDICT, self._verdict)]
@@ -80,7 +80,7 @@ class PackageView(QWidget):
     def inspector(self) -> Inspector | None:
         return page if isinstance(page := self._pages.currentWidget(), Inspector) else None
 
-    def follow_for(self, batch: Batch, row: BatchRow) -> None:
+    def follow_for(self, batch: Listing, row: BatchRow) -> None:
         self.followed_for = batch, row
         batch.follow_parts(row, self.package)
 
