@@ -14,18 +14,11 @@ from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, written_or_raise
 from mojiscope.engine.batch.report_file import ReportFile
 from mojiscope.engine.charsets import catalogue
 from mojiscope.engine.charsets.languages import language_code
-from mojiscope.engine.containers.compressed import Compressed
-from mojiscope.engine.containers.known import container_of
-from mojiscope.engine.detect.pipeline import HEAD
 from mojiscope.engine.formats.names import format_named
-from mojiscope.engine.formats.signatures import file_kind
-from mojiscope.engine.messages import commands as say
-from mojiscope.engine.messages import files, verdicts
 from mojiscope.engine.output.options import ExportOptions
 from mojiscope.engine.review.settling import Settling, misreading_named
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.settings.settings import Settings
-from mojiscope.engine.text.source import FileSource
 from mojiscope.functions import as_tuple
 
 
@@ -88,24 +81,13 @@ def open(
         raise ValueError(f"errors is 'strict' or 'replace', not {errors!r}")
     plan = _plan(encoding, format, columns, languages, guess, accept_doubtful, misread, settings)
     options = ExportOptions(bom=False, on_loss="stop" if errors == "strict" else "references")
-    original = Path(path)
-    _check_is_one_text(original, plan)
+    plan, original = dataclasses.replace(plan, options=options, wants_text=True), Path(path)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as copy:
         # The target is never made. Its suffix only asks for the text unpacked.
         job = Job(Entry(original, Path(original.name)), Path(folder, "unpacked.mojiscope"))
-        written_or_raised(treat_file(job, dataclasses.replace(plan, options=options), write=copy.writelines))
+        written_or_raised(treat_file(job, plan, write=copy.writelines))
         copy.seek(0)
         return os.fdopen(os.dup(copy.fileno()), encoding="utf-8", errors=errors, newline=newline)
-
-
-def _check_is_one_text(path: Path, plan: Plan) -> None:
-    """The copy of a workbook, a dBase table or a song is no text to read."""
-    with FileSource(path) as source:
-        container = container_of(source, plan.hints.format)
-        if container and not (isinstance(container, Compressed) or container.gives_text):
-            raise ValueError(say.NOT_ONE_TEXT(path=path, format=container.title()))
-        if not container and (kind := file_kind(source.read(0, HEAD))):
-            raise ValueError(files.ABOUT_FILE(path=path, remark=verdicts.NOT_TEXT(kind=kind)))
 
 
 def _plan(

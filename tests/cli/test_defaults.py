@@ -14,9 +14,11 @@ import openpyxl
 import pytest
 from texts import FRENCH, misread
 
+import mojiscope
 from mojiscope import Verdict, diagnose, fix_file
 from mojiscope.engine.batch import one_file, treatment
 from mojiscope.engine.batch.folders import DEEPEST
+from mojiscope.engine.containers.compressed import Compressed
 
 GARBLED = misread(FRENCH).encode()
 
@@ -231,3 +233,15 @@ def test_folders_that_are_too_deep_stop_nothing(command, inbox):
     Path("in", *"d" * (DEEPEST + 1)).mkdir(parents=True)
     assert "folders deep" in command("fix in -o out").stderr
     assert Path("out/a.txt").read_bytes() == FRENCH.encode()
+
+
+def test_open_unpacks_a_compressed_file_once(tmp_path, monkeypatch):
+    def unpacked(container, progress):
+        unpackings.append(container)
+        return usual(container, progress)
+
+    unpackings, usual = [], Compressed._unpacked
+    monkeypatch.setattr(Compressed, "_unpacked", unpacked)
+    (path := tmp_path / "a.txt.gz").write_bytes(gzip.compress(GARBLED))
+    with mojiscope.open(path) as text:
+        assert (text.read(), len(unpackings)) == (FRENCH, 1)

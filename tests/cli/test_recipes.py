@@ -145,3 +145,10 @@ def test_with_nothing_near_no_copy_is_written(text):
     result = fix(table("Łódź", text), more="--from utf-8 --to windows-1252 --on-loss nearest -o b.csv")
     assert (result.exit_code, text[-1] in result.stderr, "Ł" in result.stderr) == (1, True, False)
     assert not Path("b.csv").exists()
+
+
+def test_a_recipe_past_the_limit_is_called_too_large(command):
+    Path("a.txt").write_text("plain")
+    Path("r.toml").write_text(f'recipe_format = 1\n[[replacements]]\nold = "{"x" * (16 << 20)}"\nnew = ""\n')
+    result = command("fix a.txt --recipe r.toml")
+    assert (result.exit_code, "too large" in result.stderr) == (2, True)

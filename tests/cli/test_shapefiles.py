@@ -10,7 +10,7 @@ import dbfread
 import pytest
 import shapefile
 
-from mojiscope.engine.batch import one_file
+from mojiscope.engine.batch import copy_writer
 
 RUSSIAN = ["Зимняя дорога", "Тихая река", "Письмо другу", "Большой город", "Добрый вечер", "Новая книга"]
 GERMAN = ["München", "Köln", "Düsseldorf", "Nürnberg", "Saarbrücken", "Osnabrück"]
@@ -124,8 +124,8 @@ def test_if_the_table_cannot_be_saved_no_sister_is(command, monkeypatch, line, c
 
     layer(cpg=cpg)
     before = contents("in")
-    monkeypatch.setattr(one_file, "save_over_original", locked)
-    monkeypatch.setattr(one_file, "save_copy", locked)
+    monkeypatch.setattr(copy_writer, "save_over_original", locked)
+    monkeypatch.setattr(copy_writer, "save_copy", locked)
     assert command(f"fix in {line}").exit_code == 1
     assert (contents("in"), contents("out")) == (before, {})
 

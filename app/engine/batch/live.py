@@ -1,6 +1,5 @@
 """Treats a live database as a plan says. In place of a copy, it gets a script and the script's undoing."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,14 +7,13 @@ from mojiscope.engine.batch.details import failure
 from mojiscope.engine.batch.folders import Entry
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status
 from mojiscope.engine.batch.parts import examine_parts
-from mojiscope.engine.batch.report_file import spool_changes
+from mojiscope.engine.batch.report_file import ChangeSpool
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.containers.export import ContainerExport
 from mojiscope.engine.containers.servers.address import Address
 from mojiscope.engine.containers.servers.container import LiveDatabase, save_scripts, scripts_of, undo_path
 from mojiscope.engine.messages import databases as say
 from mojiscope.engine.output.saving import check_target
-from mojiscope.engine.review.changes import Change
 from mojiscope.engine.text.source import Progress
 
 
@@ -36,15 +34,9 @@ def treat_database(address: Address, target: Path | None, plan: Plan, progress: 
 def _examined(
     database: LiveDatabase, job: Job, plan: Plan, progress: Progress
 ) -> tuple[Outcome, ContainerExport]:
-    encoding, spool = for_reading(plan.encoding) if plan.encoding else None, None
-
-    def record(changes: Iterable[Change]) -> None:
-        nonlocal spool
-        if plan.report_folder:
-            spool = spool_changes(changes, plan.report_folder, spool)
-
-    outcome, export = examine_parts(database, job, plan, encoding, record, progress)
-    return replace(outcome, changes=spool), export
+    encoding, spool = for_reading(plan.encoding) if plan.encoding else None, ChangeSpool(plan.report_folder)
+    outcome, export = examine_parts(database, job, plan, encoding, spool.add, progress)
+    return replace(outcome, changes=spool.path), export
 
 
 def _written(outcome: Outcome, export: ContainerExport, plan: Plan, progress: Progress) -> Outcome:

@@ -45,6 +45,8 @@ class Plan:
     repair: bool = True
     names_only: bool = False
     """Whether all contents stay as they are, and only the names of an archive's members are repaired."""
+    wants_text: bool = False
+    """Whether a file fails if its copy would be anything but one text."""
     replace: bool = False
     """Copies that exist; or in place, links and files with several names."""
     in_place: bool = False

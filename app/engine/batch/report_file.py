@@ -21,14 +21,22 @@ from mojiscope.engine.review.report import Row, report_writer
 _BATCH = 1000
 
 
-def spool_changes(changes: Iterable[Change], folder: Path, spool: Path | None) -> Path | None:
-    """Adds them to a file in the report's private `folder`, which is made when it is first needed."""
-    changes = iter(changes)
-    while batch := list(islice(changes, _BATCH)):
-        spool = spool or folder / secrets.token_hex(12)
-        with spool.open("ab") as file:
-            pickle.dump(batch, file)
-    return spool
+class ChangeSpool:
+    """One file's changes, on the disk in a report's private `folder`. With no folder, none is kept."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self.path: Path | None = None
+        """None until there is a change."""
+
+    def add(self, changes: Iterable[Change]) -> None:
+        if not self._folder:
+            return
+        changes = iter(changes)
+        while batch := list(islice(changes, _BATCH)):
+            self.path = self.path or self._folder / secrets.token_hex(12)
+            with self.path.open("ab") as file:
+                pickle.dump(batch, file)
 
 
 class KeptChanges:
@@ -42,7 +50,9 @@ class KeptChanges:
         """The originals, and the folders that they were found in."""
 
     def add_changes(self, name: str, changes: Iterable[Change]) -> None:
-        self._told.append((name, spool_changes(changes, self.folder, None), []))
+        spool = ChangeSpool(self.folder)
+        spool.add(changes)
+        self._told.append((name, spool.path, []))
 
     def add_names(self, olds: Sequence[Entry], news: Sequence[Entry]) -> None:
         for old, new in zip(olds, news, strict=True):

@@ -2,15 +2,14 @@
 
 import html
 import re
-from contextlib import suppress
 from html.entities import html5
 
-from mojiscope.engine.formats.escapes import PERCENT_CHARACTER
+from mojiscope.engine.formats.escapes import BACKSLASHES, PERCENT_CHARACTER, UNICODE_ESCAPE
 
 _CODE = re.compile(
     rf"""
       &(?: \#[0-9]{{1,7}} | \#x[0-9a-f]{{1,6}} | [a-z][a-z0-9]{{1,31}} );
-    | (?: \\u[0-9a-f]{{4}} )+
+    | (?-i: {UNICODE_ESCAPE} )+
     | (?: \\x[89a-f][0-9a-f] )+
     | (?: {PERCENT_CHARACTER} )+
     """,
@@ -42,10 +41,10 @@ def _meaning(code: str) -> str:
     """The code itself, if it stands for nothing."""
     if code.startswith("&"):
         return html.unescape(code) if code[1] == "#" else html5.get(code[1:], code)
+    if code.startswith("\\u"):
+        return BACKSLASHES.unescape(code)
     data = bytes.fromhex(re.sub(r"\\.|%", "", code))
-    if code.startswith("\\U"):  # the start of a longer code
-        return code
-    is_utf16 = code.startswith("\\u")
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-16-be" if is_utf16 else "utf-8")
-    return code if is_utf16 else data.decode("latin-1")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")

@@ -14,6 +14,7 @@ from mojiscope.engine.output.options import ExportOptions, LineEnds, OnLoss
 from mojiscope.engine.repair import steps
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.repair.substituted import InKnownTable, Substituted
+from mojiscope.engine.settings.settings import toml_in
 from mojiscope.engine.text.reading import Reading
 
 FORMAT = 2
@@ -200,10 +201,10 @@ class RecipeFile(Decisions, frozen=True):
     def load(cls, path: Path) -> Self:
         try:
             with path.open("rb") as file:
-                # Notepad puts a BOM in front, which TOML itself refuses.
-                table = msgspec.toml.decode(file.read(_LARGEST + 1).decode("utf-8-sig"))
-                if file.tell() > _LARGEST:
-                    raise ValueError(say.RECIPE_TOO_LARGE())
+                data = file.read(_LARGEST + 1)
+            if len(data) > _LARGEST:
+                raise ValueError(say.RECIPE_TOO_LARGE())
+            table = toml_in(data)
             version = table.pop("recipe_format", None)
             if version not in range(1, FORMAT + 1):
                 is_newer = isinstance(version, int) and version > FORMAT

@@ -1,7 +1,6 @@
 """What a project's pyproject.toml says that `check` should pass over."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 from mojiscope.engine.messages import settings as say
 from mojiscope.engine.settings.patterns import matches
-from mojiscope.engine.settings.settings import SettingsError, encoding_labels, one_of
+from mojiscope.engine.settings.settings import SettingsError, encoding_labels, errors_naming, one_of, toml_in
 
 _FILE = "pyproject.toml"
 _EXCLUDE, _ALLOWED = "exclude", "allowed-encodings"
@@ -58,20 +57,14 @@ def _absolute(path: Path) -> Path:
 
 
 def _load(path: Path) -> Project | None:
-    try:
+    with errors_naming(path):
         # A file that does not name us may be broken, as a test's sample is, and no concern of ours.
         if not os.path.isfile(path) or b"mojiscope" not in (data := path.read_bytes()):
             return None
-        tools = _table("tool", tomllib.loads(data.decode("utf-8-sig")).get("tool", {}))
+        tools = _table("tool", toml_in(data).get("tool", {}))
         if "mojiscope" not in tools:
             return None
         return _project(path.parent, _table("tool.mojiscope", tools["mojiscope"]))
-    except OSError as error:
-        raise SettingsError(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise SettingsError(f"{path}: {say.NOT_UTF_8()}") from error
-    except (tomllib.TOMLDecodeError, SettingsError, LookupError) as error:
-        raise SettingsError(f"{path}: {error}") from error
 
 
 def _project(root: Path, table: dict[str, Any]) -> Project:

@@ -3,10 +3,11 @@
 import difflib
 import os
 import tomllib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from mojiscope.engine.charsets.catalogue import for_reading
 from mojiscope.engine.charsets.languages import language_code
@@ -50,18 +51,11 @@ class Settings:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a TOML file whose keys are this class's fields."""
-        try:
-            # Notepad and PowerShell put a BOM in front, which TOML itself refuses.
-            table = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        with errors_naming(path):
+            table = toml_in(Path(path).read_bytes())
             for key in table:
                 one_of(key, [setting.name for setting in fields(cls)], say.UNKNOWN_SETTING)
             return cls(**table)
-        except OSError as error:
-            raise SettingsError(f"{path}: {error.strerror}") from error
-        except UnicodeDecodeError as error:
-            raise SettingsError(f"{path}: {say.NOT_UTF_8()}") from error
-        except (tomllib.TOMLDecodeError, SettingsError, LookupError) as error:
-            raise SettingsError(f"{path}: {error}") from error
 
     @property
     def active_detectors(self) -> tuple[str, ...]:
@@ -123,6 +117,24 @@ class Settings:
 
     def _is_set(self, setting: str) -> bool:
         return bool(getattr(self, setting) != getattr(Settings, setting, {}))
+
+
+@contextmanager
+def errors_naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Whatever is wrong with this file of settings becomes a `SettingsError` that starts with its path."""
+    try:
+        yield
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path}: {say.NOT_UTF_8()}") from error
+    except (tomllib.TOMLDecodeError, SettingsError, LookupError) as error:
+        raise SettingsError(f"{path}: {error}") from error
+
+
+def toml_in(data: bytes) -> dict[str, Any]:
+    """Notepad and PowerShell put a BOM in front, which TOML itself refuses."""
+    return tomllib.loads(data.decode("utf-8-sig"))
 
 
 def _name(setting: str, value: object, look_up: Callable[[str], str]) -> str:
