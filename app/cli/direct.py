@@ -24,7 +24,7 @@ def convert_directly(export: ExportOptions, arguments: Mapping[str, Any]) -> boo
     """False, with nothing written, if there is any more to do or to say. The engine then starts afresh."""
     paths, label, output = arguments["paths"], arguments["source"], arguments["output"] or "-"
     asks_more = export.nfc or export.line_ends != "keep" or export.on_loss == "keep-bytes"
-    if not label or paths[1:] or asks_more or any(map(options.is_given, arguments.keys() - _UNDERSTOOD)):
+    if not label or len(paths) > 1 or asks_more or any(map(options.is_given, arguments.keys() - _UNDERSTOOD)):
         return False
     if not isinstance(paths[0], Path):  # a database's address
         return False

@@ -56,10 +56,10 @@ def load_settings(path: Path | None, threshold: float | None = None) -> Settings
 
 def export_options(arguments: dict[str, Any]) -> ExportOptions:
     """Takes its own out of the arguments. As in iconv, the target may end in //TRANSLIT or //IGNORE."""
-    label, wishes = _parted(arguments.pop("target"))
+    label, endings = _label_and_endings(arguments.pop("target"))
     bom, on_loss = arguments.pop("bom"), arguments.pop("on_loss")
-    omits = arguments.pop("omit") or "IGNORE" in wishes
-    if (omits or wishes) and is_given("on_loss"):
+    omits = arguments.pop("omit") or "IGNORE" in endings
+    if (omits or endings) and is_given("on_loss"):
         raise click.UsageError(say.TWO_WAYS_WITH_LOSSES())
     try:
         return ExportOptions(
@@ -67,19 +67,19 @@ def export_options(arguments: dict[str, Any]) -> ExportOptions:
             True if label.lower().endswith(("sig", "bom")) and bom is None else bom,
             arguments.pop("line_ends"),
             arguments.pop("nfc"),
-            "omit" if omits else "nearest" if wishes else on_loss,
-            last_resort=("" if omits else "?") if "TRANSLIT" in wishes else None,
+            "omit" if omits else "nearest" if endings else on_loss,
+            last_resort=("" if omits else "?") if "TRANSLIT" in endings else None,
         )
     except ValueError as error:
         raise click.UsageError(str(error)) from error
 
 
-def _parted(target: str) -> tuple[str, set[str]]:
+def _label_and_endings(target: str) -> tuple[str, set[str]]:
     label, _, rest = target.partition("//")
-    wishes = set(re.findall("[^/,]+", rest.upper()))
-    if not wishes <= {"TRANSLIT", "IGNORE"}:
+    endings = set(re.findall("[^/,]+", rest.upper()))
+    if not endings <= {"TRANSLIT", "IGNORE"}:
         raise LookupError(say.UNKNOWN_ENDING(ending=rest))
-    return label, wishes
+    return label, endings
 
 
 def is_given(name: str) -> bool:
@@ -159,8 +159,8 @@ outputs = _all_of(
         "--from",
         "--from-code",
         "source",
-        type=_Name("encoding", lambda label: for_reading(_parted(label)[0])),
-        callback=lambda context, parameter, label: label and _parted(label)[0],
+        type=_Name("encoding", lambda label: for_reading(_label_and_endings(label)[0])),
+        callback=lambda context, parameter, label: label and _label_and_endings(label)[0],
         help="The files' encoding. [default: detect it]",
     ),
     click.option(
@@ -168,7 +168,7 @@ outputs = _all_of(
         "--to",
         "--to-code",
         "target",
-        type=_Name("encoding", lambda label: for_writing(_parted(label)[0])),
+        type=_Name("encoding", lambda label: for_writing(_label_and_endings(label)[0])),
         default="utf-8",
         show_default=True,
         help="The copies' encoding. It may end in //TRANSLIT or //IGNORE.",

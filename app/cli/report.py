@@ -16,6 +16,7 @@ from mojiscope.engine.messages.verdicts import percent
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.output.saving import TargetExistsError, TargetIsOriginalError
 from mojiscope.engine.review.checked import checked_in_words
+from mojiscope.engine.text.survey import Survey
 
 _COLOURS = {Status.HELD: "yellow", Status.FAILED: "red", Status.CONVERTED: "green"}
 _IN_A_DRY_RUN = {
@@ -42,7 +43,12 @@ def detection(name: str, outcome: Outcome, explain: bool) -> str:
     if not diagnosis:
         return conversion(name, outcome, Plan())
     lines = [formats.FORMAT(name=outcome.format)] if outcome.format else []
-    lines += [*diagnosis.notes, *outcome.notes, *diagnosis.variants, *_first(list(map(str, outcome.places)))]
+    lines += [
+        *diagnosis.notes,
+        *outcome.notes,
+        *diagnosis.variants,
+        *formats.first_few(list(map(str, outcome.places)), _MOST_LISTED),
+    ]
     is_worth_ranking = explain or not outcome.job.entry.depth or diagnosis.verdict in _IN_DOUBT
     if diagnosis.has_text and not outcome.has_parts and is_worth_ranking:
         lines += _ranking(diagnosis, 12 if explain else 4)
@@ -83,49 +89,52 @@ def _explained(outcome: Outcome, plan: Plan) -> tuple[str, list[str]]:
             lines.append(say.PAST_LACKING() if outcome.losses[-1].character else say.PAST_UNDECODABLE())
         return advice(problem=detail) if advice else detail, lines
     if outcome.reason or not diagnosis:
-        return outcome.reason or "", [say.TRY_A_COPY()] * outcome.is_linked
+        return outcome.reason or "", [say.TRY_A_COPY()] if outcome.is_linked else []
+    summary, survey = diagnosis.summary, diagnosis.survey
     if outcome.status is Status.HELD:
-        return diagnosis.summary, _ways_to_settle(diagnosis, outcome.has_parts, plan)
-    survey = diagnosis.survey
+        return summary, _ways_to_settle(diagnosis, outcome.has_parts, plan)
     if outcome.status is Status.SKIPPED or not survey:
-        return diagnosis.summary, []
+        return summary, []
     if not plan.repair:
-        is_garbled = diagnosis.verdict in (Verdict.DAMAGED, Verdict.DOUBTFUL)
-        return (
-            (say.TRY_FIX(summary=diagnosis.summary), [])
-            if is_garbled
-            else (diagnosis.summary, diagnosis.notes)
-        )
+        if diagnosis.verdict in (Verdict.DAMAGED, Verdict.DOUBTFUL):
+            return say.TRY_FIX(summary=summary), []
+        return summary, diagnosis.notes
+    if survey.repairs:
+        summary = say.REPAIRED(survey.repairs, summary=summary)
+    return summary, _damage_left(outcome, diagnosis, survey, plan)
+
+
+def _damage_left(outcome: Outcome, diagnosis: Diagnosis, survey: Survey, plan: Plan) -> list[str]:
+    """With the options that would repair more."""
     lines = []
-    if plan.hints.columns and survey.junk:  # it is not that no repair fits them
+    if plan.hints.columns and survey.junk:  # a repair may fit them, but their columns were not named
         lines, survey = [say.GARBLED_WITH_OTHER_COLUMNS(survey.junk)], replace(survey, junk=0)
     lines += replace(diagnosis, survey=survey).notes
-    lines += [
-        (say.LEFT_IN_CELL if left.is_in_sheet else say.LEFT_ALONE)(0, **left._asdict())
-        for left in outcome.doubtful
-    ]
-    if not outcome.has_parts:  # each of which has its own
-        lines += [say.TRY_ACCEPTING()] * (survey.offers > survey.blanks and not plan.settling.accept_doubtful)
-        lines += [say.TRY_MISREAD()] * bool(survey.junk and not plan.settling.misreading and not plan.recipe)
-        lines += [say.TRY_GUESS()] * bool(survey.guessable)
-    return say.REPAIRED(
-        survey.repairs, summary=diagnosis.summary
-    ) if survey.repairs else diagnosis.summary, lines
+    for left in outcome.doubtful:
+        lines.append((say.LEFT_IN_CELL if left.is_in_sheet else say.LEFT_ALONE)(0, **left._asdict()))
+    if outcome.has_parts:  # each part has its own advice
+        return lines
+    if survey.offers > survey.blanks and not plan.settling.accept_doubtful:
+        lines.append(say.TRY_ACCEPTING())
+    if survey.junk and not plan.settling.misreading and not plan.recipe:
+        lines.append(say.TRY_MISREAD())
+    if survey.guessable:
+        lines.append(say.TRY_GUESS())
+    return lines
 
 
 def _ways_to_settle(diagnosis: Diagnosis, has_parts: bool, plan: Plan) -> list[str]:
     if has_parts:
         return list(diagnosis.remarks)
     if diagnosis.obstacle:
-        return [say.TRY_AS_TEXT()] * (not plan.settling.misreading)
+        return [] if plan.settling.misreading else [say.TRY_AS_TEXT()]
     if diagnosis.table:
         return diagnosis.notes
     is_misread = plan.repair and any(reading.stories for reading in diagnosis.readings[:3])
-    return [
-        *_ranking(diagnosis, 3),
-        say.TRY_FROM(encoding=diagnosis.best.encoding),
-        *[say.TRY_MISREAD()] * (is_misread and not plan.settling.misreading),
-    ]
+    ways = [*_ranking(diagnosis, 3), say.TRY_FROM(encoding=diagnosis.best.encoding)]
+    if is_misread and not plan.settling.misreading:
+        ways.append(say.TRY_MISREAD())
+    return ways
 
 
 def record(name: str, outcome: Outcome) -> dict[str, Any]:
@@ -195,7 +204,7 @@ def _published(fields: dict[str, Any]) -> dict[str, Any]:
 def _ranking(diagnosis: Diagnosis, most: int) -> list[str]:
     readings = diagnosis.readings[:most]
     titles = [
-        reading.title if reading.stories or reading.encodings[1:] else reading.encoding
+        reading.title if reading.stories or len(reading.encodings) > 1 else reading.encoding
         for reading in readings
     ]
     width = max(map(len, titles))
@@ -210,13 +219,8 @@ def _ranking(diagnosis: Diagnosis, most: int) -> list[str]:
     ]
 
 
-def _first(items: Sequence[str]) -> list[str]:
-    return [
-        *items[:_MOST_LISTED],
-        *[formats.AND_MORE(len(items) - _MOST_LISTED)] * (len(items) > _MOST_LISTED),
-    ]
-
-
 def _paragraph(head: str, lines: list[str], paragraphs: Sequence[str] = ()) -> str:
-    inner = [line for paragraph in _first(paragraphs) for line in paragraph.split("\n")]
+    inner = [
+        line for paragraph in formats.first_few(paragraphs, _MOST_LISTED) for line in paragraph.split("\n")
+    ]
     return "\n".join([head, *(f"  {line}" for line in [*map(escaped, lines), *inner])])

@@ -46,8 +46,8 @@ class Reporter:
     def finish(self, many: bool) -> int:
         if many:
             self.show_total()
-        nothing_for_it = self.statuses[Status.SKIPPED] and not many
-        if self.statuses[Status.FAILED] or nothing_for_it:
+        is_only_file_skipped = self.statuses[Status.SKIPPED] and not many
+        if self.statuses[Status.FAILED] or is_only_file_skipped:
             return FAILED
         return HELD if self.statuses[Status.HELD] or self._has_held_parts or self._has_name_problems else 0
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -76,21 +76,28 @@ def run(
             entry for entry in entries if not (plan.in_place and entry.depth and is_backup(entry.path))
         ]
         jobs = _jobs(entries, target, to_folder)
-        progress = stack.enter_context(progress_bar("file" if many else "B"))
-        if writes and not target and not plan.in_place:
-            outcomes: Iterable[Outcome] = [treat_file(job, plan, progress, pipes.write_out) for job in jobs]
-        else:
-            outcomes = stack.enter_context(closing(treat_all(jobs, plan, no_progress if many else progress)))
-        for done, (entry, outcome) in enumerate(zip(entries, outcomes, strict=True), 1):
+        outcomes = _outcomes(jobs, plan, many, to_stdout=writes and not target and not plan.in_place)
+        for entry, outcome in zip(entries, stack.enter_context(closing(outcomes)), strict=True):
             with tqdm.external_write_mode(sys.stderr):
                 reporter.add(str(entry.path), outcome)
             if report:
                 report.add(str(entry.path), outcome)
-            if many:
-                progress(done, len(jobs))
         if report:
             report.save()
     sys.exit(reporter.finish(many))
+
+
+def _outcomes(jobs: Sequence[Job], plan: Plan, many: bool, to_stdout: bool) -> Generator[Outcome]:
+    """The progress bar counts files if there are `many`, and else the bytes of the one."""
+    with progress_bar("file" if many else "B") as progress:
+        if to_stdout:
+            yield from (treat_file(job, plan, progress, pipes.write_out) for job in jobs)
+            return
+        with closing(treat_all(jobs, plan, no_progress if many else progress)) as outcomes:
+            for done, outcome in enumerate(outcomes, 1):
+                yield outcome
+                if many:
+                    progress(done, len(jobs))
 
 
 def _jobs(entries: Sequence[Entry], target: Path | None, to_folder: bool) -> list[Job]:
@@ -110,7 +117,7 @@ def _files_used(entries: Sequence[Entry], target: Path | None, to_folder: bool, 
 
 def _report_file(path: Path, used: Iterable[Path], replace_old: bool) -> ReportFile:
     try:
-        return ReportFile(path, [*used, *[path] * pipes.is_input(path)], replace_old)
+        return ReportFile(path, [*used, path] if pipes.is_input(path) else used, replace_old)
     except TargetExistsError as error:
         raise click.UsageError(escaped(say.TRY_FORCE(problem=error))) from error
     except SaveError as error:

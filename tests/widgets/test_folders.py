@@ -148,7 +148,7 @@ def test_a_correction_counts_for_a_folder_that_was_reloaded_meanwhile(user, fold
     user.press("Ctrl+W")
     out = user.picks("out")
     user.press("Ctrl+S")
-    assert "bar" in corrected and contents(out)["a.txt"].decode() == corrected.replace("↵", "\n")
+    assert "bar" in corrected and contents(out)["a.txt"].decode() == corrected
 
 
 def test_opening_a_row_again_keeps_the_later_corrections(user, folder):

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -17,7 +17,7 @@ from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import frame as say
 from mojiscope.widgets.common.parts import Item, button, column, link, main_button, row
-from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.common.theme import colours, draw_badge
 from mojiscope.widgets.common.words import Words
 from mojiscope.widgets.common.work import Work
 
@@ -80,18 +80,10 @@ class Banner(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, tone = colours(), self._notice.tone
-        badge = QRectF(14, self.height() / 2 - 13, 26, 26)
+        circle = QRectF(14, self.height() / 2 - 13, 26, 26)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(getattr(look, f"{tone}_wash")))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(getattr(look, tone)))
-            painter.drawEllipse(badge)
-            font = self.sentence.font()
-            font.setBold(True)
-            painter.setFont(font)
-            painter.setPen(QColor(look.paper))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, _SIGNS[tone])
+            draw_badge(painter, circle, getattr(look, tone), _SIGNS[tone], self.sentence.font())
 
     def _take(self, at: int) -> None:
         if step := self._steps[at]:

@@ -171,6 +171,10 @@ def caption(text: object) -> str:
     return escaped(text).replace("&", "&&")
 
 
+def shortened(text: str, most: int) -> str:
+    return f"{text[:most]}…" if len(text) > most else text
+
+
 def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
 

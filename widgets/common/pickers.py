@@ -18,6 +18,7 @@ from mojiscope.engine.doors.writing import meant_by
 from mojiscope.engine.messages.message import as_heading
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.widgets.common.parts import button, column, field, place_popup
+from mojiscope.widgets.common.theme import in_bold
 
 _LABEL = Qt.ItemDataRole.UserRole
 
@@ -74,9 +75,7 @@ class EncodingPicker(QFrame):
                         self.list, [as_heading(encoding.region)]
                     )
                     group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                    font = group.font(0)
-                    font.setBold(True)
-                    group.setFont(0, font)
+                    group.setFont(0, in_bold(group.font(0)))
                 item = QTreeWidgetItem(groups[encoding.region], [encoding.short_name])
                 item.setData(0, _LABEL, encoding.label)
                 items[encoding] = item

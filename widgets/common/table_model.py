@@ -110,7 +110,9 @@ class TickedModel(TableModel[Record]):
         if role != Role.CheckStateRole or index.column():
             return super().data(index, role)
         ticks = self._ticks(self.records[index.row()])
-        return Qt.CheckState(any(ticks) + all(ticks))
+        if not any(ticks):
+            return Qt.CheckState.Unchecked
+        return Qt.CheckState.Checked if all(ticks) else Qt.CheckState.PartiallyChecked
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if index.isValid():

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 TICK_BOX_STYLE = "::indicator:unchecked { border: 1px solid #808892; width: 11px; height: 11px; }"
@@ -110,6 +110,22 @@ def enlarged(font: QFont, points: float, bold: bool = False) -> QFont:
     made.setPointSizeF(font.pointSizeF() + points)
     made.setBold(bold)
     return made
+
+
+def in_bold(font: QFont) -> QFont:
+    made = QFont(font)
+    made.setBold(True)
+    return made
+
+
+def draw_badge(painter: QPainter, circle: QRectF, colour: str, sign: str, font: QFont) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(circle)
+    painter.setFont(in_bold(font))
+    painter.setPen(QColor(colours().paper))
+    painter.drawText(circle, Qt.AlignmentFlag.AlignCenter, sign)
 
 
 def fixed_font(zoom: int = 0) -> QFont:

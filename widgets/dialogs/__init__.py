@@ -1,1 +1,1 @@
-"""Saving, exporting and picking an encoding."""
+"""Saving, exporting, composing and correcting."""

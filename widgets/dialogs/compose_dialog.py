@@ -19,6 +19,12 @@ _CASES = {None: say.CASE_KEPT, "upper": say.CASE_UPPER, "lower": say.CASE_LOWER,
 Tried = tuple[Line, str]
 
 
+_COLUMNS: list[Column[Tried]] = [
+    Column(say.BEFORE, lambda tried: tried[0].before),
+    Column(say.AFTER, lambda tried: say.MISFIT(why=tried[1]) if tried[1] else tried[0].after),
+]
+
+
 class ComposeDialog(QDialog):
     def __init__(self, parent: QWidget, sheet: Sheet, use: Callable[[Reading], object]) -> None:
         super().__init__(parent)
@@ -38,36 +44,11 @@ class ComposeDialog(QDialog):
         self.saved = EncodingButton(say.SAVED_AS(), self._document.reading.sections[0].encoding)
         self.case = choice(say.CASE(), _CASES)
         self.add_button = button(say.ADD_STEP(), lambda: self._show_steps(self._count + 1))
-        self.model = TableModel[Tried](
-            self,
-            [
-                Column(say.BEFORE, lambda tried: tried[0].before),
-                Column(say.AFTER, lambda tried: say.MISFIT(why=tried[1]) if tried[1] else tried[0].after),
-            ],
-        )
+        self.model = TableModel(self, _COLUMNS)
         self.status, self.use_button = label(name=say.CHECK_RESULT()), button(say.USE_READING(), self.accept)
         self.use_button.setDefault(True)
 
-        grid = QGridLayout()
-        self._rows: list[list[QWidget]] = [
-            [
-                label((say.THEN_STEP if at else say.STEP)(number=at + 1)),
-                written,
-                label(say.MISREAD()),
-                misread,
-                remove,
-            ]
-            for at, (written, misread, remove) in enumerate(
-                zip(self.written, self.misread, self.remove_buttons, strict=True)
-            )
-        ]
-        for at, widgets in enumerate(
-            [*self._rows, [label(say.SAVED_AS()), self.saved, self.add_button, self.case]]
-        ):
-            for across, widget in enumerate(widgets):
-                grid.addWidget(widget, at, across)
-        grid.setColumnStretch(1, 1)
-        grid.setColumnStretch(3, 1)
+        grid = self._grid_of_steps()
         preview = self.preview = table(say.PREVIEW(), self.model)
         preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         buttons = row(self.status, None, button(say.CANCEL(), self.reject), self.use_button)
@@ -86,6 +67,20 @@ class ComposeDialog(QDialog):
         self.finished.connect(lambda: self._document.work.cancel("compose"))
         self._show_steps(max(1, len(steps)))
         self.open()
+
+    def _grid_of_steps(self) -> QGridLayout:
+        self._rows: list[list[QWidget]] = []
+        for at, remove in enumerate(self.remove_buttons):
+            title = label((say.THEN_STEP if at else say.STEP)(number=at + 1))
+            self._rows.append([title, self.written[at], label(say.MISREAD()), self.misread[at], remove])
+        last = [label(say.SAVED_AS()), self.saved, self.add_button, self.case]
+        grid = QGridLayout()
+        for at, widgets in enumerate([*self._rows, last]):
+            for across, widget in enumerate(widgets):
+                grid.addWidget(widget, at, across)
+        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(3, 1)
+        return grid
 
     @property
     def chain(self) -> Chain:

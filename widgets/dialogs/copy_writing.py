@@ -78,7 +78,9 @@ class CopyWriting:
         export, repaired = self.export, self.export.checked.values
         notes = checked_in_words(export.checked)
         if self.packing.workbook:
-            notes = [EVERY_CELL_READ_BACK()] + [say.CELLS_DIFFER(repaired)] * bool(repaired)
+            notes = [EVERY_CELL_READ_BACK()]
+            if repaired:
+                notes.append(say.CELLS_DIFFER(repaired))
         elif not notes and isinstance(export, Export) and _loses_nothing(export):
             notes = [say.TEXT_CHECKED()]
         if backup:

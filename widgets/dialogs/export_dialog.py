@@ -52,25 +52,13 @@ class ExportDialog(QDialog):
         self.last_resort = choice(
             saving.LAST_RESORT(), {"?": saving.LAST_RESORT_MARK, "": saving.LAST_RESORT_OMIT}
         )
-        self.last_resort.setCurrentIndex(options.last_resort == "")
+        self.last_resort.setCurrentIndex(max(0, self.last_resort.findData(options.last_resort)))
         self.advice = label(wrap=True)
         self.export_button = button(say.EXPORT(), self.accept)
         self.export_button.setDefault(True)
         buttons = row(None, button(say.CANCEL(), self.reject), self.export_button)
-        self.setLayout(
-            column(
-                self.form,
-                self.status,
-                self.losses,
-                self.on_loss,
-                self.last_resort,
-                self.advice,
-                None,
-                buttons,
-                margin=14,
-                spacing=10,
-            )
-        )
+        parts = self.form, self.status, self.losses, self.on_loss, self.last_resort, self.advice
+        self.setLayout(column(*parts, None, buttons, margin=14, spacing=10))
         self.setMinimumWidth(680)
 
         self.form.changed.connect(self._check)
@@ -130,9 +118,8 @@ class ExportDialog(QDialog):
             self.on_loss.addItem(say.KEEP_BYTES(), "keep-bytes")
         for encoding in found.roomier:
             self.on_loss.addItem(say.USE_ROOMIER(encoding=encoding.title), encoding.label)
-        self.on_loss.setCurrentIndex(
-            max(0, self.on_loss.findData(self._first.on_loss)) * (target is self._first.target)
-        )
+        on_loss = self._first.on_loss if target is self._first.target else "stop"
+        self.on_loss.setCurrentIndex(max(0, self.on_loss.findData(on_loss)))
         status = say.SOME_DO_NOT_FIT(cause=LossError(target, found.losses)) if found.losses else say.ALL_FIT()
         self.status.setText(" ".join([status, *found.corrections]))
         self._settle()

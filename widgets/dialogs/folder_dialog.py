@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QWidget
 from mojiscope.engine.messages.window import dialogs, folders
 from mojiscope.engine.messages.window import saving as say
 from mojiscope.widgets.common.parts import button, column, field, label, row, tick_box
+from mojiscope.widgets.common.work import do_nothing
 
 
 class Destination(NamedTuple):
@@ -35,7 +36,7 @@ class FolderDialog(QDialog):
         form.addRow(say.FOLDER_NAME(), self.name)
         form.addRow(say.LOCATION(), row(self.location, button(say.BROWSE(), self._browse)))
         form.addRow("", self.remark)
-        self.names = tick_box(say.WITH_NEW_NAMES(garbled_names), bool)
+        self.names = tick_box(say.WITH_NEW_NAMES(garbled_names), do_nothing)
         self.names.setChecked(True)
         buttons = row(self.names, None, button(dialogs.CANCEL(), self.reject), self.write_button)
         self.setLayout(column(label(say.COPIES_GO_TO(files)), form, buttons, margin=16, spacing=14))

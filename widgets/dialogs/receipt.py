@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mojiscope.engine.messages.visible import escaped
 from mojiscope.engine.messages.window import saving as say
-from mojiscope.widgets.common.parts import button, column, label, row, show_folder, tool
-from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.common.parts import button, column, label, row, shortened, show_folder, tool
+from mojiscope.widgets.common.theme import colours, draw_badge, in_bold
 from mojiscope.widgets.dialogs.report_dialog import Report, ReportDialog
 
 _MOST_NOTES, _LONGEST_NOTE = 4, 240
@@ -37,14 +37,12 @@ class ReceiptBar(QWidget):
     def __init__(self, receipt: Receipt) -> None:
         super().__init__()
         self.receipt, hidden = receipt, len(receipt.notes) - _MOST_NOTES
-        notes = [
-            note[:_LONGEST_NOTE] + "…" * (len(note) > _LONGEST_NOTE) for note in receipt.notes[:_MOST_NOTES]
-        ]
+        notes = [shortened(note, _LONGEST_NOTE) for note in receipt.notes[:_MOST_NOTES]]
+        if hidden > 0:
+            notes.append(say.AND_MORE(hidden))
         self.sentence = label(escaped(receipt.sentence), wrap=True)
-        self.notes = label(escaped(" ".join(notes + [say.AND_MORE(hidden)] * (hidden > 0))), wrap=True)
-        font = self.sentence.font()
-        font.setBold(True)
-        self.sentence.setFont(font)
+        self.notes = label(escaped(" ".join(notes)), wrap=True)
+        self.sentence.setFont(in_bold(self.sentence.font()))
         for text in (self.sentence, self.notes):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # a path cannot wrap
@@ -52,24 +50,20 @@ class ReceiptBar(QWidget):
         for step in self.buttons:
             step.setMinimumSize(step.sizeHint().width() + 16, step.sizeHint().height() + 6)
         self.close_button = tool("✕", say.DISMISS(), self.dismissed.emit)
-        words = column(self.sentence, *[self.notes] * bool(notes), spacing=2)
+        words = column(self.sentence, spacing=2)
+        if notes:
+            words.addWidget(self.notes)
         layout = row(words, *self.buttons, self.close_button, spacing=8, grow=words)
         layout.setContentsMargins(46, 8, 8, 8)
         self.setLayout(layout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, is_good = colours(), self.receipt.is_good
-        badge = QRectF(14, self.height() / 2 - 10, 20, 20)
+        colour, sign = (look.good, "✓") if is_good else (look.warning, "!")
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(look.good_wash if is_good else look.warning_wash))
             painter.fillRect(0, 0, self.width(), 1, QColor(look.rule))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(look.good if is_good else look.warning))
-            painter.drawEllipse(badge)
-            painter.setFont(self.sentence.font())
-            painter.setPen(QColor(look.paper))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, "✓" if is_good else "!")
+            draw_badge(painter, QRectF(14, self.height() / 2 - 10, 20, 20), colour, sign, self.font())
 
     def _steps(self) -> dict[str, Callable[[], object]]:
         receipt, steps = self.receipt, dict[str, Callable[[], object]]()

@@ -19,6 +19,7 @@ from mojiscope.engine.doors.writing import (
     changes_of,
     changes_of_parts,
     compression_named,
+    free_name,
     not_text,
     packing_for,
     report_writer,
@@ -27,13 +28,14 @@ from mojiscope.engine.messages.message import Message
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.engine.messages.window import notices, saving
 from mojiscope.widgets.common.parts import ask
+from mojiscope.widgets.common.work import do_nothing
 from mojiscope.widgets.dialogs.copy_writing import CopyWriting
 from mojiscope.widgets.dialogs.export_dialog import ExportDialog
 from mojiscope.widgets.dialogs.export_form import OptionsDialog
 from mojiscope.widgets.dialogs.receipt import Receipt
 from mojiscope.widgets.dialogs.recipes import load_recipe, tell_misfit
 from mojiscope.widgets.dialogs.scripts import save_for_server
-from mojiscope.widgets.dialogs.targets import Target, choose_folder, choose_target, free_name, tell_failure
+from mojiscope.widgets.dialogs.targets import Target, choose_folder, choose_target, tell_failure
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.package import Package
@@ -228,7 +230,7 @@ class Saver(QObject):
         title: Message,
         suffix: str,
         blocks: Callable[[Path, Progress], Iterable[bytes]],
-        then: Callable[[], object] = bool,
+        then: Callable[[], object] = do_nothing,
         filters: str = "",
     ) -> None:
         suggestion = self._original.with_name(self._original.stem + suffix)
@@ -310,7 +312,7 @@ class Saver(QObject):
         return CopyWriting(self._whole.name, export, packing, target)
 
     def _save(
-        self, options: ExportOptions, as_workbook: bool = False, then: Callable[[], object] = bool
+        self, options: ExportOptions, as_workbook: bool = False, then: Callable[[], object] = do_nothing
     ) -> None:
         document, package = self._document, self._package
         if package and isinstance(package.container, LiveDatabase):

@@ -53,8 +53,7 @@ def save_for_server(
         work.progressed.emit()  # or its bar would stay behind the message
         if saved:
             then(Path(name), saved)
-        notes = [*export.parts_kept, *export.corrections_in_words]
-        notes[_MOST_TOLD:] = [formats.AND_MORE(len(notes) - _MOST_TOLD)] * (len(notes) > _MOST_TOLD)
+        notes = formats.first_few([*export.parts_kept, *export.corrections_in_words], _MOST_TOLD)
         if notes or not saved:
             ask(parent, saved or databases.NOTHING_TO_UPDATE(), detail=" ".join(notes))
 

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -70,11 +69,7 @@ def choose_folder(parent: QWidget, album: Album, original: Path) -> Target | Non
     path, others = Path(name, original.name), tables.OTHER_TRACKS_TOO()
     taken = next((track.name for track in album.tracks if os.path.lexists(Path(name, track.name))), None)
     if taken and not os.path.lexists(path):
-        return (
-            Target(album.source, path, True)
-            if ask(parent, say.EXISTS(name=taken), say.REPLACE, detail=others)
-            else None
-        )
+        return _replacing(parent, album.source, path, taken, others)
     return _agreed(parent, album.source, path, True, others)
 
 
@@ -85,11 +80,7 @@ def _agreed(
     try:
         check_target(source, path, replace=False)
     except TargetExistsError:
-        return (
-            Target(source, path, True)
-            if ask(parent, say.EXISTS(name=path.name), say.REPLACE, detail=others)
-            else None
-        )
+        return _replacing(parent, source, path, path.name, others)
     except OSError as error:
         if may_be_original and isinstance(error, TargetIsOriginalError):
             warning = link_warning(source) if isinstance(source, FileSource) else None
@@ -105,9 +96,9 @@ def _agreed(
     return Target(source, path)
 
 
-def free_name(folder: Path, stem: str, suffix: str = "") -> Path:
-    paths = (folder / (f"{stem} ({number}){suffix}" if number > 1 else stem + suffix) for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+def _replacing(parent: QWidget, source: Source | None, path: Path, taken: str, others: str) -> Target | None:
+    agreed = ask(parent, say.EXISTS(name=taken), say.REPLACE, detail=others)
+    return Target(source, path, replaces=True) if agreed else None
 
 
 def tell_failure(parent: QWidget, error: Exception) -> None:

@@ -20,13 +20,12 @@ class FileKind(NamedTuple):
 
     @property
     def names(self) -> str:
-        return spoken().comma.join([self.examples(), *["Parquet"] * self._has_parquet])
+        return spoken().comma.join([self.examples(), "Parquet"]) if self._has_parquet else self.examples()
 
     @property
     def patterns(self) -> str:
-        return " ".join(
-            f"*.{suffix}" for suffix in [*self.suffixes.split(), *["parquet"] * self._has_parquet]
-        )
+        suffixes = f"{self.suffixes} parquet" if self._has_parquet else self.suffixes
+        return " ".join(f"*.{suffix}" for suffix in suffixes.split())
 
 
 KINDS = [

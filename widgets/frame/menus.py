@@ -193,7 +193,7 @@ class Menus:
         text: Message,
         run: Callable[["Inspector"], Any],
         *keys: Shortcut,
-        applies: Callable[["Inspector"], object] = bool,
+        applies: Callable[["Inspector"], object] = lambda tab: True,
     ) -> None:
         def if_ready(function: Callable[["Inspector"], object]) -> object:
             tab = self._window.inspector

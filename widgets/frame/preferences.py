@@ -12,6 +12,7 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 from PySide6.QtCore import QByteArray, QSettings
 
 from mojiscope.widgets.common.theme import APPEARANCES
+from mojiscope.widgets.common.work import do_nothing
 from mojiscope.widgets.frame.language import CHOICES, SYSTEM
 from mojiscope.widgets.frame.preferences_file import as_stored, store
 
@@ -84,4 +85,4 @@ class Preferences:
             self._disk.submit(store, self.path, {"format": as_stored(self.format), name: as_stored(value)})
 
     def wait_until_written(self) -> None:
-        self._disk.submit(bool).result()
+        self._disk.submit(do_nothing).result()

@@ -24,7 +24,7 @@ from mojiscope.widgets.common.parts import (
     tooltip,
     width_of,
 )
-from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.common.theme import colours, in_bold
 from mojiscope.widgets.frame.file_kinds import KINDS, can_connect
 from mojiscope.widgets.frame.link import Link
 
@@ -128,9 +128,7 @@ class _Examples(QLabel):
 
 def _section(title: Message, letters: int, *parts: Item) -> QWidget:
     heading = label(title())
-    font = heading.font()
-    font.setBold(True)
-    heading.setFont(font)
+    heading.setFont(in_bold(heading.font()))
     made = holding(column(heading, *parts, None, spacing=8))
     made.setMaximumWidth(width_of(letters, made))
     return made

@@ -25,34 +25,7 @@ class ChangesPanel(QWidget):
         self._sheet, self._document = sheet, sheet.document
         self._grouping, self._own = Grouping(), dict[Group, HandEdit | Replacement]()
         self._typed: object = None
-        groups: list[Column[Group]] = [
-            Column(say.BEFORE, lambda group: group.pair[0]),
-            Column(say.AFTER, lambda group: group.pair[1]),
-            Column(say.TIMES, self._times),
-            Column(say.CONFIDENCE, lambda group: "" if group in self._own else _confidence(group)),
-            Column(say.WHAT_HAPPENED, lambda group: group.story.title),
-        ]
-        places: list[Column[Edit]] = [
-            Column(say.WHERE, lambda change: place_name(sheet, change.start)),
-            Column(say.BEFORE, lambda change: change.before),
-            Column(say.AFTER, lambda change: change.after),
-        ]
-        self.model = TickedModel(
-            self, groups, self._ticks, lambda group, wanted: self._review([group], wanted)
-        )
-        self.place_model = TickedModel(
-            self,
-            places,
-            lambda change: self._document.recipe.choices.wanted_pieces(change),
-            lambda change, wanted: self._document.decide(self._document.recipe.reviewed([change], wanted)),
-        )
-        self.table = table(say.GROUPS(), self.model, (22, 18, 10, 22))
-        self.places = table(say.PLACES(), self.place_model, (17, 22))
-        self.model.equip(self.table)
-        self.place_model.equip(self.places)
-        self.table.selectionModel().currentRowChanged.connect(self._show_group)
-        self.places.selectionModel().currentRowChanged.connect(lambda index: self._show(index.row()))
-
+        self._make_lists()
         self.filter, self.note = field(say.FILTER(), 26), label(faint=True)
         self.filter.textChanged.connect(self._list)
         self.accept_button = button(say.ACCEPT_LISTED(), partial(self._review_listed, True))
@@ -72,6 +45,35 @@ class ChangesPanel(QWidget):
         self.setFocusProxy(self.table)
         self._document.changed.connect(self._refresh)
         sheet.renumbered.connect(self.place_model.refresh)
+
+    def _make_lists(self) -> None:
+        groups: list[Column[Group]] = [
+            Column(say.BEFORE, lambda group: group.pair[0]),
+            Column(say.AFTER, lambda group: group.pair[1]),
+            Column(say.TIMES, self._times),
+            Column(say.CONFIDENCE, lambda group: "" if group in self._own else _confidence(group)),
+            Column(say.WHAT_HAPPENED, lambda group: group.story.title),
+        ]
+        places: list[Column[Edit]] = [
+            Column(say.WHERE, lambda change: place_name(self._sheet, change.start)),
+            Column(say.BEFORE, lambda change: change.before),
+            Column(say.AFTER, lambda change: change.after),
+        ]
+        self.model = TickedModel(
+            self, groups, self._ticks, lambda group, wanted: self._review([group], wanted)
+        )
+        self.place_model = TickedModel(
+            self,
+            places,
+            lambda change: self._document.recipe.choices.wanted_pieces(change),
+            lambda change, wanted: self._document.decide(self._document.recipe.reviewed([change], wanted)),
+        )
+        self.table = table(say.GROUPS(), self.model, (22, 18, 10, 22))
+        self.places = table(say.PLACES(), self.place_model, (17, 22))
+        self.model.equip(self.table)
+        self.place_model.equip(self.places)
+        self.table.selectionModel().currentRowChanged.connect(self._show_group)
+        self.places.selectionModel().currentRowChanged.connect(lambda index: self._show(index.row()))
 
     def _refresh(self) -> None:
         document = self._document
@@ -143,8 +145,8 @@ class ChangesPanel(QWidget):
         if index.isValid():
             group = self.model.records[index.row()]
             self.place_model.show([] if group in self._own else group.places)
-            for change in group.places[:1]:
-                self._sheet.select((change.start, change.end))
+            if group.places:
+                self._sheet.select((group.places[0].start, group.places[0].end))
 
     def _show(self, at: int) -> None:
         if at >= 0:

@@ -15,7 +15,8 @@ from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.engine.messages.window import panels
 from mojiscope.widgets.common.parts import button, column, field, label, link, row, table, tooltip
 from mojiscope.widgets.common.table_model import Column, TableModel
-from mojiscope.widgets.common.theme import fixed_font
+from mojiscope.widgets.common.theme import fixed_font, in_bold
+from mojiscope.widgets.common.work import do_nothing
 from mojiscope.widgets.state.document import Document
 from mojiscope.widgets.state.open_file import WORTH_A_PANE
 
@@ -30,11 +31,9 @@ class Corrector(QWidget):
         super().__init__()
         self._document, self._purpose = document, f"options {id(self)}"
         self._now, self._options = "", list[Option]()
-        self._use: Callable[[Option], object] = bool
+        self._use: Callable[[Option], object] = do_nothing
         self.title, self.bytes = label(), label(name=say.ITS_BYTES(), faint=True, wrap=True)
-        font = self.title.font()
-        font.setBold(True)
-        self.title.setFont(font)
+        self.title.setFont(in_bold(self.title.font()))
         self.title.setMinimumWidth(1)
         self.why_not = label(wrap=True)
         self.bytes.setFont(fixed_font(-2))
@@ -74,7 +73,7 @@ class Corrector(QWidget):
             data = self._document.source.read(start, min(end, start + _MOST_BYTES)) if spot.before else b""
         except SourceError:
             data = b""
-        self.bytes.setText(data.hex(" ").upper() + " …" * (end - start > _MOST_BYTES))
+        self.bytes.setText(data.hex(" ").upper() + (" …" if end - start > _MOST_BYTES else ""))
         self.use_button.setText(say.USE_HERE())
         self.all_button.setToolTip(tooltip(say.REPLACE_ALL_TIP(text=escaped(spot.after[:60]))))
         # A line edit would drop the line ends, and all past its limit.
@@ -92,7 +91,7 @@ class Corrector(QWidget):
         self.all_button.hide()
 
     def show_nothing(self, title: str, why: str) -> None:
-        self.show_column(title, lambda _: [], bool)
+        self.show_column(title, lambda _: [], do_nothing)
         self.use_button.hide()
         self.why_not.setText(why)
         self.why_not.setVisible(bool(why))
@@ -125,7 +124,7 @@ class Corrector(QWidget):
         likely = [
             option
             for at, option in enumerate(options)
-            if not (is_folded and at) or option.confidence >= WORTH_A_PANE or option.story == AS_IS
+            if not is_folded or at == 0 or option.confidence >= WORTH_A_PANE or option.story == AS_IS
         ]
         self.model.show(likely)
         self.more_button.setText(panels.SHOW_UNLIKELY(len(options) - len(likely)))

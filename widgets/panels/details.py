@@ -11,6 +11,7 @@ from mojiscope.widgets.common.theme import colours
 from mojiscope.widgets.panels.places import place_name
 from mojiscope.widgets.panes.marks import Mark, format_of
 from mojiscope.widgets.panes.sheet import Sheet
+from mojiscope.widgets.panes.underlines import format_range
 
 _KEY = {
     say.KEY_DIFFERS: Mark.DIFFERS,
@@ -82,7 +83,9 @@ class Details(QWidget):
             document.source.read(first, min(last, first + 16)).hex(" ").upper(),
             name or say.NO_CHARACTER(),
         ]
-        return facts + [say.SELECTED(end - start)] * (end > last)
+        if end > last:
+            facts.append(say.SELECTED(end - start))
+        return facts
 
 
 class _Key(QWidget):
@@ -105,9 +108,8 @@ class _Key(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         layout, ranges = QTextLayout(_GAP.join(self._words), self.font()), []
         for word, mark in self._words.items():
-            ranges.append(QTextLayout.FormatRange())
-            ranges[-1].start, ranges[-1].length = layout.text().index(word), len(word)
-            ranges[-1].format = format_of(mark, colours())
+            start = layout.text().index(word)
+            ranges.append(format_range(start, start + len(word), format_of(mark, colours())))
         layout.setFormats(ranges)
         layout.beginLayout()
         layout.createLine()

@@ -3,8 +3,8 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtGui import QColor, QInputMethodEvent
+from PySide6.QtWidgets import QWidget
 
 from mojiscope.engine.doors.deciding import SURE, Letter, Substituted, examples_of, pins_for_word, word_at
 from mojiscope.engine.doors.viewing import SourceError
@@ -13,7 +13,8 @@ from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import letters as say
 from mojiscope.widgets.common.parts import column, field, label, row, table, tool, width_of
 from mojiscope.widgets.common.table_model import Column, Index, Role, TableModel
-from mojiscope.widgets.common.theme import colours, enlarged
+from mojiscope.widgets.common.theme import colours, in_bold
+from mojiscope.widgets.common.typed_table import TypedTable
 from mojiscope.widgets.panes.sheet import Sheet
 
 
@@ -38,7 +39,7 @@ class LettersPanel(QWidget):
         self.table.typed.connect(self._pin_letter)
         self.table.selectionModel().currentRowChanged.connect(self._follow_letter)
         title, self.prompt = label(say.TITLE()), label(wrap=True)
-        title.setFont(enlarged(self.font(), 0, bold=True))
+        title.setFont(in_bold(self.font()))
         self.field = field(say.WORD())
         self.field.returnPressed.connect(self._pin_word)
         self.close_button = tool("×", say.CLOSE(), self._close)
@@ -106,7 +107,7 @@ class LettersPanel(QWidget):
         self.field.setEnabled(bool(word))
 
     def _pin_letter(self, typed: str) -> None:
-        if (letter := self._current) and (text := typed or letter.text) != "\ufffd":
+        if typed.isprintable() and (letter := self._current) and (text := typed or letter.text) != "\ufffd":
             self._document.pin({letter.symbol: text})
             if not typed:
                 self.table.selectRow(self.table.currentIndex().row() + 1)
@@ -135,20 +136,7 @@ class _LetterModel(TableModel[Letter]):
         return super().data(index, role)
 
 
-class _LetterList(QTableView):
-    typed = Signal(object)
-    """With a letter, or with nothing for Return."""
-
-    def keyboardSearch(self, search: str) -> None:
-        if search.isprintable():
-            self.typed.emit(search)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.typed.emit("")
-        else:
-            super().keyPressEvent(event)
-
+class _LetterList(TypedTable):
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         """A letter that takes a dead key or an input method."""
         if event.commitString():

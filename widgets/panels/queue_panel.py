@@ -15,6 +15,7 @@ from mojiscope.engine.messages.window import panels
 from mojiscope.engine.messages.window import queue as say
 from mojiscope.widgets.common.parts import button, label, row, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
+from mojiscope.widgets.common.work import do_nothing
 from mojiscope.widgets.panels.places import place_name
 from mojiscope.widgets.panels.question_card import MOST_ALTERNATIVES, QuestionCard
 from mojiscope.widgets.panes.sheet import Sheet
@@ -123,8 +124,8 @@ class QueuePanel(QWidget):
         questions, after = self.model.records, self.table.currentIndex().row() + 1
         ahead = [*range(after, len(questions)), *range(after)]
         waiting = [at for at in ahead if questions[at] in self._document.findings.answers.open]
-        for at in (waiting or ahead)[:1]:
-            self.table.selectRow(at)
+        if ahead:
+            self.table.selectRow((waiting or ahead)[0])
 
     def _go_there(self) -> None:
         if question := self._current:
@@ -139,7 +140,9 @@ class QueuePanel(QWidget):
         source, reading, waiting = document.source, document.reading, document.findings.answers.open
         if ahead := next((question for question in waiting if question is not current), None):
             document.work.start(
-                "read ahead", lambda _: sentence_around(source, reading, NO_CHOICES, ahead.spans[0]), bool
+                "read ahead",
+                lambda _: sentence_around(source, reading, NO_CHOICES, ahead.spans[0]),
+                do_nothing,
             )
 
     def _ask(self) -> None:

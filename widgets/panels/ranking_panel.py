@@ -26,7 +26,7 @@ from mojiscope.widgets.common.parts import (
     width_of,
 )
 from mojiscope.widgets.common.table_model import Column, TableModel
-from mojiscope.widgets.common.theme import enlarged
+from mojiscope.widgets.common.theme import in_bold
 from mojiscope.widgets.panes.sheet import Sheet
 from mojiscope.widgets.state.open_file import WORTH_A_PANE
 
@@ -65,7 +65,7 @@ class RankingPanel(QWidget):
             label(say.KNOW_MORE(), wrap=True),
             label(say.PICK_A_ROW(), faint=True, wrap=True),
         )
-        self.title.setFont(enlarged(self.font(), 0, bold=True))
+        self.title.setFont(in_bold(self.font()))
         self.more_button = link("", self._unfold)
         hints = holding(column(self.title, self.language, self.word, self.outcome, None, margin=6))
         hints.setFixedWidth(max(width_of(40, self), self.word.minimumWidth() + 12))
@@ -107,11 +107,17 @@ class RankingPanel(QWidget):
     def _list(self, first: Sequence[Reading] = ()) -> None:
         ranked, chosen = self._diagnosis.readings if self._diagnosis else (), self._document.chosen
         likely = [
-            r
-            for r in ranked
-            if r.confidence >= WORTH_A_PANE or r is ranked[0] or r.sections == chosen.sections
+            reading
+            for reading in ranked
+            if reading.confidence >= WORTH_A_PANE
+            or reading is ranked[0]
+            or reading.sections == chosen.sections
         ]
-        unlikely = [r for r in (*self._far_fetched, *ranked) if r not in likely and r not in first]
+        unlikely = [
+            reading
+            for reading in (*self._far_fetched, *ranked)
+            if reading not in likely and reading not in first
+        ]
         unlikely.sort(key=lambda reading: reading.junk)
         self.model.show([*first, *likely, *([] if self._is_folded else unlikely)])
         self.more_button.setText(say.SHOW_UNLIKELY(len(unlikely)))
@@ -134,7 +140,9 @@ class RankingPanel(QWidget):
 
         def task(progress: Progress) -> tuple[list[Reading], bool, list[Reading]]:
             found = [
-                r for r in far_fetched(source, shown, hints, place, progress) if r.sections not in ranked
+                reading
+                for reading in far_fetched(source, shown, hints, place, progress)
+                if reading.sections not in ranked
             ]
             with_word = [reading for reading in found if has_known_word(source, reading, hints, place)]
             found.sort(key=lambda reading: reading.junk)  # worked out here, and not while painting
@@ -178,9 +186,7 @@ def _language(reading: Reading) -> str:
 
 
 def _title(reading: Reading) -> str:
+    if not reading.also:
+        return reading.title
     also = ", ".join(ENCODINGS[label].short_name for label in reading.also[:3])
-    return (
-        (say.ALSO_AND_MORE if reading.also[3:] else say.ALSO)(title=reading.title, encodings=also)
-        if also
-        else reading.title
-    )
+    return (say.ALSO_AND_MORE if len(reading.also) > 3 else say.ALSO)(title=reading.title, encodings=also)

@@ -152,7 +152,9 @@ class TableView(QSplitter):
             if found:
                 self.corrector.show_spot(title, *found)
             else:
-                why = [say.NO_CELL(), *[say.HOW_TO_ADD_A_CELL()] * (not self._document.is_a_sheet)]
+                why = [say.NO_CELL()]
+                if not self._document.is_a_sheet:
+                    why.append(say.HOW_TO_ADD_A_CELL())
                 self.corrector.show_nothing(title, " ".join(why) if index.isValid() else "")
 
     def _type(self, text: str) -> None:

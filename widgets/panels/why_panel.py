@@ -16,7 +16,7 @@ from mojiscope.engine.doors.viewing import (
 )
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import panels as say
-from mojiscope.widgets.common.parts import column, holding, label, row, width_of
+from mojiscope.widgets.common.parts import column, holding, label, row, shortened, width_of
 from mojiscope.widgets.common.theme import colours, enlarged
 from mojiscope.widgets.state.document import Document
 
@@ -75,7 +75,7 @@ class _Card(QWidget):
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self._is_garbled = stage.is_garbled
-        word = label(with_signs(stage.word[:_LONGEST_WORD]) + "…" * (len(stage.word) > _LONGEST_WORD))
+        word = label(with_signs(shortened(stage.word, _LONGEST_WORD)))
         word.setFont(enlarged(self.font(), 6))
         told = label(stage.caption, wrap=True)
         told.setMinimumWidth(width_of(36, self))

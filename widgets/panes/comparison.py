@@ -195,7 +195,8 @@ class Comparison(QWidget):
         ):
             bold = View(Role.SUGGESTED, reading.guessing, replace(recipe.choices, all_doubtful=True))
             views = [(say.SO_FAR(), lead), (say.WITH_SUGGESTIONS(), bold)]
-            views[:0] = [before] if findings.survey and findings.survey.repairs else []
+            if findings.survey and findings.survey.repairs:
+                views.insert(0, before)
         elif (
             recipe.choices
             or recipe.columns

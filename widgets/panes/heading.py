@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from mojiscope.engine.messages.window import panes as say
 from mojiscope.widgets.common.parts import tooltip
-from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.common.theme import colours, in_bold
 from mojiscope.widgets.panes.marks import Role
 from mojiscope.widgets.panes.sheet import View
 
@@ -24,7 +24,7 @@ class Heading(QAbstractButton):
     def name(self, role: str, view: View) -> None:
         self.role, self._lead = role, view.role is Role.LEAD
         # The title of a repair names the damage, which this pane no longer has.
-        title, is_a_repair = view.reading.title, view.reading.stories and not view.reading.encodings[1:]
+        title, is_a_repair = view.reading.title, view.reading.stories and len(view.reading.encodings) == 1
         self.setText(say.UNDONE(damage=title) if is_a_repair else title)
         self.setAccessibleDescription(self.text())
         self.setToolTip(tooltip(say.HEADING_TIP(story=view.reading.story)))
@@ -41,9 +41,7 @@ class Heading(QAbstractButton):
                 Qt.AlignmentFlag.AlignTop,
                 self.fontMetrics().elidedText(self.role, Qt.TextElideMode.ElideRight, area.width()),
             )
-            font = painter.font()
-            font.setBold(True)
-            painter.setFont(font)
+            painter.setFont(in_bold(painter.font()))
             painter.setPen(QColor(look.ink))
             title = painter.fontMetrics().elidedText(
                 self.text(), Qt.TextElideMode.ElideRight, area.width() - 18

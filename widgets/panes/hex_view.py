@@ -32,20 +32,15 @@ class HexView(Selectable):
     @property
     def first(self) -> int:
         sheet, columns = self.sheet, self.columns
-        end, span = (
-            sheet.rows[-1].end if sheet.rows else 0,
-            max(1, self.height() // line_height(sheet.font)) * columns,
-        )
+        end = sheet.rows[-1].end if sheet.rows else 0  # laying the rows out may move the top
         if self._followed != (sheet.top, sheet.cursor):
-            self._first = self._first if self._followed[0] == sheet.top else sheet.top
-            cursor, self._followed = sheet.cursor[0], (sheet.top, sheet.cursor)
-            if (
-                sheet.top - columns < cursor < end
-                and not self._first - self._first % columns
-                <= cursor
-                < self._first - self._first % columns + span
-            ):
-                self._first = max(sheet.top, cursor - span // 2)
+            if self._followed[0] != sheet.top:
+                self._first = sheet.top
+            self._followed = sheet.top, sheet.cursor
+            cursor, start = sheet.cursor[0], self._first - self._first % columns
+            in_view = max(1, self.height() // line_height(sheet.font)) * columns
+            if sheet.top - columns < cursor < end and not start <= cursor < start + in_view:
+                self._first = max(sheet.top, cursor - in_view // 2)
         return self._first - self._first % columns
 
     def sizeHint(self) -> QSize:
@@ -92,7 +87,7 @@ class HexView(Selectable):
         start, end = self.sheet.selection
         baseline = QFontMetricsF(self.sheet.font).ascent() + step * 0.1
         advance, first_x, digits = self._advance, self._x(0), self._digits
-        inks = QColor(look.ink), QColor(look.accent)
+        ink, accent = QColor(look.ink), QColor(look.accent)
         with self._painter() as painter:
             for index in range(0, len(data), self.columns):
                 row, place, y = (
@@ -107,7 +102,7 @@ class HexView(Selectable):
                 painter.setPen(QColor(look.faint))
                 painter.drawText(QPointF(PAD, y + baseline), f"{place:0{digits}X}")
                 for column, byte in enumerate(row):  # one by one, since the font may not be fixed-pitch
-                    painter.setPen(inks[byte >= 0x80])
+                    painter.setPen(accent if byte >= 0x80 else ink)
                     painter.drawText(QPointF(first_x + 3 * advance * column, y + baseline), f"{byte:02X}")
 
     @property

@@ -48,7 +48,8 @@ def marked(
     text = passage.text
     pieces, marks = list(text), list(map(int, differing(passage, others)))
     for index in _junk(text, role, is_damaged):
-        marks[index] |= _JUNK * (not text[index].isascii() and (role is Role.LEAD or marks[index] > 0))
+        if not text[index].isascii() and (role is Role.LEAD or marks[index]):
+            marks[index] |= _JUNK
     for change in passage.changes:
         first, last = (
             bisect_left(passage.offsets, place, hi=len(text)) for place in (change.start, change.end)
@@ -59,7 +60,7 @@ def marked(
         marks[first:last] = [mark_of(change).value] * (last - first)
         if change.applied and change.restored:
             is_cut = change.start < passage.offsets[0]
-            shift = first - max(0, change.after.find(text[first:last])) * is_cut
+            shift = first - max(0, change.after.find(text[first:last])) if is_cut else first
             for index in (shift + letter for letter in restored_letters(change)):
                 if first <= index < last:
                     marks[index] = Mark.RESTORED.value
@@ -67,7 +68,7 @@ def marked(
         index, sign = found.start(), stand_in(found[0])
         pieces[index] = "" if text[index : index + 2] == "\r\n" else sign
         marks[index] |= _UNDECODABLE if sign == "\ufffd" else _SPACING if found[0] in "\r\n\t" else _SIGN
-    return pieces, [mark and mark | _LEAD for mark in marks] if role is Role.LEAD else marks
+    return pieces, [mark | _LEAD if mark else 0 for mark in marks] if role is Role.LEAD else marks
 
 
 def mark_of(change: Edit) -> Mark:

@@ -129,8 +129,9 @@ class Sheet(QObject):
     def bottom(self) -> int:
         """The end of the last row that is wholly in view."""
         rows = self.rows
-        cut = len(rows) > 1 and sum(row.height for row in rows) > self._height
-        return rows[-1 - cut].end if rows else 0
+        if len(rows) > 1 and sum(row.height for row in rows) > self._height:
+            return rows[-2].end
+        return rows[-1].end if rows else 0
 
     def show_views(self, views: list[View]) -> None:
         views = [replace(view, source=self.document.source, pages=[]) for view in views]
@@ -186,7 +187,7 @@ class Sheet(QObject):
             elif span[0] < self.top:
                 self._move(span[0])
             for _ in range(len(self.rows)):
-                if self.bottom <= span[0] and self.rows[1:]:
+                if self.bottom <= span[0] and len(self.rows) > 1:
                     self._move(self.rows[1].start)
         if reveal and not self.wrapped:
             self._shift_to_show(span[0])

@@ -39,7 +39,7 @@ def draw_low_lines(painter: QPainter, layout: QTextLayout, corner: QPointF, mark
     for start, end, look in marks:
         is_wavy = look.underlineStyle() is _Line.WaveUnderline
         style = Qt.PenStyle.DotLine if is_wavy else Qt.PenStyle(look.underlineStyle().value)
-        painter.setPen(QPen(look.underlineColor(), 1 + is_wavy, style))
+        painter.setPen(QPen(look.underlineColor(), 2 if is_wavy else 1, style))
         for line in map(layout.lineAt, range(layout.lineCount())):
             first, last = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
             y = round(line.y() + line.ascent() + drop)

@@ -1,1 +1,1 @@
-"""One open file: what it is, and what the user has decided about it."""
+"""What is open, and what the user has decided about it."""

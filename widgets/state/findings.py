@@ -126,7 +126,9 @@ class Findings:
             for change in islice(
                 reading.changes_in(source, False, progress), min(most, survey.repairs + offers)
             ):
-                last, offers = change.start, offers - (not change.applied)
+                last = change.start
+                if not change.applied:
+                    offers -= 1
                 yield change
             later = (offer for offer in reading.changes_in(source, True, progress) if offer.start > last)
             yield from islice(later, max(0, min(most, offers)))

@@ -31,11 +31,16 @@ def marks_in(cell: Cell, is_damaged: bool) -> Marks:
         piece = change.after if change.applied else change.before
         # Quotes and escapes may be in the change and not in the value.
         at = text.find(piece, done)
-        done = max(done, at + len(piece) * (at >= 0))
-        marks.append((at, done, mark_of(change)) if at >= 0 else (0, len(text), mark_of(change)))
-        if change.applied and at >= 0:
+        if at < 0:
+            marks.append((0, len(text), mark_of(change)))
+            continue
+        done = at + len(piece)
+        marks.append((at, done, mark_of(change)))
+        if change.applied:
             marks += [(at + letter, at + letter + 1, Mark.RESTORED) for letter in restored_letters(change)]
-    return marks or [(0, len(text), Mark.JUNK | Mark.LEAD)] * _has_leftovers(text, is_damaged)
+    if not marks and _has_leftovers(text, is_damaged):
+        marks.append((0, len(text), Mark.JUNK | Mark.LEAD))
+    return marks
 
 
 class CellPainter(QStyledItemDelegate):

@@ -1,12 +1,13 @@
 """The view of a table's cells."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPaintEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import panes as say
 from mojiscope.widgets.common.parts import width_of
+from mojiscope.widgets.common.typed_table import TypedTable
 from mojiscope.widgets.table.cells import LONGEST, PAD, CellPainter, smaller
 from mojiscope.widgets.table.header import Header, RowNumbers
 from mojiscope.widgets.table.model import CellModel
@@ -14,9 +15,8 @@ from mojiscope.widgets.table.model import CellModel
 _ROWS_MEASURED, _COLUMNS_MEASURED, _WIDEST = 16, 40, 34
 
 
-class Grid(QTableView):
+class Grid(TypedTable):
     menu_wanted = Signal(object)
-    typed = Signal(object)
 
     def __init__(self, model: CellModel) -> None:
         super().__init__()
@@ -53,16 +53,6 @@ class Grid(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         self.cells.start_frame()
         super().paintEvent(event)
-
-    def keyboardSearch(self, search: str) -> None:
-        """Qt's own would read every row."""
-        self.typed.emit(search)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.typed.emit("")
-        else:
-            super().keyPressEvent(event)
 
     def sizeHintForColumn(self, column: int) -> int:
         model, metrics = self.cells, self.fontMetrics()

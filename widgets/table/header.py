@@ -1,11 +1,11 @@
 """The rows' numbers, and the columns' headings: each with its switch and its count."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from mojiscope.engine.messages.visible import with_signs
-from mojiscope.widgets.common.theme import colours
+from mojiscope.widgets.common.theme import colours, in_bold
 from mojiscope.widgets.table.cells import PAD, smaller
 from mojiscope.widgets.table.model import CellModel
 
@@ -36,14 +36,17 @@ class Header(QHeaderView):
         return QRect(self.sectionViewportPosition(column) + PAD, 5, side, side)
 
     def width_for(self, column: int) -> int:
-        name = QFontMetrics(self._bold).horizontalAdvance(with_signs(self._model.names[column]))
+        name = QFontMetrics(in_bold(self.font())).horizontalAdvance(with_signs(self._model.names[column]))
         told = QFontMetrics(smaller(self.font())).horizontalAdvance(self._model.told_of(column)[0])
-        return max(name + (self.fontMetrics().height() + 4) * self._model.has_switch(column), told)
+        switch = self.fontMetrics().height() + 4 if self._model.has_switch(column) else 0
+        return max(switch + name, told)
 
     def sizeHint(self) -> QSize:
         document = self._model.document  # room is kept before the counts are in, or the rows would jump
-        lines = bool(document.findings.changes or document.has_repairs or document.is_decided)
-        return QSize(0, self.fontMetrics().height() + lines * QFontMetrics(smaller(self.font())).height() + 9)
+        height = self.fontMetrics().height() + 9
+        if document.findings.changes or document.has_repairs or document.is_decided:
+            height += QFontMetrics(smaller(self.font())).height()
+        return QSize(0, height)
 
     def sectionSizeFromContents(self, column: int) -> QSize:
         return QSize(self.width_for(column) + 2 * PAD + 2, self.sizeHint().height())
@@ -81,11 +84,11 @@ class Header(QHeaderView):
             painter.setBrush(QColor(look.paper))
             painter.drawRect(box)
             painter.setPen(QColor(look.ink))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "✓" * is_on)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "✓" if is_on else "")
             indent = box.width() + 6
         changes, _ = model.told_of(column)
         lines = (
-            (with_signs(model.names[column]), self._bold, look.ink, indent),
+            (with_signs(model.names[column]), in_bold(self.font()), look.ink, indent),
             (changes, smaller(self.font()), look.accent if is_on else look.faint, 0),
         )
         for text, font, ink, left in lines:
@@ -96,9 +99,3 @@ class Header(QHeaderView):
             painter.drawText(area.topLeft() + QPoint(left, metrics.ascent()), cut)
             area.translate(0, metrics.height())
         painter.restore()
-
-    @property
-    def _bold(self) -> QFont:
-        font = self.font()
-        font.setBold(True)
-        return font

@@ -78,7 +78,8 @@ class CellModel(QAbstractTableModel):
             except SourceError:  # the document's watch reports it
                 self._blocks[block] = []
             self._spent += time.monotonic() - started
-        return next(iter(self._blocks[block][at:]), [])
+        rows = self._blocks[block]
+        return rows[at] if at < len(rows) else []
 
     def is_left(self, column: int) -> bool:
         return self.document.recipe.columns.get(column) == AS_IS
@@ -97,9 +98,9 @@ class CellModel(QAbstractTableModel):
             return "", ""
         if found.repairs and found.offers:
             return say.COLUMN_BOTH(found.repairs, doubtful=found.offers), found.title
-        return say.COLUMN_CHANGES(found.repairs) if found.repairs else say.COLUMN_DOUBTS(
-            found.offers
-        ), found.title
+        if found.repairs:
+            return say.COLUMN_CHANGES(found.repairs), found.title
+        return say.COLUMN_DOUBTS(found.offers), found.title
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._rows)
@@ -127,9 +128,8 @@ class CellModel(QAbstractTableModel):
                 if role == Role.DisplayRole and section < len(self._rows)
                 else None
             )
-        if (
-            role not in (Role.DisplayRole, Role.ToolTipRole, Role.AccessibleTextRole)
-            or not self.names[section:]
+        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.AccessibleTextRole) or section >= len(
+            self.names
         ):
             return None
         name, (changes, story) = with_signs(self.names[section]), self.told_of(section)
@@ -147,9 +147,8 @@ class CellModel(QAbstractTableModel):
         if table and columns and self.only_damaged:
             rows = columns.damaged_rows
         elif table:  # the headings say what a plain first row would
-            rows = range(
-                table.heading_row == 0 and all(map(str.isascii, table.syntax.names)), table.row_count
-            )
+            has_plain_heading = table.heading_row == 0 and all(map(str.isascii, table.syntax.names))
+            rows = range(1 if has_plain_heading else 0, table.row_count)
         if rows != self._rows or len(names) != len(self.names):
             self.beginResetModel()
             self.names, self._rows = names, rows

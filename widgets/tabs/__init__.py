@@ -1,1 +1,1 @@
-"""The two kinds of tab: one file, and many."""
+"""The kinds of tab: one file, a file of parts, and many files."""

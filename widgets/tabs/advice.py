@@ -62,7 +62,7 @@ class Advice:
         if isinstance(part, Part) and part.kept and diagnosis.verdict is not Verdict.SOUND:
             return Notice("warning", diagnosis.summary, [part.kept]), []
         is_server = bool(self._package and isinstance(self._package.container, LiveDatabase))
-        notice, steps = headline_of(document, diagnosis, scene.garbled_columns, is_server), self._ways_out
+        notice, steps = headline_of(document, diagnosis, scene.garbled_columns, is_server), self._ways_to_save
         if scene.codes:
             told = headlines.CODES(code=scene.codes[0][0][:24], meaning=scene.codes[0][1][:8])
             is_all = not document.has_repairs
@@ -78,13 +78,13 @@ class Advice:
             return notice, [say.SHOW_WHERE]
         if document.findings.answers.open and not scene.is_reviewing:
             has_suggestions = any(question.options for question in document.findings.answers.open)
-            quick = [say.ACCEPT_ALL] * (has_suggestions and not document.has_repairs)
+            quick = [say.ACCEPT_ALL] if has_suggestions and not document.has_repairs else []
             return notice, [say.REVIEW, *quick, *steps][:3]
         if diagnosis.verdict is Verdict.SOUND and not document.is_decided and not document.is_pasted:
             if document.path and diagnosis.survey and diagnosis.survey.first_foreign is not None:
                 hint = say.EXCEL_NEEDS_A_MARK if document.needs_mark_for_excel else say.TELL_IT_UTF8
                 notice = replace(notice, notes=[*notice.notes, hint()])
-            return notice, [say.SAVE_FOR_EXCEL] * document.needs_mark_for_excel
+            return notice, [say.SAVE_FOR_EXCEL] if document.needs_mark_for_excel else []
         return notice, steps
 
     def _as_a_part(
@@ -96,7 +96,7 @@ class Advice:
             if not self._document.offers_a_table:  # until that is taken, a copy would be gibberish
                 steps = list(dict.fromkeys([*steps, _saving(package)]))
             tone = "accent" if tone == "good" and not self._document.is_decided else tone
-            if package.repairs not in (0, None, self._document.repairs) and package.container.parts[1:]:
+            if package.repairs not in (0, None, self._document.repairs) and len(package.container.parts) > 1:
                 notes.insert(0, say.REPAIRED_IN_ALL_PARTS(package.repairs, format=package.container.title()))
         if package.unclear and not self._document.is_unclear:
             tone, notes = "warning", [say.PARTS_UNCLEAR(package.unclear), *notes]
@@ -126,10 +126,10 @@ class Advice:
             tone: Tone = "accent" if notice.tone == "good" else notice.tone
             notice = replace(notice, tone=tone, notes=[say.PROVISIONAL(), *notice.notes])
         is_paused = not self._document.work.is_running("diagnose")
-        return notice, [*steps[:1], *[say.CHECK_WHOLE_FILE] * is_paused]
+        return notice, [*steps[:1], say.CHECK_WHOLE_FILE] if is_paused else steps[:1]
 
     @property
-    def _ways_out(self) -> list[Message]:
+    def _ways_to_save(self) -> list[Message]:
         document = self._document
         if document.is_pasted:
             return [say.COPY_TEXT]
@@ -137,7 +137,7 @@ class Advice:
             return [_saving(self._package)]
         save = say.SAVE_REPAIRED if document.has_repairs else say.SAVE_COPY
         save = save if document.recipe_options == ExportOptions() else say.SAVE_AS_SET
-        return [save, *[say.SAVE_FOR_EXCEL] * document.is_for_excel]
+        return [save, say.SAVE_FOR_EXCEL] if document.is_for_excel else [save]
 
     def _offering(self, notice: Notice, titles: list[Message]) -> Notice:
         steps = list(map(self._step, titles))

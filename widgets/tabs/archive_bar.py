@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mojiscope.engine.doors.writing import ExportOptions, Extracted, extract
+from mojiscope.engine.doors.writing import ExportOptions, Extracted, extract, free_name
 from mojiscope.engine.messages.window import archives as say
 from mojiscope.widgets.common.parts import button, label, row, tick_box
 from mojiscope.widgets.dialogs.receipt import Receipt
-from mojiscope.widgets.dialogs.targets import free_name, tell_failure
+from mojiscope.widgets.dialogs.targets import tell_failure
 from mojiscope.widgets.state.package import Package
 
 
@@ -36,9 +36,10 @@ class ArchiveBar(QWidget):
         package = self._package
         changing = package.members_to_change
         is_known = package.found or not package.container.parts
-        self.sentence.setText(
-            say.MEMBERS_CHANGE(changing) if changing else say.MEMBERS_STAY() * bool(is_known)
-        )
+        if changing:
+            self.sentence.setText(say.MEMBERS_CHANGE(changing))
+        else:
+            self.sentence.setText(say.MEMBERS_STAY() if is_known else "")
 
     def _extract(self) -> None:
         package = self._package

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from mojiscope.engine.doors.viewing import ENCODINGS, Hints, Verdict
-from mojiscope.engine.doors.writing import ExportOptions, KeptChanges, Status, tally
+from mojiscope.engine.doors.writing import ExportOptions, KeptChanges, Status, free_name, tally
 from mojiscope.engine.messages.files import SO_MANY
 from mojiscope.engine.messages.locales import number, spoken
 from mojiscope.engine.messages.verdicts import percent
@@ -19,13 +19,13 @@ from mojiscope.engine.messages.window import saving
 from mojiscope.widgets.common.banner import Banner, Notice
 from mojiscope.widgets.common.parts import ask, button, column, failure, field, row, table, tick_box
 from mojiscope.widgets.common.table_model import Column, TableModel
+from mojiscope.widgets.common.work import do_nothing
 from mojiscope.widgets.dialogs.export_form import OptionsDialog
 from mojiscope.widgets.dialogs.folder_dialog import choose_folder
 from mojiscope.widgets.dialogs.names_dialog import NamesDialog
 from mojiscope.widgets.dialogs.receipt import Receipt
 from mojiscope.widgets.dialogs.recipes import load_recipe
 from mojiscope.widgets.dialogs.report_dialog import Report
-from mojiscope.widgets.dialogs.targets import free_name
 from mojiscope.widgets.panels.file_preview import FilePreview
 from mojiscope.widgets.state.batch import Batch, Undone, Written
 from mojiscope.widgets.state.listing import BatchRow
@@ -135,7 +135,7 @@ class BatchView(QWidget):
         if self.may_close(self.reload):
             self.batch.examine()
 
-    def write_copies(self, then: Callable[[], object] = bool) -> None:
+    def write_copies(self, then: Callable[[], object] = do_nothing) -> None:
         """`then` is called if all goes well."""
         rows, names = self.model.records, sum(renaming.is_sure for renaming in self.batch.renamings)
         while chosen := choose_folder(self, self._folder or self._new_folder, len(rows), names):
@@ -173,7 +173,7 @@ class BatchView(QWidget):
 
     def replace_originals(self) -> None:
         if ask(self, say.REPLACE_THEM(), say.REPLACE_WITH_BACKUPS, detail=say.BACKUPS()):
-            self._write(self.model.records, None, bool)
+            self._write(self.model.records, None, do_nothing)
 
     def undo(self) -> None:
         def done(undone: Undone) -> None:
@@ -207,9 +207,8 @@ class BatchView(QWidget):
 
     def _receipt(self, written: Written, folder: Path | None, changes: KeptChanges) -> Receipt:
         statuses, place = written.statuses, folder or self.batch.paths[0].absolute()
-        faults = [say.SEE_WHY()] * bool(statuses[Status.FAILED]) + [say.SEE_WHY_HELD()] * bool(
-            statuses[Status.HELD]
-        )
+        advice = {Status.FAILED: say.SEE_WHY, Status.HELD: say.SEE_WHY_HELD}
+        faults = [see_why() for status, see_why in advice.items() if statuses[status]]
         report = Report(
             lambda _: changes.rows(), place.parent / f"{place.name}.changes.csv", [*changes.quoted], True
         )
@@ -217,7 +216,7 @@ class BatchView(QWidget):
             say.WRITTEN(folder=folder, tally=tally(statuses))
             if folder
             else say.REPLACED(tally=tally(statuses)),
-            [saving.READ_BACK(written.read_back)] * bool(written.read_back) + faults,
+            [saving.READ_BACK(written.read_back), *faults] if written.read_back else faults,
             not faults,
             folder or self.path,
             report=report,

@@ -32,7 +32,7 @@ def headline_of(
     elif document.is_unclear:
         has_rival = any(reading.confidence >= _A_REAL_RIVAL for reading in diagnosis.readings[1:])
         sentence = diagnosis.headline or (say.UNCLEAR if has_rival else say.UNSURE)()
-        return Notice("warning", sentence, [diagnosis.summary] * (not diagnosis.headline) + remarks)
+        return Notice("warning", sentence, remarks if diagnosis.headline else [diagnosis.summary, *remarks])
     if diagnosis.obstacle and not document.recipe.reading:
         return Notice("warning", diagnosis.summary, remarks)
     wrong, notes = _what_is_wrong(document, diagnosis, garbled_columns)
@@ -44,22 +44,25 @@ def headline_of(
     fixable = say.FIXABLE(outcome.repairs)
     tone: Tone = "warning"
     if not findings.queue:
-        tone, counts = "accent", say.SO_MANY_FIXABLE(fixable=fixable) * bool(outcome.repairs)
+        tone, counts = "accent", say.SO_MANY_FIXABLE(fixable=fixable) if outcome.repairs else ""
     elif waiting:
         counts = say.AND_WAITING(waiting, fixable=fixable) if outcome.repairs else say.WAITING(waiting)
-        notes += [say.MORE_UNLISTED()] * findings.queue.is_partial
-        notes += [verdicts.EXPORT_AGAIN()] * bool(not outcome.repairs and (outcome.lost or outcome.guessable))
+        if findings.queue.is_partial:
+            notes.append(say.MORE_UNLISTED())
+        if not outcome.repairs and (outcome.lost or outcome.guessable):
+            notes.append(verdicts.EXPORT_AGAIN())
     elif left := _what_is_left(document, diagnosis, outcome):
-        counts, notes = say.AND_DAMAGE_LEFT(fixable=fixable) * bool(outcome.repairs), left
+        counts, notes = say.AND_DAMAGE_LEFT(fixable=fixable) if outcome.repairs else "", left
     elif document.recipe.choices or document.recipe.guess or document.recipe.confirmed:
         tone, counts = "good" if findings.outcome else "accent", ""
         wrong = say.DONE(outcome.repairs) if outcome.repairs else say.NOTHING_CHANGED()
-        notes += [say.GUESSES(outcome.restored)] * bool(outcome.restored)
+        if outcome.restored:
+            notes.append(say.GUESSES(outcome.restored))
     elif diagnosis.verdict is Verdict.DOUBTFUL and diagnosis.headline and not outcome.repairs:
         counts = ""  # its container knows that the text is wrong, and there is nothing to offer
     else:
         tone = "good" if diagnosis.verdict is Verdict.SOUND and not outcome.repairs else "accent"
-        counts = say.ALL_FIXABLE(outcome.repairs) * bool(outcome.repairs)
+        counts = say.ALL_FIXABLE(outcome.repairs) if outcome.repairs else ""
     return Notice(tone, say.WITH_COUNTS(wrong=wrong, counts=counts).strip(), [*notes, *remarks])
 
 
@@ -87,11 +90,15 @@ def _what_is_wrong(document: Document, diagnosis: Diagnosis, garbled_columns: in
 def _what_is_left(document: Document, diagnosis: Diagnosis, outcome: Survey) -> list[str]:
     """A doubtful repair that was turned down leaves no damage: the text was meant that way."""
     answers = document.findings.answers.given
-    meant = sum(len(q.spans) for q, text in answers.items() if q.doubt is Doubt.OFFERED and text == q.before)
-    notes = [say.LEFT_OUT(outcome.offers - meant)] * (outcome.offers > meant)
+    meant = sum(
+        len(asked.spans)
+        for asked, text in answers.items()
+        if asked.doubt is Doubt.OFFERED and text == asked.before
+    )
+    notes = [say.LEFT_OUT(outcome.offers - meant)] if outcome.offers > meant else []
     queue, recipe = document.findings.queue, document.recipe
     if queue and queue.is_partial and not (recipe.guess or recipe.choices.all_doubtful):
         notes.append(say.MORE_UNLISTED())
-    if outcome.junk and AS_IS in document.recipe.columns.values():  # it is not that no repair fits them
+    if outcome.junk and AS_IS in document.recipe.columns.values():  # a repair may fit those words
         notes, outcome = [*notes, say.GARBLED_WITH_COLUMNS_LEFT(outcome.junk)], replace(outcome, junk=0)
     return notes if is_whole(outcome) else [*notes, *notes_on(replace(diagnosis, remarks=()), outcome)]

@@ -14,6 +14,7 @@ from mojiscope.engine.messages.window import notices as say
 from mojiscope.engine.messages.window import panels, queue
 from mojiscope.widgets.common.banner import Banner
 from mojiscope.widgets.common.parts import ask, column, holding, row
+from mojiscope.widgets.common.work import do_nothing
 from mojiscope.widgets.dialogs.compose_dialog import ComposeDialog
 from mojiscope.widgets.dialogs.corrections import Corrections
 from mojiscope.widgets.dialogs.saver import Saver
@@ -89,7 +90,7 @@ class Inspector(QWidget):
             say.TAKE_TABLE: document.guess,
             say.REVIEW_LETTERS: self.letters.open,
             say.ACCEPT_ALL: document.accept_all,
-            say.DECODE: self.editor.decode_codes if self.editor else bool,
+            say.DECODE: self.editor.decode_codes if self.editor else do_nothing,
             say.SHOW_WHERE: partial(self.jumps.to_damage, True),
             say.USE_READING: lambda: document.choose(document.chosen),
             say.SAVE_COPY: self.saver.save_copy,
@@ -98,7 +99,7 @@ class Inspector(QWidget):
             say.SAVE_SCRIPT: self.saver.save_as_set,
             say.SAVE_FOR_EXCEL: self.saver.save_for_excel,
             say.COPY_TEXT: self.saver.copy_repaired,
-            say.CHECK_WHOLE_FILE: partial(document.when_checked, bool),
+            say.CHECK_WHOLE_FILE: partial(document.when_checked, do_nothing),
             say.RELOAD: self.reload,
         }
 

@@ -33,16 +33,7 @@ class PackageView(QWidget):
         self._inspectors: dict[Part, Inspector] = {}
         self.followed_for: tuple[Listing, BatchRow] | None = None
         self._look, self._is_first_choice = (0, True), True
-        self.model = TableModel[Part](
-            self, [Column(say.PART, package.name_of), Column(folders.VERDICT, self._verdict)]
-        )
-        self.table = table(say.PARTS(), self.model)
-        self.table.horizontalHeader().setStretchLastSection(False)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        verdicts = (title() for title in (*VERDICTS.values(), folders.YOUR_CHOICE))
-        widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
-        self.table.setColumnWidth(1, min(widest, width_of(19, self)))
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._make_list()
         self.banner, self._pages = Banner(package.work), QStackedWidget()
         self._pages.addWidget(holding(column(self.banner, None)))
         splitter = QSplitter(childrenCollapsible=False)
@@ -75,6 +66,18 @@ class PackageView(QWidget):
         package.work.failed.connect(lambda error: ask(self, failure(error)))
         self.table.selectRow(0)
         self._is_first_choice = True
+
+    def _make_list(self) -> None:
+        self.model = TableModel[Part](
+            self, [Column(say.PART, self.package.name_of), Column(folders.VERDICT, self._verdict)]
+        )
+        self.table = table(say.PARTS(), self.model)
+        self.table.horizontalHeader().setStretchLastSection(False)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        verdicts = (title() for title in (*VERDICTS.values(), folders.YOUR_CHOICE))
+        widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
+        self.table.setColumnWidth(1, min(widest, width_of(19, self)))
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
 
     @property
     def inspector(self) -> Inspector | None:

@@ -1,1 +1,1 @@
-"""Many files at once."""
+"""Treats one file, or many, as the commands do."""

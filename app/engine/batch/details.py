@@ -27,7 +27,6 @@ MOST_FINDINGS, _MOST_OFFERS, _MOST_PARTS = 10_000, 10, 200
 _DAMAGED = (Verdict.DAMAGED, Verdict.MIXED, Verdict.LEGACY)
 _IN_DOUBT = (Verdict.AMBIGUOUS, Verdict.UNRECOVERABLE, Verdict.DOUBTFUL)
 _WORST_FIRST = (*_DAMAGED, *_IN_DOUBT, Verdict.SOUND, Verdict.EMPTY, Verdict.NOT_TEXT)
-_COUNTS = ("repairs", "offers", "undecodable")
 
 
 def failure(job: Job, error: Exception) -> Outcome:
@@ -118,7 +117,7 @@ def status_before_writing(diagnosis: Diagnosis, plan: Plan) -> Status | None:
 
 
 class _Tally:
-    """Of a mailbox too, so it keeps only the first parts whole."""
+    """Sums up the parts of a file. A mailbox has very many, so only the first are kept whole."""
 
     def __init__(self) -> None:
         self._statuses, self._verdicts, self._survey = Counter[Status](), Counter[Verdict](), Survey()
@@ -138,10 +137,10 @@ class _Tally:
             self._worst = min(
                 self._worst or diagnosis, diagnosis, key=lambda found: _WORST_FIRST.index(found.verdict)
             )
-            for count in _COUNTS:
-                setattr(
-                    self._survey, count, getattr(self._survey, count) + getattr(diagnosis.survey, count, 0)
-                )
+            if survey := diagnosis.survey:
+                self._survey.repairs += survey.repairs
+                self._survey.offers += survey.offers
+                self._survey.undecodable += survey.undecodable
         is_noteworthy = not diagnosis or diagnosis.verdict in (*_DAMAGED, *_IN_DOUBT)
         if is_noteworthy and len(self._listed) < _MOST_PARTS:
             self._listed.append((name, replace(outcome, findings=(), diff=b"")))

@@ -27,7 +27,8 @@ def direct_blocks(
     """What an `Export` would give. Raises `ValueError`, maybe late, where that would do or tell more."""
     if encoding is target or target.has_tone_marks or not _is_plain(source, encoding):
         raise NotPlainError
-    yield target.bom * has_bom
+    if has_bom:
+        yield target.bom
     yield from encoded(_texts(source, encoding, progress), target)
     source.check_unchanged()
 

@@ -11,9 +11,9 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path, PurePath
 
+from mojiscope.engine.batch.folders import free_name
 from mojiscope.engine.charsets.split_letters import joined
 from mojiscope.engine.containers.archive import Member, MemberType
 from mojiscope.engine.containers.container import ContainerError, is_utf8
@@ -170,8 +170,7 @@ def _resolved(folder: Iterable[str], target: str) -> _Segments | None:
 
 def _free(folder: Path, name: str) -> Path:
     own = PurePath(_NOT_ON_WINDOWS.sub("_", name) if sys.platform == "win32" else name.replace("\0", "_"))
-    paths = (folder / (f"{own.stem} ({number}){own.suffix}" if number > 1 else own) for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+    return free_name(folder, own.stem, own.suffix)
 
 
 def _set_time(path: Path, time: float) -> None:

@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
@@ -67,6 +68,11 @@ def is_backup(path: Path) -> bool:
     """Of a file that is still there. Writing over a backup would defeat it."""
     found = re.fullmatch(r"(.+?)(\.\d+)?\.bak", path.name)
     return bool(found and any(os.path.lexists(path.with_name(name)) for name in (found[1], path.stem)))
+
+
+def free_name(folder: Path, stem: str, suffix: str = "") -> Path:
+    paths = (folder / (f"{stem} ({number}){suffix}" if number > 1 else stem + suffix) for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def _walk(

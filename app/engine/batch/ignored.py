@@ -5,20 +5,12 @@ import subprocess
 from pathlib import Path
 
 # A repository's own settings could name a program for git to run.
-_COMMAND = (
-    "git",
-    "-c",
-    "core.fsmonitor=false",
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-)
+_GIT = ("git", "-c", "core.fsmonitor=false")
+_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
 def ignored_in(folder: Path) -> set[Path]:
-    """Files and whole folders. None outside a work tree, without git, or if `folder` itself is ignored."""
+    """Files and whole folders. Empty outside a work tree, without git, or if `folder` itself is ignored."""
     own = {
         name: value
         for name, value in os.environ.items()
@@ -26,7 +18,7 @@ def ignored_in(folder: Path) -> set[Path]:
     }
     try:
         listed = subprocess.run(
-            [_COMMAND[0], "-C", folder, *_COMMAND[1:], "--directory"],
+            [*_GIT, "-C", folder, *_LIST_IGNORED],
             capture_output=True,
             env=own,
             stdin=subprocess.DEVNULL,

@@ -68,5 +68,7 @@ def saved_in_place(
 
 
 def _saved(sisters: Sequence[Sister]) -> list[str]:
-    names = [sister.target.name for sister in sisters[:_MOST_NAMED]] + ["…"] * (len(sisters) > _MOST_NAMED)
+    names = [sister.target.name for sister in sisters[:_MOST_NAMED]]
+    if len(sisters) > _MOST_NAMED:
+        names.append("…")
     return [tables.SISTERS_SAVED(len(sisters), names=spoken().comma.join(names))] if sisters else []

@@ -2,7 +2,7 @@
 
 from mojiscope.engine.batch.details import not_text
 from mojiscope.engine.batch.extraction import Extracted, extract
-from mojiscope.engine.batch.folders import Entry, is_backup, list_files
+from mojiscope.engine.batch.folders import Entry, free_name, is_backup, list_files
 from mojiscope.engine.batch.names import Renaming, propose_names, rename_all, undoing, with_names
 from mojiscope.engine.batch.outcomes import Job, Outcome, Plan, Status, tally
 from mojiscope.engine.batch.report_file import KeptChanges, check_unused
@@ -61,6 +61,7 @@ __all__ = [
     "compression_named",
     "extract",
     "for_writing",
+    "free_name",
     "is_backup",
     "link_warning",
     "list_files",

@@ -1,5 +1,7 @@
 """About text inside a format."""
 
+from collections.abc import Sequence
+
 from mojiscope.engine.messages.message import Message
 
 TEXT = Message("text")
@@ -144,3 +146,8 @@ MUCH_DAMAGE_IN = Message(
     "{where}: at least {count:,} places, the first at {first}. {story}.",
 )
 AND_MORE = Message("… and {count:,} more", "… and {count:,} more")
+
+
+def first_few(lines: Sequence[str], most: int) -> list[str]:
+    """And then how many more there are."""
+    return [*lines[:most], AND_MORE(len(lines) - most)] if len(lines) > most else list(lines)

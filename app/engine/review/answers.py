@@ -50,7 +50,11 @@ def with_answer(recipe: Recipe, question: Question, text: str) -> Recipe:
         span for span in question.spans if span[0] not in choices.places and not choices.hand_edits_in(span)
     ]
     if not spans:  # but not where more than this word was typed over
-        spans = [s for s in question.spans if all(typed[:2] == s for typed in choices.hand_edits_in(s))]
+        spans = [
+            span
+            for span in question.spans
+            if all((edit.start, edit.end) == span for edit in choices.hand_edits_in(span))
+        ]
     starts = {start for start, _ in spans}
     places = {start: is_wanted for start, is_wanted in choices.places.items() if start not in starts}
     typed = [edit for edit in choices.hand_edits if edit.start not in starts]

@@ -15,9 +15,11 @@ def explanation_of(diagnosis: Diagnosis) -> list[str]:
         return [say.WHAT_AN_ENCODING_IS(), diagnosis.summary]
     best, trace, survey = diagnosis.best, diagnosis.trace, diagnosis.survey
     names = ", ".join(ENCODINGS[label].short_name for label in best.encodings)
-    finding = [say.SEVERAL_KEYS(encodings=names) if best.encodings[1:] else say.BEST_KEY(encoding=names)]
-    finding += [say.GARBLED_BEFORE_SAVING()] * any(story.is_damage for story in best.stories)
-    finding += [say.LETTERS_LOST()] * bool(survey and (survey.lost or survey.guessable))
+    finding = [say.SEVERAL_KEYS(encodings=names) if len(best.encodings) > 1 else say.BEST_KEY(encoding=names)]
+    if any(story.is_damage for story in best.stories):
+        finding.append(say.GARBLED_BEFORE_SAVING())
+    if survey and (survey.lost or survey.guessable):
+        finding.append(say.LETTERS_LOST())
     lines = [say.WHAT_AN_ENCODING_IS(), " ".join(finding), *map(str, trace.overruled)]
     for heading, items in ((say.DISLIKED, _wrong_words(diagnosis)), (say.CLUES, _clues(trace))):
         lines += [heading(), *(f"    {item}" for item in items)] if items else []

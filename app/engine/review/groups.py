@@ -1,5 +1,6 @@
 """Gathers a reading's changes into groups of the same letters, such as `Ã¼` → `ü`, 412 times."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -37,10 +38,13 @@ class Group:
         chosen = [choices.places[change.start] for change in self.places if change.start in choices.places]
         if len(chosen) == self.count:
             return set(chosen)
-        usual = [True] * bool(self.sure) + [choices.all_doubtful and self.story != LOST_LETTERS] * bool(
-            self.doubtful
-        )
-        return {*chosen, *([choices.groups[self.pair]] if self.pair in choices.groups else usual)}
+        if self.pair in choices.groups:
+            return {*chosen, choices.groups[self.pair]}
+        if self.sure:
+            chosen.append(True)
+        if self.doubtful:
+            chosen.append(choices.all_doubtful and self.story != LOST_LETTERS)
+        return set(chosen)
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,8 @@ class Grouping:
 def grouped(changes: Iterable[Edit]) -> Grouping:
     """`changes` are as the reading makes them, before any choice."""
     groups: dict[Pair, Group] = {}
-    made, kept, seen, left_out = [0, 0], [0, 0], 0, 0
+    made, kept = Counter[bool](), Counter[bool]()  # groups and places, by whether they are sure
+    seen = left_out = 0
     for change in changes:
         seen, kind = seen + 1, change.applied
         for _, pair in pairs_of(change):

@@ -1,6 +1,7 @@
 """A few telling lines of a file, before and after a reading."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,13 +45,10 @@ def preview(
     progress: Progress = no_progress,
 ) -> list[Line]:
     """From `place` on, the lines that change or are not plain ASCII. With none, the first lines."""
-    searches = (
-        next_landmark(source, [before], Landmark.FOREIGN, after_byte - 1, True, progress)
-        for after_byte in (place, 0)
-    )
-    start = next(filter(None, searches), (0, 0))[0]
     if not source.size:
         return []
+    search = partial(next_landmark, source, [before], Landmark.FOREIGN)
+    start, _ = search(place - 1, True, progress) or search(-1, True, progress) or (0, 0)
     new = Passage.joined(list(after.pages(source, start, start + 2 * PAGE, choices)))
     old = Passage.joined(list(before.pages(source, new.offsets[0], max(new.offsets[-1], start + 1))))
     spans = (

@@ -61,7 +61,7 @@ def decisions_in(recipe: Recipe, source: Source, best: Reading) -> Decisions:
         StoredReading.of(best) if recipe.reading else None,
         tuple(
             StoredColumn(
-                names[at] if names[at:] and names[at] and names.count(names[at]) == 1 else at + 1,
+                names[at] if at < len(names) and names[at] and names.count(names[at]) == 1 else at + 1,
                 tuple(map(StoredStep.of, story.steps)),
             )
             for at, story in sorted(recipe.columns.items())

@@ -55,7 +55,9 @@ class Rows:
             start = max(start, first)
             while start < last:
                 reach = min(start + self._reach, last)
-                starts = self._lines.row_starts(start, reach, self._grid) + [(last, True)] * (reach == last)
+                starts = self._lines.row_starts(start, reach, self._grid)
+                if reach == last:
+                    starts = [*starts, (last, True)]
                 yield from (Row(this, end, is_first) for (this, is_first), (end, _) in pairwise(starts))
                 start = starts[-1][0]
 
@@ -84,7 +86,9 @@ def damaged_lines(
         flags[0] |= is_damaged
         edges.append(starts[np.flatnonzero(np.diff(np.r_[False, flags[:-1], False]))])
         line, is_damaged = int(starts[-1]), bool(flags[-1])
-    return np.concatenate([*edges, np.array([line, source.size] * is_damaged, np.intp)])
+    if is_damaged:
+        edges.append(np.array([line, source.size], np.intp))
+    return np.concatenate(edges)
 
 
 def _damaged_bytes(source: Source, reading: Reading, chunk: Chunk) -> Indices:

@@ -75,7 +75,7 @@ class Spot(NamedTuple):
             cell.after,
             cell.changes,
             table.encoding,
-            data * is_bare,
+            data if is_bare else b"",
         )
 
     @property
@@ -195,8 +195,9 @@ def _stories(texts: Sequence[str], encoding: Encoding, hints: Hints) -> list[Sto
     """Whatever a file would be searched for, and every single misreading, however it reads."""
     single, multi = usual_encodings()
     written = [UTF_8, *(usual for usual in (*single, *multi) if usual in hints.encodings)]
-    misread = [encoding.label] * (encoding is not UTF_8 or has_undecodable("".join(texts)))
-    misread += list(misreading_prices())[:_MISREADINGS]
+    misread = list(misreading_prices())[:_MISREADINGS]
+    if encoding is not UTF_8 or has_undecodable("".join(texts)):
+        misread.insert(0, encoding.label)
     steps = (Step(first.label, second) for second in misread for first in written if first.label != second)
     return list(
         dict.fromkeys([*stories_for(texts, AS_IS, hints.encodings), *(Story((step,)) for step in steps)])

@@ -37,4 +37,5 @@ def widened(page: Passage, first: int, last: int) -> Passage:
     assert behind and ahead
     start, end = page.offsets[first - behind.end()], page.offsets[ahead.end()]
     touched = page.between(start, end).changes
-    return page.between(min([start, *(c.start for c in touched)]), max([end, *(c.end for c in touched)]))
+    start = min([start, *(change.start for change in touched)])
+    return page.between(start, max([end, *(change.end for change in touched)]))

@@ -41,10 +41,8 @@ class Settling:
             layout, told, obstacle = Refitter(source, self.accept_doubtful, progress).refitted(reading.layout)
             if obstacle:
                 return _held(diagnosis, obstacle), choices
-            reading, remarks = (
-                laid_out(reading, layout),
-                (*dict.fromkeys([*told, *remarks * (not self.misreading)]),),
-            )
+            reading = laid_out(reading, layout)
+            remarks = tuple(dict.fromkeys(told if self.misreading else [*told, *remarks]))
         choices = replace(choices, all_doubtful=True) if self.accept_doubtful else choices
         survey = Survey.of(source, reading, progress, choices)
         if not self.misreading:
@@ -53,9 +51,8 @@ class Settling:
             headline = say.AS_NAMED(story=Story.misreading(*self.misreading).sentence(reading.encoding))
         else:
             headline, remarks = say.NAMED_FITS_NOWHERE(), (say.NAMED_READS_WORSE(),)
-        return replace(
-            diagnosis.with_readings([reading], survey, True), headline=headline, remarks=remarks
-        ), choices
+        settled = diagnosis.with_readings([reading], survey, True)
+        return replace(settled, headline=headline, remarks=remarks), choices
 
     def _can_decode(self, diagnosis: Diagnosis) -> bool:
         """Neither option says what the bytes are in now, but a misreading explains why UTF-8 reads badly."""

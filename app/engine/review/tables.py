@@ -39,7 +39,7 @@ def with_value(table: Table, row: Sequence[Cell], cell: Cell, value: str) -> str
     start, end = table.span_to_edit(cell.start, cell.end)
     # The last separator of a file may have an empty cell on each side.
     values = {other.start: other.after for other in row if other.start == other.end} | {cell.start: value}
-    before, after = values.get(start, ""), values.get(end, "") * (end == table.source.size)
+    before, after = values.get(start, ""), values.get(end, "") if end == table.source.size else ""
     sign = table.encoding.decode(table.source.read(start, end))
     return table.syntax.written(before) + sign + table.syntax.written(after)
 
@@ -52,7 +52,7 @@ def sample_of(table: Table, column: int, row: int, progress: Progress = no_progr
         cells = (
             record[column]
             for record in table.rows((row + offset) % table.row_count, _BLOCK, plain)
-            if record[column:]
+            if column < len(record)
         )
         values |= {value_of(table, cell): None for cell in cells if not cell.before.isascii()}
         if len(values) >= _SAMPLE:
