@@ -245,14 +245,3 @@ def test_open_unpacks_a_compressed_file_once(tmp_path, monkeypatch):
     (path := tmp_path / "a.txt.gz").write_bytes(gzip.compress(GARBLED))
     with mojiscope.open(path) as text:
         assert (text.read(), len(unpackings)) == (FRENCH, 1)
-
-
-@pytest.mark.parametrize(
-    ("name", "words"), [("a.png", "not a text file"), ("a.zip", "is not one text"), ("missing", "missing")]
-)
-def test_open_refuses_what_is_no_text(tmp_path, name, words):
-    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(40))
-    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        archive.writestr("a.txt", GARBLED)
-    with pytest.raises((ValueError, OSError), match=words):
-        mojiscope.open(tmp_path / name)

@@ -48,7 +48,7 @@ SCRIPT_IS_SHOWN = Message(
 )
 SAVED_IN = Message("It is in {encoding} ({sure} sure). A UTF-8 copy reads rightly in today's programs.")
 READ_AS = Message("{story}.")
-CAUSE = Message("What happened: {story} ({sure} sure).")
+CAUSE = Message("{story} ({sure} sure).")
 GUESSES = Message(
     "{count:,} lost letter is filled in, in purple.", "{count:,} lost letters are filled in, in purple."
 )
