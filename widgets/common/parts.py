@@ -171,6 +171,10 @@ def caption(text: object) -> str:
     return escaped(text).replace("&", "&&")
 
 
+def shortened(text: str, most: int) -> str:
+    return f"{text[:most]}…" if len(text) > most else text
+
+
 def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
 
@@ -194,7 +198,7 @@ def ask(
         QMessageBox.Icon.Question if answers else QMessageBox.Icon.Warning, "mojiscope", "", parent=parent
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText("\n\n".join(escaped(each) for each in (question, detail) if each))
+    box.setText("\n\n".join(escaped(text) for text in (question, detail) if text))
     buttons = {box.addButton(answer(), QMessageBox.ButtonRole.AcceptRole): answer for answer in answers}
     leave = box.addButton(QMessageBox.StandardButton.Cancel if answers else QMessageBox.StandardButton.Ok)
     box.setDefaultButton(next((made for made, answer in buttons.items() if answer is safe), leave))

@@ -18,6 +18,7 @@ from mojiscope.engine.doors.writing import meant_by
 from mojiscope.engine.messages.message import as_heading
 from mojiscope.engine.messages.window import dialogs as say
 from mojiscope.widgets.common.parts import button, column, field, place_popup
+from mojiscope.widgets.common.theme import in_bold
 
 _LABEL = Qt.ItemDataRole.UserRole
 
@@ -67,16 +68,14 @@ class EncodingPicker(QFrame):
         for encoding in ENCODINGS.values():
             languages = [LANGUAGES[code] for code in encoding.languages]
             words = [encoding.name, encoding.title, encoding.label]
-            words += [name for each in languages for name in (each.name, each.title)]
+            words += [name for language in languages for name in (language.name, language.title)]
             if encoding in named or _squeezed(text) in _squeezed(" ".join(words)):
                 if encoding.region not in groups:
                     group = groups[encoding.region] = QTreeWidgetItem(
                         self.list, [as_heading(encoding.region)]
                     )
                     group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                    font = group.font(0)
-                    font.setBold(True)
-                    group.setFont(0, font)
+                    group.setFont(0, in_bold(group.font(0)))
                 item = QTreeWidgetItem(groups[encoding.region], [encoding.short_name])
                 item.setData(0, _LABEL, encoding.label)
                 items[encoding] = item

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 TICK_BOX_STYLE = "::indicator:unchecked { border: 1px solid #808892; width: 11px; height: 11px; }"
@@ -84,10 +84,10 @@ def apply_appearance(appearance: str) -> None:
         look.accent: [role.Link, role.Accent],
         look.rule: [role.Mid],
     }.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(look.faint))
+        for painted in roles:
+            palette.setColor(painted, QColor(colour))
+    for painted in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, painted, QColor(look.faint))
     if QApplication.style().name() != "fusion":  # the native styles ignore palettes
         QApplication.setStyle("fusion")
     colours.cache_clear()
@@ -110,6 +110,22 @@ def enlarged(font: QFont, points: float, bold: bool = False) -> QFont:
     made.setPointSizeF(font.pointSizeF() + points)
     made.setBold(bold)
     return made
+
+
+def in_bold(font: QFont) -> QFont:
+    made = QFont(font)
+    made.setBold(True)
+    return made
+
+
+def draw_badge(painter: QPainter, circle: QRectF, colour: str, sign: str, font: QFont) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(circle)
+    painter.setFont(in_bold(font))
+    painter.setPen(QColor(colours().paper))
+    painter.drawText(circle, Qt.AlignmentFlag.AlignCenter, sign)
 
 
 def fixed_font(zoom: int = 0) -> QFont:

@@ -14,6 +14,10 @@ Result = TypeVar("Result")
 _REPORT_EVERY, _A_FRAME, _LONGEST_WAIT = 0.1, 0.04, 0.25
 
 
+def do_nothing(*_: object) -> None:
+    pass
+
+
 class _CancelledError(BaseException):
     """No `except Exception` on the way up may swallow it."""
 
@@ -128,7 +132,7 @@ class Work(QObject):
 
     def _is_next(self, job: Job) -> bool:
         jobs = list(self._jobs.values())
-        return jobs[:1] == [job] and all(each.patient for each in jobs)
+        return jobs[:1] == [job] and all(other.patient for other in jobs)
 
     def _deliver(self, delivery: tuple[Job, str | None, Callable[[object], object], object]) -> None:
         job, purpose, receive, result = delivery

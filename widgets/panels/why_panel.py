@@ -6,10 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from mojiscope.engine.doors.viewing import SourceError, Stage, Verdict, explanation_of, stages_of
+from mojiscope.engine.doors.viewing import (
+    SourceError,
+    Stage,
+    Verdict,
+    explanation_of,
+    plain_summary,
+    stages_of,
+)
 from mojiscope.engine.messages.visible import with_signs
 from mojiscope.engine.messages.window import panels as say
-from mojiscope.widgets.common.parts import column, holding, label, row, width_of
+from mojiscope.widgets.common.parts import column, holding, label, row, shortened, width_of
 from mojiscope.widgets.common.theme import colours, enlarged
 from mojiscope.widgets.state.document import Document
 
@@ -46,7 +53,7 @@ class WhyPanel(QScrollArea):
         except SourceError:
             self.chains = []
         notes = diagnosis.remarks if diagnosis.table else diagnosis.notes  # a table's notes name an option
-        finding = " ".join([diagnosis.summary, *notes, *findings.corrections])
+        finding = " ".join([plain_summary(diagnosis), *notes, *findings.corrections])
         lines = dict.fromkeys([finding, *explanation_of(diagnosis)])
         self.text = "\n".join(map(with_signs, lines))
         paragraphs = [label(told, wrap=True) for told in re.split("\n(?! )", self.text)]
@@ -68,7 +75,7 @@ class _Card(QWidget):
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self._is_garbled = stage.is_garbled
-        word = label(with_signs(stage.word[:_LONGEST_WORD]) + "…" * (len(stage.word) > _LONGEST_WORD))
+        word = label(with_signs(shortened(stage.word, _LONGEST_WORD)))
         word.setFont(enlarged(self.font(), 6))
         told = label(stage.caption, wrap=True)
         told.setMinimumWidth(width_of(36, self))

@@ -126,9 +126,11 @@ class Findings:
             for change in islice(
                 reading.changes_in(source, False, progress), min(most, survey.repairs + offers)
             ):
-                last, offers = change.start, offers - (not change.applied)
+                last = change.start
+                if not change.applied:
+                    offers -= 1
                 yield change
-            later = (each for each in reading.changes_in(source, True, progress) if each.start > last)
+            later = (offer for offer in reading.changes_in(source, True, progress) if offer.start > last)
             yield from islice(later, max(0, min(most, offers)))
 
         title = say.COUNTING() if most > GROUPED_UNASKED else ""

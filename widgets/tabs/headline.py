@@ -1,26 +1,23 @@
 """What is wrong with one file, in a sentence with no name of an encoding, and how much is left to do."""
 
-import unicodedata
 from dataclasses import replace
-from functools import lru_cache
 
 from mojiscope.engine.doors.deciding import AS_IS, ByTable, Doubt
 from mojiscope.engine.doors.viewing import (
-    ENCODINGS,
-    LANGUAGES,
     Diagnosis,
     Survey,
     Verdict,
     is_whole,
     notes_on,
+    short_story,
+    what_is_wrong,
 )
 from mojiscope.engine.messages import verdicts
-from mojiscope.engine.messages.message import translated
 from mojiscope.engine.messages.window import headlines as say
 from mojiscope.widgets.common.banner import Notice, Tone
 from mojiscope.widgets.state.document import Document
 
-_A_REAL_RIVAL, _LOOKED_AT = 0.1, 2000
+_A_REAL_RIVAL = 0.1
 
 
 def headline_of(
@@ -35,7 +32,7 @@ def headline_of(
     elif document.is_unclear:
         has_rival = any(reading.confidence >= _A_REAL_RIVAL for reading in diagnosis.readings[1:])
         sentence = diagnosis.headline or (say.UNCLEAR if has_rival else say.UNSURE)()
-        return Notice("warning", sentence, [diagnosis.summary] * (not diagnosis.headline) + remarks)
+        return Notice("warning", sentence, remarks if diagnosis.headline else [diagnosis.summary, *remarks])
     if diagnosis.obstacle and not document.recipe.reading:
         return Notice("warning", diagnosis.summary, remarks)
     wrong, notes = _what_is_wrong(document, diagnosis, garbled_columns)
@@ -47,22 +44,25 @@ def headline_of(
     fixable = say.FIXABLE(outcome.repairs)
     tone: Tone = "warning"
     if not findings.queue:
-        tone, counts = "accent", say.SO_MANY_FIXABLE(fixable=fixable) * bool(outcome.repairs)
+        tone, counts = "accent", say.SO_MANY_FIXABLE(fixable=fixable) if outcome.repairs else ""
     elif waiting:
         counts = say.AND_WAITING(waiting, fixable=fixable) if outcome.repairs else say.WAITING(waiting)
-        notes += [say.MORE_UNLISTED()] * findings.queue.is_partial
-        notes += [verdicts.EXPORT_AGAIN()] * bool(not outcome.repairs and (outcome.lost or outcome.guessable))
+        if findings.queue.is_partial:
+            notes.append(say.MORE_UNLISTED())
+        if not outcome.repairs and (outcome.lost or outcome.guessable):
+            notes.append(verdicts.EXPORT_AGAIN())
     elif left := _what_is_left(document, diagnosis, outcome):
-        counts, notes = say.AND_DAMAGE_LEFT(fixable=fixable) * bool(outcome.repairs), left
+        counts, notes = say.AND_DAMAGE_LEFT(fixable=fixable) if outcome.repairs else "", left
     elif document.recipe.choices or document.recipe.guess or document.recipe.confirmed:
         tone, counts = "good" if findings.outcome else "accent", ""
         wrong = say.DONE(outcome.repairs) if outcome.repairs else say.NOTHING_CHANGED()
-        notes += [say.GUESSES(outcome.restored)] * bool(outcome.restored)
+        if outcome.restored:
+            notes.append(say.GUESSES(outcome.restored))
     elif diagnosis.verdict is Verdict.DOUBTFUL and diagnosis.headline and not outcome.repairs:
         counts = ""  # its container knows that the text is wrong, and there is nothing to offer
     else:
         tone = "good" if diagnosis.verdict is Verdict.SOUND and not outcome.repairs else "accent"
-        counts = say.ALL_FIXABLE(outcome.repairs) * bool(outcome.repairs)
+        counts = say.ALL_FIXABLE(outcome.repairs) if outcome.repairs else ""
     return Notice(tone, say.WITH_COUNTS(wrong=wrong, counts=counts).strip(), [*notes, *remarks])
 
 
@@ -79,53 +79,26 @@ def _about_letters(document: Document, diagnosis: Diagnosis, table: ByTable) -> 
 
 
 def _what_is_wrong(document: Document, diagnosis: Diagnosis, garbled_columns: int) -> tuple[str, list[str]]:
-    best, chosen = diagnosis.best, document.recipe.reading
+    chosen = document.recipe.reading
     if document.letter_table:
-        return say.PUT_BACK(), [say.KEEP_TABLE()] * bool(document.recipe.pins)
-    if chosen and (diagnosis.is_held or chosen.sections != best.sections):
-        return say.YOU_CHOSE(), [say.READ_AS(story=chosen.story)]
-    if diagnosis.headline:
-        return diagnosis.headline, []
-    language = translated(LANGUAGES[best.language].name) if best.language else None
-    match diagnosis.verdict:
-        case Verdict.SOUND:
-            return (say.FINE_IN_LANGUAGE if language else say.FINE)(language=language), []
-        case Verdict.LEGACY:
-            name, sure = ENCODINGS[best.encoding].short_name, verdicts.percent(best.confidence)
-            intact = say.INTACT_IN_LANGUAGE if language else say.INTACT
-            return intact(language=language), [say.SAVED_IN(encoding=name, sure=sure)]
-        case Verdict.DAMAGED if best.stories:
-            is_latin = _has_latin_letters(best.sample)
-            if garbled_columns:
-                return (say.COLUMNS_WITH_ACCENTS if is_latin else say.COLUMNS_GARBLED)(garbled_columns), []
-            garbled = say.ACCENTS if is_latin else say.GARBLED_IN_LANGUAGE if language else say.GARBLED
-            return garbled(language=language), []
-        case Verdict.MIXED:
-            return say.MIXED(), []
-        case Verdict.DOUBTFUL:
-            return say.DOUBTFUL(), []
-    found = diagnosis.survey or Survey()
-    if found.lost or found.guessable or found.restored:
-        return say.LOST(), []
-    return say.UNREADABLE() if found.undecodable else diagnosis.summary, []
-
-
-@lru_cache(maxsize=4)
-def _has_latin_letters(text: str) -> bool:
-    """Whether nearly all its letters outside ASCII are Latin ones with accents."""
-    letters = [letter for letter in text[:_LOOKED_AT] if letter.isalpha() and not letter.isascii()]
-    latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
-    return latin > 0.9 * len(letters)
+        return say.PUT_BACK(), [say.KEEP_TABLE()] if document.recipe.pins else []
+    if chosen and (diagnosis.is_held or chosen.sections != diagnosis.best.sections):
+        return say.YOU_CHOSE(), [say.READ_AS(story=short_story(chosen))]
+    return what_is_wrong(diagnosis, garbled_columns)
 
 
 def _what_is_left(document: Document, diagnosis: Diagnosis, outcome: Survey) -> list[str]:
     """A doubtful repair that was turned down leaves no damage: the text was meant that way."""
     answers = document.findings.answers.given
-    meant = sum(len(q.spans) for q, text in answers.items() if q.doubt is Doubt.OFFERED and text == q.before)
-    notes = [say.LEFT_OUT(outcome.offers - meant)] * (outcome.offers > meant)
+    meant = sum(
+        len(asked.spans)
+        for asked, text in answers.items()
+        if asked.doubt is Doubt.OFFERED and text == asked.before
+    )
+    notes = [say.LEFT_OUT(outcome.offers - meant)] if outcome.offers > meant else []
     queue, recipe = document.findings.queue, document.recipe
     if queue and queue.is_partial and not (recipe.guess or recipe.choices.all_doubtful):
         notes.append(say.MORE_UNLISTED())
-    if outcome.junk and AS_IS in document.recipe.columns.values():  # it is not that no repair fits them
+    if outcome.junk and AS_IS in document.recipe.columns.values():  # a repair may fit those words
         notes, outcome = [*notes, say.GARBLED_WITH_COLUMNS_LEFT(outcome.junk)], replace(outcome, junk=0)
     return notes if is_whole(outcome) else [*notes, *notes_on(replace(diagnosis, remarks=()), outcome)]

@@ -11,7 +11,7 @@ from mojiscope.engine.messages.window import notices as say
 from mojiscope.widgets.common.banner import Banner, Notice
 from mojiscope.widgets.common.parts import ask, column, failure, holding, label, table, width_of
 from mojiscope.widgets.common.table_model import Column, TableModel
-from mojiscope.widgets.state.batch import Batch, BatchRow
+from mojiscope.widgets.state.listing import BatchRow, Listing
 from mojiscope.widgets.state.package import Package
 from mojiscope.widgets.tabs.archive_bar import ArchiveBar
 from mojiscope.widgets.tabs.inspector import Inspector
@@ -31,18 +31,9 @@ class PackageView(QWidget):
         package.setParent(self)
         self.package, self.title, self.path, self.work = package, package.name, package.path, package.work
         self._inspectors: dict[Part, Inspector] = {}
-        self.followed_for: tuple[Batch, BatchRow] | None = None
+        self.followed_for: tuple[Listing, BatchRow] | None = None
         self._look, self._is_first_choice = (0, True), True
-        self.model = TableModel[Part](
-            self, [Column(say.PART, package.name_of), Column(folders.VERDICT, self._verdict)]
-        )
-        self.table = table(say.PARTS(), self.model)
-        self.table.horizontalHeader().setStretchLastSection(False)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        verdicts = (each() for each in (*VERDICTS.values(), folders.YOUR_CHOICE))
-        widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
-        self.table.setColumnWidth(1, min(widest, width_of(19, self)))
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._make_list()
         self.banner, self._pages = Banner(package.work), QStackedWidget()
         self._pages.addWidget(holding(column(self.banner, None)))
         splitter = QSplitter(childrenCollapsible=False)
@@ -76,11 +67,23 @@ class PackageView(QWidget):
         self.table.selectRow(0)
         self._is_first_choice = True
 
+    def _make_list(self) -> None:
+        self.model = TableModel[Part](
+            self, [Column(say.PART, self.package.name_of), Column(folders.VERDICT, self._verdict)]
+        )
+        self.table = table(say.PARTS(), self.model)
+        self.table.horizontalHeader().setStretchLastSection(False)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        verdicts = (title() for title in (*VERDICTS.values(), folders.YOUR_CHOICE))
+        widest = max(map(self.fontMetrics().horizontalAdvance, verdicts)) + 10
+        self.table.setColumnWidth(1, min(widest, width_of(19, self)))
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+
     @property
     def inspector(self) -> Inspector | None:
         return page if isinstance(page := self._pages.currentWidget(), Inspector) else None
 
-    def follow_for(self, batch: Batch, row: BatchRow) -> None:
+    def follow_for(self, batch: Listing, row: BatchRow) -> None:
         self.followed_for = batch, row
         batch.follow_parts(row, self.package)
 
@@ -97,8 +100,8 @@ class PackageView(QWidget):
 
     def set_look(self, zoom: int, show_hex: bool) -> None:
         self._look = zoom, show_hex
-        for each in self._inspectors.values():
-            each.set_look(zoom, show_hex)
+        for inspector in self._inspectors.values():
+            inspector.set_look(zoom, show_hex)
 
     def _list_again(self) -> None:
         self.model.show(self.package.container.parts)
@@ -120,15 +123,15 @@ class PackageView(QWidget):
         self.package.document(part)
         self._pages.setCurrentWidget(self._inspectors[part])
         # Stepping through a large archive must not fill the memory.
-        untouched = [each for each, found in documents.items() if found.is_untouched and each is not part]
-        for each in untouched[:-_KEPT_OPEN]:
-            documents.pop(each).close()
-            self._inspectors.pop(each).deleteLater()
+        untouched = [other for other, found in documents.items() if found.is_untouched and other is not part]
+        for other in untouched[:-_KEPT_OPEN]:
+            documents.pop(other).close()
+            self._inspectors.pop(other).deleteLater()
         self.changed.emit()
 
     def _go_to_damage(self) -> None:
-        found = [self.package.found.get(each) for each in self.model.records]
-        first = next((at for at, each in enumerate(found) if each and each.needs_work), None)
+        found = [self.package.found.get(part) for part in self.model.records]
+        first = next((at for at, examined in enumerate(found) if examined and examined.needs_work), None)
         if self._is_first_choice and first and self.inspector and self.inspector.document.is_untouched:
             self.table.selectRow(first)
         if not found:

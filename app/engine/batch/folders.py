@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
@@ -69,6 +70,11 @@ def is_backup(path: Path) -> bool:
     return bool(found and any(os.path.lexists(path.with_name(name)) for name in (found[1], path.stem)))
 
 
+def free_name(folder: Path, stem: str, suffix: str = "") -> Path:
+    paths = (folder / (f"{stem} ({number}){suffix}" if number > 1 else stem + suffix) for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
 def _walk(
     root: Path, name: Path, include: Sequence[str], exclude: Sequence[str], skipped: set[str], obey_git: bool
 ) -> Iterator[Entry]:
@@ -87,13 +93,13 @@ def _walk(
         if obey_git and (Path(folder) == root or ".git" in (*folders, *files)):
             ignored |= ignored_in(Path(folder))
         folders[:] = sorted(
-            each
-            for each in folders
-            if each not in _NOT_DATA
-            and not _is_draft(each)
-            and str(here / each) not in skipped
-            and Path(os.path.realpath(here / each)) == here / each
-            and is_wanted(Path(folder, each))
+            inner
+            for inner in folders
+            if inner not in _NOT_DATA
+            and not _is_draft(inner)
+            and str(here / inner) not in skipped
+            and Path(os.path.realpath(here / inner)) == here / inner
+            and is_wanted(Path(folder, inner))
         )
         for path in filter(is_wanted, (Path(folder, file) for file in sorted(files) if not _is_draft(file))):
             if not include or any(path_matches(path, pattern) for pattern in include):

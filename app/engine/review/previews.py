@@ -1,6 +1,7 @@
 """A few telling lines of a file, before and after a reading."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from mojiscope.engine.fields.pipeline import diagnose_text
 from mojiscope.engine.messages import containers as say
 from mojiscope.engine.messages.files import ABOUT_FILE
 from mojiscope.engine.repair.steps import WINDOWS_1252
+from mojiscope.engine.review.plain_verdict import plain_summary, short_story
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
 from mojiscope.engine.text.navigation import Landmark, next_landmark
@@ -43,19 +45,17 @@ def preview(
     progress: Progress = no_progress,
 ) -> list[Line]:
     """From `place` on, the lines that change or are not plain ASCII. With none, the first lines."""
-    searches = (
-        next_landmark(source, [before], Landmark.FOREIGN, each - 1, True, progress) for each in (place, 0)
-    )
-    start = next(filter(None, searches), (0, 0))[0]
     if not source.size:
         return []
+    search = partial(next_landmark, source, [before], Landmark.FOREIGN)
+    start, _ = search(place - 1, True, progress) or search(-1, True, progress) or (0, 0)
     new = Passage.joined(list(after.pages(source, start, start + 2 * PAGE, choices)))
     old = Passage.joined(list(before.pages(source, new.offsets[0], max(new.offsets[-1], start + 1))))
     spans = (
-        (new.offsets[each.start()], new.offsets[each.end()], each[0]) for each in LINE.finditer(new.text)
+        (new.offsets[found.start()], new.offsets[found.end()], found[0]) for found in LINE.finditer(new.text)
     )
     lines = [Line(first, old.between(first, last).text, text) for first, last, text in spans if last > start]
-    telling = [each for each in lines if each.before != each.after or _TELLING.search(each.before)]
+    telling = [line for line in lines if line.before != line.after or _TELLING.search(line.before)]
     return (telling or lines)[:_MOST_LINES]
 
 
@@ -79,15 +79,13 @@ def preview_file(
         if not diagnosis.has_text:
             return diagnosis.summary, []
         after = reading or diagnosis.best
-        before = as_garbled(after)
-        return reading.story if reading else diagnosis.summary, preview(
-            source, before, after, 0, choices, progress
-        )
+        told = short_story(reading) if reading else plain_summary(diagnosis)
+        return told, preview(source, as_garbled(after), after, 0, choices, progress)
 
 
 def _first_damaged_part(container: Container, hints: Hints, progress: Progress) -> tuple[str, list[Line]]:
     for part, source, found, *_ in ContainerExport(container, hints, None).treated(progress):
         if found and found.has_text and found.verdict is not Verdict.SOUND:
             lines = preview(source, as_garbled(found.best), found.best, progress=progress)
-            return ABOUT_FILE(path=part.name, remark=found.summary), lines
+            return ABOUT_FILE(path=part.name, remark=plain_summary(found)), lines
     return say.ALL_SOUND(format=container.title()), []

@@ -45,9 +45,7 @@ class Rows:
         """The start of the row that is this many below, or as far as there are any."""
         start = self.at(place)
         starts = (
-            self.back_from(start)
-            if rows < 0
-            else (each.start for each in islice(self.on_from(start), 1, None))
+            self.back_from(start) if rows < 0 else (row.start for row in islice(self.on_from(start), 1, None))
         )
         return [start, *islice(starts, abs(rows))][-1]
 
@@ -57,7 +55,9 @@ class Rows:
             start = max(start, first)
             while start < last:
                 reach = min(start + self._reach, last)
-                starts = self._lines.row_starts(start, reach, self._grid) + [(last, True)] * (reach == last)
+                starts = self._lines.row_starts(start, reach, self._grid)
+                if reach == last:
+                    starts = [*starts, (last, True)]
                 yield from (Row(this, end, is_first) for (this, is_first), (end, _) in pairwise(starts))
                 start = starts[-1][0]
 
@@ -86,7 +86,9 @@ def damaged_lines(
         flags[0] |= is_damaged
         edges.append(starts[np.flatnonzero(np.diff(np.r_[False, flags[:-1], False]))])
         line, is_damaged = int(starts[-1]), bool(flags[-1])
-    return np.concatenate([*edges, np.array([line, source.size] * is_damaged, np.intp)])
+    if is_damaged:
+        edges.append(np.array([line, source.size], np.intp))
+    return np.concatenate(edges)
 
 
 def _damaged_bytes(source: Source, reading: Reading, chunk: Chunk) -> Indices:
@@ -104,4 +106,4 @@ def leftovers(text: str, is_damaged: bool) -> list[int]:
     """Where the text is still damaged: undecodable, lost or garbled."""
     undecodable = UNDECODABLE_PATTERN.finditer(text) if has_undecodable(text) else ()
     lost = (place for places in lost_places(text).values() for place in places)
-    return [*(each.start() for each in undecodable), *lost, *junk_left(text, is_damaged)]
+    return [*(found.start() for found in undecodable), *lost, *junk_left(text, is_damaged)]
