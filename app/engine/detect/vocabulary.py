@@ -6,7 +6,7 @@ The decision sees nothing else, so neither the order of the rows nor how often t
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from typing import NamedTuple
 from zlib import crc32
 
@@ -51,12 +51,12 @@ class Vocabulary:
 
     def add(self, values: Iterable[str]) -> None:
         values = self._noting_start(list(values)) - self._values
-        new = [value for value in values if not value.isascii()]
+        new = list(filterfalse(str.isascii, values))
         if self._marked_size < _MOST_MARKED:
-            marked = [value for value in values - self._marked if value.isascii() and _MARK.search(value)]
-            self._marked.update(marked)
+            marked = set(filter(_MARK.search, filter(str.isascii, values))) - self._marked
+            self._marked |= marked
             self._marked_size += sum(map(len, marked))
-        if any(len(value) > _LONGEST_VALUE for value in new):
+        if max(map(len, new), default=0) > _LONGEST_VALUE:
             new = [piece for value in new for piece in _PIECE.findall(value) if not piece.isascii()]
         if self.size > _TAKEN_WHOLE:
             new = self._with_new_pairs(sorted(new))
@@ -92,7 +92,7 @@ class Vocabulary:
     @cached_property
     def words(self) -> list[str]:
         """Those with something outside ASCII, as they first come in `text`."""
-        return [word for word in dict.fromkeys(_BREAK.split(self.text)) if not word.isascii()]
+        return list(dict.fromkeys(filterfalse(str.isascii, _BREAK.split(self.text))))
 
     def typical_words(self, count: int) -> list[str]:
         """A fair sample, chosen by hash."""

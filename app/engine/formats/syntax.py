@@ -230,7 +230,7 @@ def is_plain(raw: str) -> bool:
 
 def signs_of(text: str) -> tuple[bytes, int]:
     """All of it that can matter to a format: its ASCII, and the two characters that XML cannot hold."""
-    return text.encode("ascii", "ignore"), text.count("\ufffe") + text.count("\uffff")
+    return text.encode("ascii", "ignore"), sum(text.count(sign) for sign in "\ufffe\uffff" if sign in text)
 
 
 def _may_hide_text(raw: str) -> bool:

@@ -73,10 +73,13 @@ class ReadBack:
             self._count(reader, new, self._changed(reader, old, new))
         else:
             self._size_read += len(copy)
-            found = self._by_library("read", before, after)
+            has_same_signs = signs_of(before.text) == signs_of(copy)
+            found = self._by_library(
+                "read", *self._narrowed(before, after) if has_same_signs else (before, after)
+            )
             reader, old, new = found or (self._own, self._own.read(before), self._own.read(after))
             changed = self._changed(reader, old, new)
-            if decided := self._decided(piece, copy):
+            if decided := self._decided(piece, copy, has_same_signs):
                 self._check_values(reader, old, new, changed, decided, (before, after))
             if not self._keys and any(new.columns[index] == KEYS for index in changed):
                 self._check_keys(KeyCheck(self._layout.syntax), before, after)
@@ -86,6 +89,12 @@ class ReadBack:
         if self._keys:
             self._check_keys(self._keys, before, after)
         self._lines_above += line_at(before.text, len(before.text)) - 1
+
+    def _narrowed(self, before: Page, after: Page) -> tuple[Page, Page]:
+        if not self._libraries or self._size_read <= _READ_IN_FULL:
+            return before, after
+        old, new = self._libraries[0].without_same_rows(before.text, after.text)
+        return before._replace(text=old), after._replace(text=new)
 
     def _skimmed_dump(self, before: Page, copy: str) -> tuple[Contents, Contents] | None:
         if not self._dump or self._size_read <= _READ_IN_FULL or signs_of(before.text) != signs_of(copy):
@@ -150,11 +159,11 @@ class ReadBack:
             raise ReadBackError(place, exports.OTHER_STRUCTURE(format=self._layout.syntax.title()))
         return list(compress(count(), map(ne, old.values, new.values)))
 
-    def _decided(self, piece: Piece, copy: str) -> Decided | None:
+    def _decided(self, piece: Piece, copy: str, has_same_signs: bool) -> Decided | None:
         """None where there is nothing to compare: the text that was decided is the values themselves."""
         decided, before = piece.decided, piece.before
         if decided and (decided.is_whole or copy == piece.text):
-            is_literal = not (decided.is_whole or decided.changes) and signs_of(before.text) == signs_of(copy)
+            is_literal = not (decided.is_whole or decided.changes) and has_same_signs
             return None if is_literal else decided
         old, new = self._own.read(before).values, self._own.read(before._replace(text=piece.text)).values
         return Decided(set(zip(old, new, strict=True)), True) if len(old) == len(new) else None

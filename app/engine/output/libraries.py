@@ -49,6 +49,15 @@ class CsvReader(Reader):
             list(chain.from_iterable(rows)), columns, columns, lambda index: self._line(page, index)
         )
 
+    def without_same_rows(self, before: str, after: str) -> tuple[str, str]:
+        old, new = before.split("\n"), after.split("\n")
+        if any(line.count('"') % 2 for line in old):  # a cell may go on in the next line
+            return before, after
+        pairs = [
+            ("", "") if first == second else (first, second) for first, second in zip(old, new, strict=True)
+        ]
+        return "\n".join([first for first, _ in pairs]), "\n".join([second for _, second in pairs])
+
     def group(self, column: Any) -> Group:
         return self.syntax.group(column)
 

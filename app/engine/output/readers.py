@@ -58,6 +58,10 @@ class Reader:
             lambda index: line_at(page.text, fields[index].start),
         )
 
+    def without_same_rows(self, before: str, after: str) -> tuple[str, str]:
+        """Of a page with the same ASCII in the copy. Rows that are the same too may be left empty."""
+        return before, after
+
     def skim(self, page: Page) -> Contents:
         """In place of a slow `read`, for a page with the same ASCII in the copy: enough to count values."""
         raise NotImplementedError

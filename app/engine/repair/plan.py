@@ -22,7 +22,7 @@ from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.known_words import KnownWords, Options, Words
 from mojiscope.engine.repair.noise import Outcome
 from mojiscope.engine.repair.story import Story
-from mojiscope.engine.repair.tokens import Tokens, tokens_of, weigh
+from mojiscope.engine.repair.tokens import Tokens, may_hold_utf8, tokens_of, weigh
 
 _NO_DOUBT, _WORTH_LISTING = 0.99, 0.01
 
@@ -48,6 +48,12 @@ class Plan:
         self._thresholds = np.array([threshold_for(component, guess) for component in mixture])
         self._is_damage = np.array([story.is_damage for story in self._stories])
         self._needs_detail = np.array([each.loses_bytes or bool(each.rivals) for each in mixture])
+        last_steps = [story.steps[-1] for story in self._stories if story.steps]
+        is_plain_utf8 = all(step.written == "utf-8" and step.goes_by_bytes for step in last_steps)
+        self._misreadings = (
+            {step.misread for step in last_steps} if is_plain_utf8 and not self._lossy else None
+        )
+        """Where there are no other stories, lines that cannot be theirs need not even be looked up."""
         self._known = KnownWords(mixture)
 
     def edits(self, text: str) -> list[Edit]:
@@ -57,7 +63,7 @@ class Plan:
             return []
         words = self._known.look_up(tokens.words(text))
         # Most lines of most files have no word that any story changes.
-        in_question = np.isin(tokens.lines, tokens.lines[(words.texts >= 0).any(axis=1)], kind="table")
+        in_question = tokens.in_lines_of(words.texts.max(axis=1) >= 0)
         if not in_question.any():
             return []
         tokens, words = tokens.only(in_question), words.only(in_question)
@@ -89,7 +95,7 @@ class Plan:
         confidences = np.minimum.reduceat(choices.confidences[changed], firsts)
         runs = firsts, lasts, starts[firsts], ends[lasts], components[firsts], confidences, applied[firsts]
 
-        edits = []
+        edits: list[Edit] = []
         for first, last, start, end, component, confidence, is_applied, in_detail in zip(
             *(column.tolist() for column in (*runs, needs_detail)), strict=True
         ):
@@ -115,6 +121,8 @@ class Plan:
 
     def _tokens(self, text: str) -> Tokens:
         tokens = tokens_of(text, self._stories, tidied=bool(self._lossy))
+        if self._misreadings:
+            tokens = tokens.only(tokens.in_lines_of(may_hold_utf8(text, tokens, self._misreadings)))
         if blobs := binary_values(text):
             tokens = tokens.only(np.ravel(blobs).searchsorted(tokens.ends - 1, "right") % 2 == 0)
         if not any(story.decoding.steps for story in self._stories) and has_undecodable(text):
@@ -169,8 +177,9 @@ def threshold_for(component: Component, guess: bool) -> float:
 
 def _joined_where_alike(text: str, edits: list[Edit]) -> Iterator[Edit]:
     """A word with alternatives keeps an edit of its own."""
-    for (_, stands_alone), run in groupby(edits, lambda edit: (edit.applied, bool(edit.alternatives))):
-        yield from run if stands_alone else [_joined(text, list(run))]
+    for (_, stands_alone), alike in groupby(edits, lambda edit: (edit.applied, bool(edit.alternatives))):
+        run = list(alike)
+        yield from run if stands_alone else [_joined(text, run)]
 
 
 def _joined(text: str, run: list[Edit]) -> Edit:

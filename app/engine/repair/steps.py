@@ -80,7 +80,7 @@ class Step:
     def undo_each(self, texts: Sequence[str]) -> list[str | None]:
         """`undo` of many, in one pass where the step goes a byte at a time."""
         joined = "\n".join(texts)
-        if len(texts) < _WORTH_JOINING or not self._goes_by_bytes or _COMBINING_MARK.search(joined):
+        if len(texts) < _WORTH_JOINING or not self.goes_by_bytes or _COMBINING_MARK.search(joined):
             return [*map(self.undo, texts)]
         misread = ENCODINGS[self.misread]
         whole = self.origin.decode(self.misread_bytes(joined) or misread.encode_what_fits(joined))
@@ -95,7 +95,7 @@ class Step:
         ]
 
     @cached_property
-    def _goes_by_bytes(self) -> bool:
+    def goes_by_bytes(self) -> bool:
         """A line end is never half of a pair, so any origin but a shifting one will do."""
         if type(self) is not Step or not self.origin.ascii_compatible:
             return False

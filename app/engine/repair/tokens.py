@@ -49,6 +49,10 @@ class Tokens:
     def only(self, chosen: Flags) -> "Tokens":
         return Tokens(self.starts[chosen], self.ends[chosen], self.fields[chosen], self.lines[chosen])
 
+    def in_lines_of(self, chosen: Flags) -> Flags:
+        """The words that share a line with any of these."""
+        return np.bincount(self.lines, chosen).take(self.lines) > 0
+
 
 def tokens_of(text: str, stories: Sequence[Story], tidied: bool = True) -> Tokens:
     codes = code_points(f"\n{text}\n")
@@ -56,12 +60,21 @@ def tokens_of(text: str, stories: Sequence[Story], tidied: bool = True) -> Token
     level = _break_levels(all(story.origin.kind is not Kind.MULTI_BYTE for story in stories)).take(codes)
     for misread in _tidied_pages(stories) if tidied else ():
         level[_may_be_bytes(codes, misread)] = 0
-    breaks = where(level)
-    foreign = np.maximum.reduceat((codes > 0x7F) & (level == 0), breaks)
-    before = where(foreign)
+    breaks = where(level > 0)
+    before = where(np.logical_or.reduceat((codes > 0x7F) & (level == 0), breaks))
     levels = level[breaks]
     fields, lines = (np.cumsum(levels >= least, dtype=np.intp) for least in (_FIELD_END, _LINE_END))
     return Tokens(breaks[before], breaks[before + 1] - 1, fields[before], lines[before])
+
+
+def may_hold_utf8(text: str, tokens: Tokens, misreadings: set[str]) -> Flags:
+    """Which words have what may be the first two bytes of a character, misread a byte at a time."""
+    codes, found = code_points(text), np.zeros(len(tokens.starts), np.bool_)
+    is_an_accent = (codes >= 0x300) & (codes < 0x370)  # macOS may have split it off either of them
+    for roles in (_roles_in_utf8(misread).take(codes) for misread in misreadings):
+        places = where((roles[:-1] > _TAIL) & (roles[1:] == _TAIL) | is_an_accent[1:])
+        found |= places.searchsorted(tokens.starts) < places.searchsorted(tokens.ends)
+    return found
 
 
 def foreign_words(text: str) -> list[str]:

@@ -106,7 +106,7 @@ class Layout:
         repaired = None if all(nested) else self._unparsed(plain, pages)
         if repaired is None:
             return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
-        keeps_signs = signs_of(plain) == signs_of(repaired.text) == signs_of(repaired.at_best)
+        keeps_signs = _keep_signs(repaired.edits)
         if keeps_signs and not any(nested):
             return repaired
         by_page = [list[Edit]() for _ in pages]
@@ -115,7 +115,7 @@ class Layout:
         parsed, edits, texts = [], [], []
         for page, offset, own, is_nested in zip(pages, offsets, by_page, nested, strict=False):
             spans = [(edit.start - offset, edit.end - offset, edit.at_best) for edit in own]
-            if not is_nested and (keeps_signs or all(map(_keeps_signs, own))):
+            if not is_nested and (keeps_signs or _keep_signs(own)):
                 edits += own
                 texts.append(replaced(page.text, spans))
             else:
@@ -298,12 +298,13 @@ def _following(text: str, leader: str, edits: list[Edit]) -> list[Edit]:
     return [as_one(made(edits), 0, text, after, say.SPELT_ALIKE)] if after != text else []
 
 
-def _keeps_signs(edit: Edit) -> bool:
-    return signs_of(edit.before) == signs_of(edit.after) == signs_of(edit.at_best)
-
-
 def _at_best(text: str, edits: list[Edit]) -> str:
     return replaced(text, [(edit.start, edit.end, edit.at_best) for edit in edits]) if edits else text
+
+
+def _keep_signs(edits: list[Edit]) -> bool:
+    forms = [edit.before for edit in edits], [edit.after for edit in edits], [edit.at_best for edit in edits]
+    return len({*map(signs_of, {*map("\n".join, forms)})}) == 1
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,7 +27,11 @@ _ENTITY = r"&(?:amp;)*(?!(?:amp|[lg]t|quot|nbsp|shy);)(?:#[0-9]{2,7}|#[xX][0-9a-
 _BYTES = r"(?:\\x[89a-fA-F][0-9a-fA-F])+"
 _ESCAPE = re.compile(rf"{_ENTITY}|(?!\\u00[0-7]){UNICODE_ESCAPE}|{_BYTES}")
 _WORD = re.compile(rf"(?<![\w\\])(?:[^\W\d_]*+(?:{_ESCAPE.pattern}))++[^\W\d_]*+")
-_SIGN = re.compile(rb"&(?!(?:amp|[lg]t|quot|nbsp);(?!#?\w+;))#?\w{2,8};|\\(?:u(?!00[0-7])|x[89a-fA-F])")
+_SIGNS = [
+    re.compile(rb"&(?!(?:amp|[lg]t|quot|nbsp);(?!#?\w+;))#?\w{2,8};"),
+    re.compile(rb"\\(?:u(?!00[0-7])|x[89a-fA-F])"),
+]
+"""Apart, each is sought by its first byte, which is many times quicker."""
 _CODE_OR_MARKUP = re.compile(
     r"""</\w|<\w[^<>]*=|<(?:br|p)\b"""  # a tag
     r"""|["']\s*:\s*["'\[{]|[\[({]\s*[bu]?["']|\bb["']|\s=\s+["']"""  # JSON, or a program's string
@@ -48,7 +52,7 @@ def has_stray_escapes(blocks: Iterable[bytes], head: str, suffix: str, syntax: S
     if suffix not in _SUFFIXES or not isinstance(syntax, Delimited | None) or _NOT_PROSE.search(head):
         return False
     lines = (line for block in blocks if _may_have_any(block) for line in block.splitlines())
-    tried = islice(filter(_SIGN.search, lines), _LINES_TRIED)
+    tried = islice(filter(_may_have_any, lines), _LINES_TRIED)
     return any(_decoded_words(line.decode(errors="replace")) for line in tried)
 
 
@@ -61,7 +65,7 @@ def offers(text: str) -> Iterator[Edit]:
 
 
 def _may_have_any(block: bytes) -> bool:
-    return (b"&" in block or b"\\" in block) and bool(_SIGN.search(block))
+    return any(sign.search(block) for sign in _SIGNS)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -27,8 +27,9 @@ _NUMBER = re.compile(r"[-+]?[\d.,:/ -]+")
 _MISREAD_BOMS = [
     "\ufeff".encode().decode(page) for page in ("cp1250", "cp1251", "cp1252", "cp437", "cp850", "macroman")
 ]
-_BOMS = ["\ufeff", *_MISREAD_BOMS, "ï»¿".encode().decode("cp1252")]
+_BOMS = ("\ufeff", *_MISREAD_BOMS, "ï»¿".encode().decode("cp1252"))
 _BOM = "|".join(_BOMS)
+_BOMS_AFTER_A_LINE = [re.compile(f"{end}(?:{_BOM})") for end in "\r\n"]
 _ROW_BOM = re.compile(rf'(?<![^\r\n])(?:{_BOM})++(?=")')
 _DOUBLED = escapes.Table({'""': '"'})
 _BACKSLASHED = escapes.Table({'\\"': '"', '""': '"', "\\\\": "\\"})
@@ -54,7 +55,8 @@ class _Unquoted(escapes.Escaping):
 
 
 def without_row_boms(text: str) -> str:
-    return _ROW_BOM.sub("", text) if any(bom in text for bom in _BOMS) else text
+    has_any = text.startswith(_BOMS) or any(pattern.search(text) for pattern in _BOMS_AFTER_A_LINE)
+    return _ROW_BOM.sub("", text) if has_any else text
 
 
 def quoted(value: str) -> str:
