@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 from mojiscope.engine.containers import known as containers
+from mojiscope.engine.containers.packages import PACKAGES
 from mojiscope.engine.formats.known import FORMATS, SYNTAXES, formats_of, syntax_of
 from mojiscope.engine.text.source import BytesSource
 from mojiscope.version import VERSION
@@ -24,7 +25,7 @@ def kinds_of(name, data):
 
 def test_every_format_has_a_sample():
     found = [each for name, (data, _) in SAMPLES.items() for each in kinds_of(name, data)]
-    wanted = [*map(type, FORMATS), *SYNTAXES, *containers._PACKAGES]
+    wanted = [*map(type, FORMATS), *SYNTAXES, *PACKAGES]
     wanted += [containers.Mail, containers.ZipArchive, containers.TarArchive, containers.Compressed]
     assert [kind.__name__ for kind in wanted if not any(isinstance(each, kind) for each in found)] == []
 

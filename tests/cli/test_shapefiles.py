@@ -130,6 +130,23 @@ def test_if_the_table_cannot_be_saved_no_sister_is(command, monkeypatch, line, c
     assert (contents("in"), contents("out")) == (before, {})
 
 
+def test_if_the_table_cannot_be_saved_the_earlier_copy_stays_whole(command, monkeypatch):
+    def full(*_):
+        raise OSError("no space left")
+
+    layer(texts=RUSSIAN[:3])
+    command("fix in -o out")
+    earlier = contents("out")
+    shutil.rmtree("in")
+    layer()
+    with monkeypatch.context() as patched:
+        patched.setattr(copy_writer, "save_copy", full)
+        assert command("fix in -o out --force").exit_code == 1
+    assert contents("out") == earlier
+    assert command("fix in -o out --force").exit_code == 0
+    assert (contents("out").keys(), contents("out") != earlier) == (earlier.keys(), True)
+
+
 @pytest.mark.parametrize(
     ("options", "reason"),
     [

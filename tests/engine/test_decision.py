@@ -418,3 +418,19 @@ def test_text_that_was_misread_many_times_is_repaired_or_told(times):
         if times == 6
         else diagnosis.verdict is not Verdict.SOUND
     )
+
+
+def test_words_that_capitals_did_not_touch_follow_the_others():
+    """Two stories give them, in two letter cases. That is no doubt about the repair."""
+    text = "Мы с ним по утрам ходим к реке, и он нам приносит из дома молоко и хлеб"
+    assert recover(misread(text).upper().encode()).upper() == text.upper()
+
+
+def test_a_small_column_takes_its_shares_from_those_beside_it():
+    names = ["Žygimantas Stankevičius", "Ąžuolas Poška", "Gintarė Žukauskas", "Eglė Šimkutė"]
+    streets = ["Žukauskas Alley", "Poška Drive", "Stankevičius Way", "Main Road"]
+    text = columns(names, ["Ugnėtown", "Mantėmouth", "Žukauskasville", "Kaunas"]).replace("a;b", "a;b;c")
+    text = "a;b;c\n" + "".join(
+        f"{line};{street}\n" for line, street in zip(text.splitlines()[1:], streets, strict=True)
+    )
+    assert recover(misread(text, "cp1257").encode()) == text

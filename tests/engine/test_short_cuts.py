@@ -3,6 +3,7 @@
 import gc
 import json
 import pickle
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -176,3 +177,21 @@ def test_the_usual_damage_needs_no_known_word(text):
 def test_a_few_utf8_words_in_a_line_of_legacy_ones():
     data = "Le café était fermé, ".encode() + "мы долго гуляли по набережной\n".encode("cp1251")
     assert recover(data) == "Le café était fermé, мы долго гуляли по набережной\n"
+
+
+@pytest.mark.parametrize("text", ["═╝", "╔═╝ box", "cтол", "кБ", "▐░@", '"ç»©": 3665,'])
+def test_a_few_bytes_that_are_utf8_by_chance_prove_nothing(text):
+    assert at_a_glance([text])[0] in (None, text)
+
+
+@pytest.mark.parametrize("as_if", ["mac_roman", "cp437", "cp1250"])
+@pytest.mark.parametrize("text", ["The pilot’s map was lost.", "Ein Büro für alle", "8\xa0Gründe dafür"])
+def test_a_real_word_proves_a_common_misreading(text, as_if):
+    garbled = misread(text, as_if=as_if)
+    assert at_a_glance([garbled])[0] in (None, text)
+    assert recover(garbled.encode()) == diagnose(garbled.encode()).best.decode(garbled.encode()) == text
+
+
+def test_a_decomposed_line_is_not_passed_over_among_others():
+    values = [misread(name) for name in ("Jörg Müller", "Käthe Köhler", "André Lefèvre", "José Pérez")]
+    assert fix_column([*values, unicodedata.normalize("NFD", misread("Zoë Günther"))])[-1] == "Zoë Günther"

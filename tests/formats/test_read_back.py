@@ -114,3 +114,11 @@ def test_references_in_html_must_spell_what_was_decided(fix, monkeypatch, read_i
     assert "1 value changed" in fix.said
     monkeypatch.setattr(Export, "_finished", lambda self, text, _: text.replace("&#252;", "&#253;"))
     assert fix("a.html", page(misread(GERMAN)), status=3) is None
+
+
+@pytest.mark.parametrize("note", ["plain", '"two\nlines"'])
+def test_a_long_table_is_counted_to_its_end(note):
+    names = [misread("Jörg Müller"), "Käthe Köhler", "Tom Smith"] * 6000
+    export = export_of("name,note\n" + "".join(f"{name},{note}\n" for name in names), ".csv")
+    assert b"".join(export.blocks()).decode().count("Jörg Müller") == 6000
+    assert (export.checked.values, export.checked.columns) == (6000, ["name"])

@@ -11,9 +11,11 @@ from mojiscope.engine.messages import files, tables
 from mojiscope.engine.messages.locales import spoken
 from mojiscope.engine.output.saving import (
     check_target,
+    draft_beside,
     link_warning,
     raw_blocks,
     save_copy,
+    save_file,
     save_over_original,
 )
 from mojiscope.engine.text.source import FileSource, Source
@@ -32,14 +34,21 @@ def saved_beside(
     """Around the saving of the copy itself. A new file is no more open than the `model`. Gives notes."""
     for sister in sisters:
         check_target(sister.original, sister.target, replace)
+    set_aside = []
     with ExitStack() as undo:
         for original, target, copy in sisters:
-            is_new = not os.path.lexists(target)
-            save_copy(original or model, raw_blocks(copy or original or model), target, replace, limit)
-            if is_new:
-                undo.callback(target.unlink)
+            source, real = original or model, Path(os.path.realpath(target))
+            models = [source.path] if isinstance(source, FileSource) else []
+            if real.exists():  # it comes back if any of the others cannot be saved
+                set_aside.append(old := real.replace(draft_beside(real)))
+                undo.callback(old.replace, real)
+                models.append(old)
+            save_file(raw_blocks(copy or source), target, models, replace, limit)
+            undo.callback(real.unlink)
         yield _saved(sisters)
         undo.pop_all()
+    for old in set_aside:
+        old.unlink()
 
 
 @contextmanager

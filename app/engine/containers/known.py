@@ -1,6 +1,5 @@
 """Tells which container a file is, if any."""
 
-import zipfile
 from pathlib import PurePath
 
 from mojiscope.engine.containers import zip_layout
@@ -8,16 +7,12 @@ from mojiscope.engine.containers.archive import Archive
 from mojiscope.engine.containers.compressed import Compressed
 from mojiscope.engine.containers.compression import compression_named, compression_of, is_tar
 from mojiscope.engine.containers.container import Container, ContainerError, Part
-from mojiscope.engine.containers.epub.book import Book
 from mojiscope.engine.containers.mail.framing import is_mail
 from mojiscope.engine.containers.mail.messages import Mail
 from mojiscope.engine.containers.nested import Nested
-from mojiscope.engine.containers.office.documents import OpenDocument, Presentation, WordDocument
-from mojiscope.engine.containers.office.ods import Spreadsheet
-from mojiscope.engine.containers.office.package import Package, marks_of
-from mojiscope.engine.containers.office.xlsx import Workbook
+from mojiscope.engine.containers.office.package import Package
 from mojiscope.engine.containers.pdf.document import Pdf, is_pdf
-from mojiscope.engine.containers.spool import Spool, as_file
+from mojiscope.engine.containers.spool import Spool
 from mojiscope.engine.containers.sqlite.container import Sqlite, is_sqlite
 from mojiscope.engine.containers.tables.audio.album import album_of, track_in
 from mojiscope.engine.containers.tables.dbase.container import DBase
@@ -34,16 +29,6 @@ from mojiscope.engine.messages.extras import MissingLibraryError
 from mojiscope.engine.messages.files import ABOUT_FILE
 from mojiscope.engine.text.source import FileSource, Progress, Source, blocks_of, no_progress, suffix_of
 
-_PACKAGES: list[type[Package]] = [Workbook, WordDocument, Presentation, Spreadsheet, OpenDocument, Book]
-_BY_SUFFIX = {
-    ".xlsx": Workbook,
-    ".xlsm": Workbook,
-    ".docx": WordDocument,
-    ".pptx": Presentation,
-    ".ods": Spreadsheet,
-    ".odt": OpenDocument,
-    ".odp": OpenDocument,
-}
 _HEAD = 8192
 
 
@@ -70,13 +55,10 @@ def container_of(
     if is_mail(head, suffix):
         return Mail(source, progress)
     if head.startswith(zip_layout.SIGNATURE):
-        marks = marks_of(source)
-        if package := next((each for each in _PACKAGES if each.recognises(*marks)), None):
-            return package(source)
-        if suffix == ".epub":  # it is damaged, or does not say what it is
-            return Book(source)
-        if suffix in _BY_SUFFIX and not zipfile.is_zipfile(as_file(source)):
-            return _BY_SUFFIX[suffix](source)  # which says how it is damaged
+        from mojiscope.engine.containers.packages import package_in  # they take long to load
+
+        if package := package_in(source, suffix):
+            return package
     if not archives or not is_archive(head, suffix):
         return None
     if (compression := compression_of(head)) and not is_tar(head):

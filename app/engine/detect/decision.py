@@ -29,7 +29,7 @@ from mojiscope.engine.settings.hints import Hints
 
 _BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]+")
 _MOSTLY_EXAMPLES, _FIRST_GREEK = 0.4, "\u0370"
-_FOR_SHARES, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 10, 12
+_FOR_SHARES, _FROM_ANOTHER_COLUMN, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 5, 10, 12
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ class Judged:
     @property
     def probability(self) -> float:
         return max(self.probabilities.values())
+
+    @property
+    def sure_in(self) -> list[Column]:
+        return [column for column, chance in self.probabilities.items() if chance >= priors.SURE]
 
     @property
     def is_needed(self) -> bool:
@@ -301,7 +305,18 @@ def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list
                 rivals=judged.close_rivals * story.is_damage,
             )
         components.append(component)
-    return with_shares(components, column.vocabulary.typical_words(_FOR_SHARES))
+    return with_shares(components, _words_for_shares(column, kept))
+
+
+def _words_for_shares(column: Column, kept: dict[Story, Judged]) -> list[str]:
+    """A few come from the other columns that surely follow all its stories: a small one says too little."""
+    followers = [{*judged.sure_in} for judged in kept.values()]
+    others = sorted(
+        word
+        for other in set.intersection(*followers) - {column}
+        for word in other.vocabulary.typical_words(_FROM_ANOTHER_COLUMN)
+    )
+    return list(dict.fromkeys([*column.vocabulary.typical_words(_FOR_SHARES), *others]))
 
 
 def _is_throughout(story: Story, vocabulary: Vocabulary) -> bool:

@@ -1,5 +1,7 @@
 """Every format. One line here adds a format to the whole product."""
 
+from functools import lru_cache
+
 from mojiscope.engine.formats.code.character_constants import CharacterConstants
 from mojiscope.engine.formats.code.doubled_backslashes import DoubledBackslashes
 from mojiscope.engine.formats.code.gettext_files import Catalogue, CatalogueHeader
@@ -68,11 +70,11 @@ FORMATS: list[Format] = [
 ]
 
 # Those that hold values. A file is in the first that recognises it.
-EVEN_WHEN_SOUND: list[type[Syntax]] = [PostgreSql, MySql, Cards, GedcomLines, Catalogue, RichText, Pasted]
+EVEN_WHEN_SOUND = (PostgreSql, MySql, Cards, GedcomLines, Catalogue, RichText, Pasted)
 """These may hide damage in ways of their own, so they are tried on every file."""
-SYNTAXES: list[type[Syntax]] = [
+SYNTAXES = (
     *EVEN_WHEN_SOUND[:-1], Toml, Json, Properties, Markup, Yaml, Ini, Sql, Delimited, Records, Pasted,
-]  # fmt: skip
+)  # fmt: skip
 _BY_SUFFIX: dict[str, type[Syntax]] = dict.fromkeys((SHEET, ".csv", ".tsv"), Delimited)
 
 
@@ -84,9 +86,10 @@ def formats_of(head: str, suffix: str) -> list[Format]:
     return found if knows_labels or not Unlisted().recognises(head, suffix.lower()) else [*found, Unlisted()]
 
 
-def syntax_of(head: str, suffix: str, among: list[type[Syntax]] = SYNTAXES) -> Syntax | None:
+@lru_cache(maxsize=4)  # each stage of a diagnosis asks again
+def syntax_of(head: str, suffix: str, among: tuple[type[Syntax], ...] = SYNTAXES) -> Syntax | None:
     """A table's first cell may start like anything, so there the suffix has the last word."""
     if suffix in (AS_TEXT, LINES):
         return None
-    tried = [each for each in among if _BY_SUFFIX.get(suffix, each) is each]
-    return next(filter(None, (each.recognised(head, suffix) for each in tried)), None)
+    tried = [syntax for syntax in among if _BY_SUFFIX.get(suffix, syntax) is syntax]
+    return next(filter(None, (syntax.recognised(head, suffix) for syntax in tried)), None)

@@ -84,14 +84,17 @@ class WordCosts:
         known = {word: number for number, word in enumerate(words)}
         flat = [outcome for row in outcomes for outcome in row if outcome]
         fits = np.array([[outcome is not None for outcome in row] for row in outcomes])
-        numbers, prices = np.full(fits.shape, NO_TEXT), np.zeros(fits.shape, np.float32)
+        numbers, prices = np.zeros(fits.shape, np.intp), np.zeros(fits.shape, np.float32)
         numbers[fits] = [known.setdefault(outcome.guess, len(known)) for outcome in flat]
         prices[fits] = [outcome.price for outcome in flat]
-        self.texts: Indices = np.where(numbers == np.arange(len(words)), UNCHANGED, numbers)
-        """By story and word. Equal texts have one number, which is 0 or more if the word changes."""
+        folded: dict[str, int] = {}
+        alike = np.array([folded.setdefault(text.lower(), len(folded)) for text in known])
+        is_unchanged = numbers == np.arange(len(words))
+        self.texts: Indices = np.where(fits, np.where(is_unchanged, UNCHANGED, alike[numbers]), NO_TEXT)
+        """By story and word; 0 or more if the word changes. Texts that differ only in case share one."""
 
         texts = [f" {text} " for text in known]
-        rough = np.where(fits, rough_costs(texts)[numbers % len(texts)] + prices, IMPOSSIBLE)
+        rough = np.where(fits, rough_costs(texts)[numbers] + prices, IMPOSSIBLE)
         gaps = rough - rough.min(axis=0)
         is_close = fits & (gaps <= [rough_tolerance(foreign_count(word)) + priors.DECISIVE for word in words])
         is_scored = is_close & (exactly | (is_close.sum(axis=0) > 1))
