@@ -1,4 +1,4 @@
-"""Settings and recipes as 0.2.0 stored them. The copies beside them are what it wrote."""
+"""Settings and recipes as the releases stored them. The copies beside them are what they wrote."""
 
 from pathlib import Path
 
@@ -42,6 +42,10 @@ def test_a_recipe_gives_the_same_copy(tmp_path, name, copy):
 def test_a_workbooks_recipe_finds_its_sheet(tmp_path):
     sheet = openpyxl.load_workbook(follow("book.xlsx", tmp_path / "copy.xlsx"))["Orders"]
     assert list(sheet.values) == [("name", "firm"), ("Müller", "Köln AG"), ("José", "Café crème")]
+
+
+def test_a_recipe_with_a_table_of_letters_is_followed(tmp_path):
+    assert follow("../stored-by-0.3.0/glyphs.txt", tmp_path / "copy.txt").read_text() == "The total is 74.\n"
 
 
 def test_every_kind_of_damage_in_a_recipe_opens():

@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 makes a draft release. Run by hand, this only builds and tests.
+# A tag such as v0.3.0 makes a draft release. Run by hand, this only builds and tests.
 name: Release
 
 on:
