@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
 from mojiscope.engine.charsets.separators import LINE_END
-from mojiscope.engine.detect.decision import NO_DECISION, Decided, Decision, chance_of_real_text, decide
+from mojiscope.engine.detect.decision import (
+    NO_DECISION,
+    ColumnDecision,
+    Decision,
+    chance_of_real_text,
+    decide,
+)
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.detect.ranking import Candidate, Ranking, rank_encodings
 from mojiscope.engine.detect.readings import Readings, readings_of
@@ -154,7 +160,7 @@ def _in_an_unknown_page(analysis: Analysis, progress: Progress) -> Analysis | No
     table = table_for(lines.sample, read, hints, progress, is_unread)
     if not table:
         return None
-    decision = Decision([Decided((Component(),), table=table)])
+    decision = Decision([ColumnDecision((Component(),), table=table)])
     found = _concluded([lines], rank_encodings(ranking.sample, hints, keeper), decision)[0]
     sure = table.probability if hints.guess or keeper is UTF_8 else priors.LIKELIER_THAN_NOT
     return replace(found, ranked=Readings([found.best, *analysis.ranked.readings], sure))

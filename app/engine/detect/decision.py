@@ -29,11 +29,11 @@ from mojiscope.engine.settings.hints import Hints
 
 _BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]+")
 _MOSTLY_EXAMPLES, _FIRST_GREEK = 0.4, "\u0370"
-_FOR_SHARES, _FROM_ANOTHER_COLUMN, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 5, 10, 12
+_OWN_WORDS, _BORROWED_WORDS, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 5, 10, 12
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedStory:
     """One story, with all that is known for and against it."""
 
     story: Story
@@ -56,10 +56,10 @@ class Judged:
         return [column for column, chance in self.probabilities.items() if chance >= priors.SURE]
 
     @property
-    def is_needed(self) -> bool:
+    def is_needed_to_decode(self) -> bool:
         """Whether it decodes bytes that are no UTF-8, and that no other story reads."""
-        words = "".join(word for evidence in self.evidence.values() for word in evidence.words)
-        return not self.story.is_damage and bool(self.is_main or _BYTES_OUTSIDE_UTF8.search(words))
+        words = (word for evidence in self.evidence.values() for word in evidence.words)
+        return not self.story.is_damage and (self.is_main or any(map(_BYTES_OUTSIDE_UTF8.search, words)))
 
     @property
     def is_widespread(self) -> bool:
@@ -77,10 +77,10 @@ class Judged:
             return False
         least = priors.WORTH_OFFERING if self.story.is_damage else priors.LIKELIER_THAN_NOT
         is_a_rival = self.margin > 0 and self.evidence[column].displaced > 0
-        return self.probabilities[column] >= least or self.is_needed or is_a_rival
+        return self.probabilities[column] >= least or self.is_needed_to_decode or is_a_rival
 
 
-class Decided(NamedTuple):
+class ColumnDecision(NamedTuple):
     mixture: Mixture
     spares_examples: bool = False
     has_odd_words: bool = False
@@ -90,8 +90,8 @@ class Decided(NamedTuple):
 
 @dataclass(frozen=True)
 class Decision:
-    columns: list[Decided]
-    stories: list[Judged] = field(default_factory=list)
+    columns: list[ColumnDecision]
+    stories: list[JudgedStory] = field(default_factory=list)
     """With none, the file's first story stands alone."""
 
     @property
@@ -128,12 +128,12 @@ def decide(
     search = Search(columns, first, encodings, hints, is_declared)
     stories = _all_judged(search.run(), search, first, hints)
     # Two stories for the same words take each other's evidence. Alone, the stronger may be sure.
-    while len(twins := [judged for judged in stories if judged.is_in_a_tie]) > 1:
-        search.drop(min(twins, key=lambda judged: judged.margin).story)
+    while len(tied := [judged for judged in stories if judged.is_in_a_tie]) > 1:
+        search.drop(min(tied, key=lambda judged: judged.margin).story)
         stories = _all_judged(search.findings(), search, first, hints)
     spares, spares_examples = _spares(stories), _has_little_damage(stories)
     decided = [
-        Decided(_mixture(column, stories, spares, first), spares_examples, bool(column.examined))
+        ColumnDecision(_mixture(column, stories, spares, first), spares_examples, bool(column.examined))
         for column in search.columns
     ]
     return Decision(decided, stories)
@@ -159,7 +159,8 @@ def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False
     """That bytes which read like this are in this encoding, and not in one that the catalogue lacks."""
     if text.isascii():
         return 1.0
-    return probability(_odds_of_real_text(text, encoding) + priors.AGAINST_DECLARATION * is_declared)
+    log_odds = _odds_of_real_text(text, encoding)
+    return probability(log_odds + priors.AGAINST_DECLARATION if is_declared else log_odds)
 
 
 @lru_cache(maxsize=4)
@@ -168,34 +169,35 @@ def _odds_of_real_text(text: str, encoding: Encoding) -> float:
     return network("decoding").log_odds(decoding_features(text, encoding))
 
 
-def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hints) -> list[Judged]:
+def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hints) -> list[JudgedStory]:
     findings = [finding for finding in findings if finding.columns]
-    margins = {each.story: each.margin for each in findings if each.story.steps and not each.story.is_damage}
-    is_replaced = first.steps and margins and first not in margins
-    main = max(margins, key=margins.__getitem__) if is_replaced else first
+    decodings = {story: margin for story, _, margin, _ in findings if story.steps and not story.is_damage}
+    is_replaced = first.steps and decodings and first not in decodings
+    main = max(decodings, key=decodings.__getitem__) if is_replaced else first
     judged = (_judged(finding, search, main, hints) for finding in findings)
     return [story for story in judged if story.probabilities]
 
 
-def _judged(finding: Finding, search: Search, main: Story, hints: Hints) -> Judged:
+def _judged(finding: Finding, search: Search, main: Story, hints: Hints) -> JudgedStory:
     story, evidence, rivals = finding.story, evidence_for(finding), search.rivals(finding)
     if search.gives_known_word(story):
         chances = dict.fromkeys(evidence, 1.0)
     elif story == main:
         chances = {column: _chance_of_decoding(story, own) for column, own in evidence.items()}
     else:
-        is_against_label = search.is_declared and story.decoding != main
-        most = priors.LIKELIER_THAN_NOT if story.is_damage and _may_be_meant(evidence, search) else 1.0
-        chances = _fitted_chances(finding, evidence, hints, priors.AGAINST_DECLARATION * is_against_label)
-        chances = {column: min(chance, most) for column, chance in chances.items()}
+        against = priors.AGAINST_DECLARATION if search.is_declared and story.decoding != main else 0.0
+        chances = _fitted_chances(finding, evidence, hints, against)
+        if story.is_damage and _may_be_meant(evidence, search):
+            chances = {column: min(chance, priors.LIKELIER_THAN_NOT) for column, chance in chances.items()}
     # A rival that differs in a few words leaves only those in doubt.
     own_share = next(group.probability for group in rivals if story in group.stories)
-    share = max(own_share, sum(group.probability for group in rivals if group.is_close) * story.is_damage)
+    close_share = sum(group.probability for group in rivals if group.is_close)
+    share = max(own_share, close_share) if story.is_damage else own_share
     others = [group for group in rivals if story not in group.stories]
     odds = [(group.stories[0], group.probability / max(own_share, 1e-9)) for group in others]
     close = tuple(group.stories[0] for group in others if group.is_close and own_share < priors.SURE * share)
     probabilities = {column: share * chance for column, chance in chances.items()}
-    return Judged(story, finding.margin, evidence, probabilities, odds, close, story == main)
+    return JudgedStory(story, finding.margin, evidence, probabilities, odds, close, story == main)
 
 
 def _chance_of_decoding(story: Story, evidence: Evidence) -> float:
@@ -208,7 +210,7 @@ def _fitted_chances(
 ) -> dict[Column, float]:
     """The model's, moved by what it cannot know."""
     story, chances = finding.story, {}
-    for_spelling = _for_another_spelling(finding, Evidence.pooled(evidence.values()))
+    for_spelling = _log_odds_of_spelling(finding, Evidence.pooled(evidence.values()))
     for column, features in features_of(finding, evidence).items():
         own, log_odds = evidence[column], network("story").log_odds(features) - against
         # The user's word for the language takes the place of its prior.
@@ -221,34 +223,34 @@ def _fitted_chances(
     return chances
 
 
-def _for_another_spelling(finding: Finding, evidence: Evidence) -> float:
+def _log_odds_of_spelling(finding: Finding, evidence: Evidence) -> float:
     """Where only letters are swapped for others, the text may be sound, in a language that the model lacks.
 
     That is far commoner than a rare misreading. And a spelling often differs from its neighbour's in one
     accent, or in one letter that it borrows from another script.
     """
-    before, after = set("".join(evidence.words)), {*"".join(each.guess for each in evidence.words.values())}
+    before, after = set("".join(evidence.words)), set("".join(evidence.guesses))
     old, new = ({*"".join(letters).lower()} for letters in (before - after, after - before))
     if finding.story.checks_itself or not "".join(old).isalpha():
         return 0.0
-    is_an_accent = len({unicodedata.normalize("NFD", each)[0] for each in old | new}) == 1
+    is_an_accent = len({unicodedata.normalize("NFD", letter)[0] for letter in old | new}) == 1
     is_a_variant = len(old) == 1 and (is_an_accent or min(old) >= _FIRST_GREEK)
-    return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + priors.ONE_VARIANT * is_a_variant
+    return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + (priors.ONE_VARIANT if is_a_variant else 0)
 
 
 def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
     """As it is in a test of encodings, a chart of letters or a tokenizer's vocabulary."""
     whole = Evidence.pooled(evidence.values())
-    if all(
-        "\ufffd" in each.guess and each.guess.replace("\ufffd", "").isascii() for each in whole.words.values()
-    ):
+    if all("\ufffd" in guess and guess.replace("\ufffd", "").isascii() for guess in whole.guesses):
         return True  # no text would come back
     is_mostly_examples = whole.examples >= _MOSTLY_EXAMPLES * max(len(whole.texts), len(whole.words) / 2)
     are_tokens = any(has_tokens(column.vocabulary.text) for column in search.columns)
     return is_mostly_examples or is_a_chart(whole.texts) or are_tokens
 
 
-def _mixture(column: Column, stories: list[Judged], spares: dict[Story, Component], first: Story) -> Mixture:
+def _mixture(
+    column: Column, stories: list[JudgedStory], spares: dict[Story, Component], first: Story
+) -> Mixture:
     kept = {
         judged.story: judged
         for judged in stories
@@ -261,39 +263,34 @@ def _mixture(column: Column, stories: list[Judged], spares: dict[Story, Componen
     return (*mixture, *_shifts(column.vocabulary))
 
 
-def _has_little_damage(stories: list[Judged]) -> bool:
+def _has_little_damage(stories: list[JudgedStory]) -> bool:
     damage = [own for judged in stories if judged.story.is_damage for own in judged.evidence.values()]
     return sum(len(evidence.texts) - evidence.examples for evidence in damage) < _MUCH_DAMAGE
 
 
-def _spares(stories: list[Judged]) -> dict[Story, Component]:
+def _spares(stories: list[JudgedStory]) -> dict[Story, Component]:
     """UTF-8 proves itself word by word. So where it was surely misread, any column may have some of that;
     and where that happened twice, it happened once."""
     spares = {}
     for judged in stories:
         story, spare = judged.story, replace(SPARE_AS_IS, probability=judged.probability)
-        if (
-            judged.probability >= priors.SURE
-            and story.is_damage
-            and story.checks_itself
-            and story.keeps_ascii
-        ):
+        is_misread_utf8 = story.is_damage and story.checks_itself and story.keeps_ascii
+        if is_misread_utf8 and judged.probability >= priors.SURE:
             spares[story] = replace(spare, story=story)
             if once := story.once_less:
                 spares.setdefault(once, replace(spare, story=once, price=priors.ANOTHER_ACCIDENT))
     return spares
 
 
-def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list[Component]:
+def _components(column: Column, kept: dict[Story, JudgedStory], first: Story) -> list[Component]:
     """The commonest first. The first story stays for the values that no other explains."""
     stories = [story for story in column.stories if story in kept or story == first]
     languages, sizes = column.sample.languages(stories)
     components: list[Component] = []
-    for at in sorted(range(len(stories)), key=lambda at: -sizes[at]):
+    order = sorted(range(len(stories)), key=lambda at: -sizes[at])
+    for at in order:
         story, is_seen = stories[at], sizes[at] > 0
-        language = (
-            language_of(COLUMNS[languages[at]]) if is_seen or not components else components[0].language
-        )
+        language = language_of(COLUMNS[languages[at if is_seen else order[0]]])
         component = Component(story, language=language, is_spare=not is_seen)
         if judged := kept.get(story):
             component = replace(
@@ -302,21 +299,21 @@ def _components(column: Column, kept: dict[Story, Judged], first: Story) -> list
                 loses_bytes=judged.evidence[column].loses_bytes,
                 is_spare=False,
                 is_throughout=len(kept) == 1 and _is_throughout(story, column.vocabulary),
-                rivals=judged.close_rivals * story.is_damage,
+                rivals=judged.close_rivals if story.is_damage else (),
             )
         components.append(component)
     return with_shares(components, _words_for_shares(column, kept))
 
 
-def _words_for_shares(column: Column, kept: dict[Story, Judged]) -> list[str]:
+def _words_for_shares(column: Column, kept: dict[Story, JudgedStory]) -> list[str]:
     """A few come from the other columns that surely follow all its stories: a small one says too little."""
     followers = [{*judged.sure_in} for judged in kept.values()]
     others = sorted(
         word
         for other in set.intersection(*followers) - {column}
-        for word in other.vocabulary.typical_words(_FROM_ANOTHER_COLUMN)
+        for word in other.vocabulary.typical_words(_BORROWED_WORDS)
     )
-    return list(dict.fromkeys([*column.vocabulary.typical_words(_FOR_SHARES), *others]))
+    return list(dict.fromkeys([*column.vocabulary.typical_words(_OWN_WORDS), *others]))
 
 
 def _is_throughout(story: Story, vocabulary: Vocabulary) -> bool:
@@ -326,7 +323,9 @@ def _is_throughout(story: Story, vocabulary: Vocabulary) -> bool:
 def _shifts(vocabulary: Vocabulary) -> list[Component]:
     """Stretches of ISO-2022-JP are ASCII, so the search cannot see them. Real words prove them."""
     text, components = f"{vocabulary.marked_text}\n{vocabulary.text}", []
-    for step in SHIFTS if "$" in text and "(" in text else ():
+    if "$" not in text or "(" not in text:
+        return []
+    for step in SHIFTS:
         undone = [step.undo(run) for run in dict.fromkeys(step.pattern.findall(text))][:_MOST_SHIFTS]
         if readable := "\n".join(filter(None, undone)):
             chance = chance_of_real_text(readable, step.origin) * probability(len(readable) * 2 - step.price)

@@ -19,8 +19,7 @@ _A_FEW = 3
 
 
 class _Change(NamedTuple):
-    start: int
-    end: int
+    span: tuple[int, int]
     word: str
     outcome: Outcome
 
@@ -61,12 +60,7 @@ class Evidence:
         outcomes, gains = sample.outcomes(story), support.trial.gains[:, support.language]
         for at in sorted(where(followers).tolist(), key=lambda at: -gains[at]):
             changes = [
-                _Change(
-                    sample.spans[token][0],
-                    sample.spans[token][1],
-                    baseline.texts[token] or sample.tokens[token],
-                    outcome,
-                )
+                _Change(sample.spans[token], baseline.texts[token] or sample.tokens[token], outcome)
                 for token in where(taken & (sample.owners == at)).tolist()
                 if (outcome := outcomes[token]) and outcome.guess != baseline.texts[token]
             ]
@@ -82,7 +76,7 @@ class Evidence:
         found.strangers = column.typical - found.typical_followers - found.dissenters - found.alike
         explained = " ".join(compress(sample.tokens, taken.tolist()))
         found.odd_words_left = sum(word[:40] not in explained for word in column.examined)
-        found.displaced = len(found.words.keys() - sample.tokens) * story.is_damage
+        found.displaced = len(found.words.keys() - sample.tokens) if story.is_damage else 0
         found.vocabulary = len(column.vocabulary.words)
         return found
 
@@ -90,10 +84,15 @@ class Evidence:
     def pooled(cls, parts: Iterable["Evidence"]) -> "Evidence":
         whole = cls()
         for part in sorted(parts, key=lambda part: -part.gain):
-            for name in (each.name for each in fields(cls) if each.name != "words"):
+            for name in (counted.name for counted in fields(cls) if counted.name != "words"):
                 setattr(whole, name, getattr(whole, name) + getattr(part, name))
             whole.words |= part.words
         return whole
+
+    @property
+    def guesses(self) -> list[str]:
+        """What it makes of each word that it changes."""
+        return [outcome.guess for outcome in self.words.values()]
 
     @property
     def loses_bytes(self) -> bool:
@@ -111,12 +110,12 @@ class Evidence:
 
     def _add(self, phrase: Phrase, changes: list[_Change]) -> None:
         self.words |= {change.word: change.outcome for change in changes}
-        self.texts.append(replaced(phrase.text, [(start, end, new.guess) for start, end, _, new in changes]))
-        self.contexts.append(replaced(phrase.text, [(start, end, "") for start, end, _, _ in changes]))
+        self.texts.append(replaced(phrase.text, [(*span, new.guess) for span, _, new in changes]))
+        self.contexts.append(replaced(phrase.text, [(*change.span, "") for change in changes]))
 
 
 def _is_meant(phrase: Phrase, changes: list[_Change], examples: set[str]) -> bool:
     line, lead = phrase.before + phrase.text + phrase.after, len(phrase.before)
     return line in examples or any(
-        is_example(line, lead + start, lead + end, new.guess) for start, end, _, new in changes[:_A_FEW]
+        is_example(line, lead + start, lead + end, new.guess) for (start, end), _, new in changes[:_A_FEW]
     )

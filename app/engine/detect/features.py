@@ -43,7 +43,7 @@ _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 def story_features(story: Story, price: float, margin: float, evidence: Evidence, language: int) -> Features:
     """Of the whole file's evidence. `column_features` adds those of the column that is judged."""
     before = " ".join(evidence.words)
-    after = " ".join(outcome.guess for outcome in evidence.words.values())
+    after = " ".join(evidence.guesses)
     was, now, new = _looks(before), _looks(after), set(after) - set(before)
     return {
         "margin": min(margin, _A_WIDE_MARGIN) / 10,
@@ -63,9 +63,7 @@ def story_features(story: Story, price: float, margin: float, evidence: Evidence
 
 def column_features(own: Evidence, whole: Evidence) -> Features:
     """A misread code page hits every word that has one of its letters, and makes real words of them again."""
-    before, after = (
-        terms_in(" ".join(words)) for words in (own.words, [each.guess for each in own.words.values()])
-    )
+    before, after = (terms_in(" ".join(words)) for words in (own.words, own.guesses))
     real_letters = after.weights @ after.listed - before.weights @ before.listed
     return {
         "gain elsewhere": log1p(max(0, whole.gain - own.gain) / 10),
@@ -168,7 +166,7 @@ def _of_the_letters(evidence: Evidence, before: str, after: str, language: int) 
 
 def _of_the_language(evidence: Evidence, language: int) -> Features:
     """Whether the repaired words, and the words around them, are in one language."""
-    words = [outcome.guess[:_LONGEST_WORD] for outcome in evidence.words.values()][:_MOST_WORDS]
+    words = [guess[:_LONGEST_WORD] for guess in evidence.guesses[:_MOST_WORDS]]
     text, context = (
         with_replacements(" ".join(phrases[:_TELLING_PHRASES]))[:_A_SENTENCE]
         for phrases in (evidence.texts, evidence.contexts)

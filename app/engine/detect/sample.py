@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from itertools import compress
 from math import log
 
 import numpy as np
@@ -19,9 +19,7 @@ from mojiscope.engine.repair.word_costs import NO_TEXT, Losses, WordCosts, outco
 _NO_CHANCE = 150.0
 """The most that one phrase counts against a story."""
 _LOG_SHARES = np.log(list(priors.SHARES), dtype=np.float32)[:, None, None]
-_LOG_RESTS = np.array([log(1 - share) if share < 1 else -_NO_CHANCE for share in priors.SHARES], np.float32)[
-    :, None, None
-]
+_LOG_RESTS = np.array([[[log(1 - p) if p < 1 else -_NO_CHANCE]] for p in priors.SHARES], np.float32)
 _SHARE_PRICES = np.array(list(priors.SHARES.values()))[:, None]
 
 
@@ -37,10 +35,10 @@ class Baseline:
     """Of each token."""
     differs: Flags
     """By story and token: whether the story gives another text."""
-    hopes: Costs
-    """Likewise, the most that it could gain there."""
-    slack: float
-    """And what it could gain by a language that the baseline's encodings do not serve."""
+    bounds: Costs
+    """By story and token: the most that the story could gain."""
+    language_gain: float
+    """What a story could gain besides, by a language that the baseline's encodings do not serve."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +65,13 @@ class Trial:
     def _by_share(self, phrases: Flags | slice) -> Costs:
         follows = self.gains[phrases] + _LOG_SHARES
         # As `np.logaddexp`, which is many times slower.
-        either = np.maximum(follows, _LOG_RESTS) + np.log(
-            1 + np.exp(-np.minimum(abs(follows - _LOG_RESTS), 30))
-        )
+        distance = np.minimum(abs(follows - _LOG_RESTS), 30)
+        either = np.maximum(follows, _LOG_RESTS) + np.log(1 + np.exp(-distance))
         mixed: Costs = either.sum(axis=1) - _SHARE_PRICES
         return mixed
 
 
-class Sample:
+class PhraseSample:
     def __init__(self, phrases: Sequence[Phrase], stories: Sequence[Story]) -> None:
         """The first story is how the column is read so far."""
         self.phrases, self._rows = phrases, {story: row for row, story in enumerate(stories)}
@@ -86,9 +83,8 @@ class Sample:
         """The phrase of each token."""
         self._firsts = self.owners.searchsorted(np.arange(len(phrases)))
         offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])[self.owners]
-        self.spans = list(
-            zip((tokens.starts - offsets).tolist(), (tokens.ends - offsets).tolist(), strict=True)
-        )
+        starts, ends = tokens.starts - offsets, tokens.ends - offsets
+        self.spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
         self.context_costs = text_costs([f" {self._without_tokens(at)} " for at in range(len(phrases))])
         """Of the ASCII in each phrase, which tells its language."""
 
@@ -102,9 +98,8 @@ class Sample:
                 text = story.undo_roughly(words[at])
                 row[at] = Outcome(text, text, priors.UNDECODABLE)
         self._costs = WordCosts(words, self._outcomes, exactly=True)
-        self._is_lossy = np.array(
-            [[bool(each and each.is_lossy) for each in row] for row in self._outcomes]
-        ).take(self._numbers, axis=1)
+        is_lossy = [[bool(outcome and outcome.is_lossy) for outcome in row] for row in self._outcomes]
+        self._is_lossy = np.array(is_lossy).take(self._numbers, axis=1)
         self._text_numbers = self._costs.texts.take(self._numbers, axis=1)
 
     def outcomes(self, story: Story) -> list[Outcome | None]:
@@ -123,9 +118,8 @@ class Sample:
         mismatches = np.array([priors.mismatch_prices(story.origin) for story in stories])
         rows = np.array([self._rows[story] for story in stories])
         best = rows[(by_story + COLUMN_PRICES).min(axis=2).argmin(axis=0)]
-        read = (
-            self._outcomes[row][word] for row, word in zip(best.tolist(), self._numbers.tolist(), strict=True)
-        )
+        cells = zip(best.tolist(), self._numbers.tolist(), strict=True)
+        read = (self._outcomes[row][word] for row, word in cells)
         own = self._text_numbers[best, np.arange(len(best))]
         differs = (self._text_numbers != own) & (self._text_numbers != NO_TEXT) & (own != NO_TEXT)
         differs &= ~self._only_guess_otherwise(best)
@@ -138,11 +132,11 @@ class Sample:
             float(mismatches.min(axis=0).max()),
         )
 
-    def hope(self, story: Story, baseline: Baseline, phrases: Flags | None = None) -> float:
-        """The most that a trial could show, known far sooner."""
-        hopes = baseline.hopes[self._rows[story]]
-        hopes = hopes + (hopes > 0) * baseline.slack
-        return float(hopes.sum() if phrases is None else hopes @ phrases[self.owners])
+    def most_gain(self, story: Story, baseline: Baseline, phrases: Flags | None = None) -> float:
+        """An upper bound on a trial's evidence, and far quicker to find."""
+        bounds = baseline.bounds[self._rows[story]]
+        bounds = bounds + (bounds > 0) * baseline.language_gain
+        return float(bounds.sum() if phrases is None else bounds @ phrases[self.owners])
 
     def trial(self, story: Story, baseline: Baseline) -> Trial:
         row = self._rows[story]
@@ -168,9 +162,8 @@ class Sample:
         """By story and token. A story of the same kind that guesses a lost letter differently is no news."""
         kinds = [(story.origin, *map(type, story.steps)) for story in self._rows]
         numbers = np.array([*map(kinds.index, kinds)])
-        alike: Flags = (
-            self._is_lossy & self._is_lossy[best, np.arange(len(best))] & (numbers[:, None] == numbers[best])
-        )
+        both_lossy = self._is_lossy & self._is_lossy[best, np.arange(len(best))]
+        alike: Flags = both_lossy & (numbers[:, None] == numbers[best])
         return alike
 
     def _languages(self, stories: Sequence[Story], by_phrase: Costs) -> tuple[list[int], list[int], Costs]:
@@ -191,17 +184,15 @@ class Sample:
     def _phrase_costs(self, own: Costs, others: Costs) -> Costs:
         """All its words follow one story, or at a price some follow `others`."""
         whole = np.add.reduceat(own, self._firsts)
-        split = (
-            np.add.reduceat(np.minimum(own, others + priors.STRAY_WORD), self._firsts) + priors.SPLIT_FIELD
-        )
-        costs: Costs = np.minimum(whole, split) + self.context_costs
+        split = np.add.reduceat(np.minimum(own, others + priors.STRAY_WORD), self._firsts)
+        costs: Costs = np.minimum(whole, split + priors.SPLIT_FIELD) + self.context_costs
         return costs
 
     def _without_tokens(self, phrase: int) -> str:
         text = self.phrases[phrase].text
         spans = compress(self.spans, (self.owners == phrase).tolist())
         edges = [0, *(edge for span in spans for edge in span), len(text)]
-        return " ".join(text[start:end].strip() for start, end in list(pairwise(edges))[::2])
+        return " ".join(text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
 
     def _losses(self, stories: Sequence[Story]) -> dict[Story, Losses]:
         languages: Costs = self.context_costs.sum(axis=0) + COLUMN_PRICES

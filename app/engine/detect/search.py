@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mojiscope.engine.charsets.encoding import Encoding
-from mojiscope.engine.detect.sample import Baseline, Sample, Trial
+from mojiscope.engine.detect.sample import Baseline, PhraseSample, Trial
 from mojiscope.engine.detect.vocabulary import Phrase, Vocabulary
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.scorer import total
@@ -26,14 +26,16 @@ from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
 _TYPICAL_WORDS, _ODD_WORDS = 16, 10
-_MOST_ROUNDS, _MOST_STORIES, _ROUNDS_IN_VAIN = 8, 12, 2
-_OUT_OF_REACH = 25.0
+_MOST_ROUNDS, _MOST_STORIES, _MOST_IDLE_ROUNDS = 8, 12, 2
+_DECISIVE_LEAD = 25.0
 _NEAR_MISS = -5.0
 """The least margin that makes a story worth measuring."""
 
 
 @dataclass(eq=False)
 class Column:
+    """The stories that one column follows so far, and the phrases that they are tried on."""
+
     vocabulary: Vocabulary
     first: Story
     stories: list[Story]
@@ -41,40 +43,41 @@ class Column:
     typical: int = 0
     """So many of the phrases, the first, are a fair sample. The others were picked for being odd."""
     examined: dict[str, None] = field(default_factory=dict)
-    """The odd words."""
-    rounds_in_vain: int = 0
-    sample: Sample = field(init=False)
-    _odd: Iterator[list[str]] = field(init=False)
-    _odd_after: list[Story] = field(default_factory=list)
+    """The odd words that have been sampled."""
+    idle_rounds: int = 0
+    """Those in which it gained no story."""
+    sample: PhraseSample = field(init=False)
+    _odd_batches: Iterator[list[str]] = field(init=False)
+    _ranked_after: list[Story] = field(default_factory=list)
     """The stories after which those words read badly."""
     _baselines: dict[tuple[Story, ...], Baseline] = field(default_factory=dict)
 
-    def look_further(self, is_forced: bool) -> list[Phrase]:
+    def next_odd_phrases(self, is_forced: bool) -> list[Phrase]:
         """Phrases around the words that read worst, of those that are not in the sample yet."""
-        if self.rounds_in_vain >= _ROUNDS_IN_VAIN:
+        if self.idle_rounds >= _MOST_IDLE_ROUNDS:
             return []
-        if self._odd_after != self.stories:
+        if self._ranked_after != self.stories:
             unseen = [word for word in self.vocabulary.words if word not in self.examined]
-            self._odd_after = list(self.stories)
-            self._odd = odd_words(unseen, self._odd_after, _ODD_WORDS) if unseen else iter(())
-        words = next(self._odd, [])
+            self._ranked_after = list(self.stories)
+            self._odd_batches = odd_words(unseen, self._ranked_after, _ODD_WORDS) if unseen else iter(())
+        words = next(self._odd_batches, [])
         if is_forced and not (words or self.examined):
             words = self.vocabulary.words[:_ODD_WORDS]
         self.examined |= dict.fromkeys(words)
         return self.vocabulary.phrases_around(words)
 
-    def look_without(self, story: Story) -> list[Phrase]:
+    def odd_phrases_without(self, story: Story) -> list[Phrase]:
         """Phrases around the words that would read worst without it."""
         others = [other for other in self.stories if other != story] or [AS_IS]
         return self.vocabulary.phrases_around(next(odd_words(self.vocabulary.words, others, _ODD_WORDS), []))
 
-    def price(self, odd: list[Phrase], candidates: list[Story]) -> None:
+    def reprice(self, odd: list[Phrase], candidates: list[Story]) -> None:
         if not self.phrases:
             self.phrases = self.vocabulary.phrases_around(self.vocabulary.typical_words(_TYPICAL_WORDS))
             self.typical = len(self.phrases)
         known = "\n".join(phrase.text for phrase in self.phrases)
         self.phrases += [phrase for phrase in odd if phrase.text not in known]
-        self.sample, self._baselines = Sample(self.phrases, candidates), {}
+        self.sample, self._baselines = PhraseSample(self.phrases, candidates), {}
 
     def baseline(self, without: Story) -> Baseline:
         others = tuple(story for story in self.stories if story != without)
@@ -139,16 +142,16 @@ class Search:
     def run(self) -> list[Finding]:
         """One for each story that is kept. With none, the first story stands alone."""
         for _ in range(_MOST_ROUNDS):
-            if not self._look_further():
+            if not self._propose_more():
                 break
             before = [len(column.stories) for column in self._sampled]
             while len(self.stories) < _MOST_STORIES and self._add_best():
                 pass
             for column, count in zip(self._sampled, before, strict=True):
-                column.rounds_in_vain += len(column.stories) == count
+                column.idle_rounds += len(column.stories) == count
         if len(self.stories) < 2:
             return []
-        self._look_for_the_first()
+        self._sample_for_first_story()
         self._add_rivals()
         for story in reversed(self.stories):
             self._reconsider(story)
@@ -171,7 +174,7 @@ class Search:
         gain = sum(own.trial.gains[own.followers, own.language].sum() for own in finding.columns.values())
         costs, by_text = dict[Story, float](), dict[str, list[Story]]()
         for rival in self._candidates:
-            if rival == finding.story or self._is_rival(rival, finding, gain - _OUT_OF_REACH):
+            if rival == finding.story or self._is_rival(rival, finding, gain - _DECISIVE_LEAD):
                 evidence, text = self._on_followers(rival, finding)
                 prices = self._hints.language_prices + priors.mismatch_prices(rival.origin)
                 costs[rival] = float(total(prices - evidence)) + self._price(rival, finding.story)
@@ -189,9 +192,10 @@ class Search:
         ]
         return sorted(groups, key=lambda group: -group.probability)
 
-    def _look_further(self) -> bool:
+    def _propose_more(self) -> bool:
         """Whether there are new phrases, and any story to try on them."""
-        odd = {column: column.look_further(bool(self._hints.known_word)) for column in self._sampled}
+        is_forced = bool(self._hints.known_word)
+        odd = {column: column.next_odd_phrases(is_forced) for column in self._sampled}
         proposed = [
             story
             for phrases in odd.values()
@@ -200,16 +204,16 @@ class Search:
         ]
         if not proposed:
             for column in self._sampled:
-                column.rounds_in_vain += 1
-            return any(len(phrases) >= _ODD_WORDS // 2 for phrases in odd.values()) and self._look_further()
-        self._price_all(proposed, odd)
+                column.idle_rounds += 1
+            return any(len(phrases) >= _ODD_WORDS // 2 for phrases in odd.values()) and self._propose_more()
+        self._reprice(proposed, odd)
         return True
 
-    def _look_for_the_first(self) -> None:
+    def _sample_for_first_story(self) -> None:
         """Words that the first story reads well were never odd. If they are few, the sample lacks them."""
         columns = self._following(self._first) if self._first.steps else []
-        if columns and self._measure(self._first, columns).margin < _OUT_OF_REACH:
-            self._price_all([], {column: column.look_without(self._first) for column in columns})
+        if columns and self._measure(self._first, columns).margin < _DECISIVE_LEAD:
+            self._reprice([], {column: column.odd_phrases_without(self._first) for column in columns})
 
     def _add_rivals(self) -> None:
         """A code page may have taken phrases that were then never odd, so that no other was proposed."""
@@ -226,28 +230,30 @@ class Search:
             if 2 * len(self._proposed_for.intersection(texts)) < min(len(texts), _ODD_WORDS):
                 proposed += stories_for(texts[:_ODD_WORDS], self._first, self._encodings)
         if not set(proposed).issubset(self._candidates):
-            self._price_all(proposed, {})
+            self._reprice(proposed, {})
 
-    def _price_all(self, proposed: list[Story], odd: dict[Column, list[Phrase]]) -> None:
+    def _reprice(self, proposed: list[Story], odd: dict[Column, list[Phrase]]) -> None:
         self._candidates = list(dict.fromkeys([*self._candidates, *proposed]))
         self._proposed_for.update(phrase.text for phrases in odd.values() for phrase in phrases)
         for column in self._sampled:
-            column.price(odd.get(column, []), self._candidates)
+            column.reprice(odd.get(column, []), self._candidates)
 
     def _add_best(self) -> bool:
+        """Branch and bound: a candidate is measured only if it might beat the best so far."""
         best = Finding(AS_IS, 0.0, _NEAR_MISS, {})
-        for hope, story, columns in sorted(map(self._hope, self._candidates), key=lambda row: -row[0]):
-            if hope > best.margin:
-                best = max(best, self._measure(story, columns), key=lambda finding: finding.margin)
+        bounds = {story: self._most_margin(story) for story in self._candidates}
+        for story in sorted(bounds, key=bounds.__getitem__, reverse=True):
+            if bounds[story] > best.margin:
+                finding = self._measure(story, self._not_following(story))
+                best = finding if finding.margin > best.margin else best
         for column in best.columns:
             column.stories.append(best.story)
         return bool(best.columns)
 
-    def _hope(self, story: Story) -> tuple[float, Story, list[Column]]:
-        """The most that its margin could be, in the columns that do not follow it yet."""
-        columns = [column for column in self._sampled if story not in column.stories]
-        hope = sum(column.sample.hope(story, column.baseline(story)) for column in columns)
-        return hope - self._price(story) if hope else -np.inf, story, columns
+    def _most_margin(self, story: Story) -> float:
+        columns = self._not_following(story)
+        gain = sum(column.sample.most_gain(story, column.baseline(story)) for column in columns)
+        return gain - self._price(story) if gain else -np.inf
 
     def _reconsider(self, story: Story) -> None:
         """Later stories may have taken over its work, and a rival may do better on what it has left."""
@@ -262,15 +268,17 @@ class Search:
         best = story if story == self._first and story in winners and is_settled else winners[0]
         for column in columns:
             others = [other for other in column.stories if other != story]
-            column.stories = (
-                [*others, best] if (is_kept and column in finding.columns) or not others else others
-            )
+            still_follows = is_kept and column in finding.columns
+            column.stories = [*others, best] if still_follows or not others else others
 
     def _following(self, story: Story) -> list[Column]:
         return [column for column in self._sampled if story in column.stories]
 
+    def _not_following(self, story: Story) -> list[Column]:
+        return [column for column in self._sampled if story not in column.stories]
+
     def _measure(self, story: Story, columns: list[Column]) -> Finding:
-        """Against each column's other stories."""
+        """Against each column's other stories. A column shares the others' language, or pays for its own."""
         price = self._price(story)
         trials = {column: column.sample.trial(story, column.baseline(story)) for column in columns}
         trials = {column: trial for column, trial in trials.items() if trial.changes.any()}
@@ -279,24 +287,24 @@ class Search:
         prices = COLUMN_PRICES + priors.mismatch_prices(story.origin)
         evidence = np.array([trial.evidence() for trial in trials.values()])
         alone = (evidence - prices).max(axis=1)
-        in_all = np.maximum(np.maximum(evidence, alone[:, None]), 0).sum(axis=0) - prices
-        shared = int(in_all.argmax())
+        by_shared_language = np.maximum(np.maximum(evidence, alone[:, None]), 0).sum(axis=0) - prices
+        shared = int(by_shared_language.argmax())
         supports = {}
         for (column, trial), own, gain in zip(trials.items(), evidence, alone.tolist(), strict=True):
             language = shared if own[shared] >= gain else int((own - prices).argmax())
             if (gain := max(gain, float(own[shared]))) > 0:
                 supports[column] = Support(trial, gain, language, trial.followers(language))
-        margin = -float(total(-in_all)) - price if supports else -np.inf
+        margin = -float(total(-by_shared_language)) - price if supports else -np.inf
         return Finding(story, price, margin, supports)
 
-    def _is_rival(self, rival: Story, finding: Finding, least_hope: float) -> bool:
+    def _is_rival(self, rival: Story, finding: Finding, least_gain: float) -> bool:
         if rival in self.stories or rival.is_damage != finding.story.is_damage:
             return False
-        hopes = (
-            column.sample.hope(rival, column.baseline(finding.story), support.followers)
+        bounds = (
+            column.sample.most_gain(rival, column.baseline(finding.story), support.followers)
             for column, support in finding.columns.items()
         )
-        return sum(hopes) > least_hope
+        return sum(bounds) > least_gain
 
     def _on_followers(self, rival: Story, finding: Finding) -> tuple[Costs, str]:
         """Its evidence by language, and its text, on the phrases that follow the finding's story."""
@@ -313,10 +321,13 @@ class Search:
         others = (other for other in self.stories if other not in (story, instead_of))
         paid = {step for other in others for step in other.steps} & set(story.steps)
         price = story.price - sum(step.price - priors.SAME_ACCIDENT_AGAIN for step in paid)
-        price = max(price, priors.SAME_ACCIDENT_AGAIN) + priors.ANOTHER_ENCODING / 2 * (story == AS_IS)
+        price = max(price, priors.SAME_ACCIDENT_AGAIN)
+        if story == AS_IS:
+            price += priors.ANOTHER_ENCODING / 2
         is_decoding = story.steps and not story.is_damage
-        spoils_word = is_decoding and self._has_known_word(self._first) and not self._has_known_word(story)
-        return price + priors.AGAINST_KNOWN_WORD * (bool(spoils_word) - self.gives_known_word(story))
+        if is_decoding and self._has_known_word(self._first) and not self._has_known_word(story):
+            return price + priors.AGAINST_KNOWN_WORD
+        return price - priors.AGAINST_KNOWN_WORD if self.gives_known_word(story) else price
 
     def gives_known_word(self, story: Story) -> bool:
         return self._has_known_word(story) and not self._has_known_word(self._first)

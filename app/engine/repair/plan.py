@@ -5,7 +5,7 @@ A line is weighed by itself, so its result depends on nothing but the line and t
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import has_rare_characters
 from mojiscope.engine.model.tables import Costs, Flags, Indices, where
 from mojiscope.engine.repair.components import Component, Mixture
-from mojiscope.engine.repair.edits import Edit
+from mojiscope.engine.repair.edits import Edit, replaced
 from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.known_words import KnownWords, Options, Words
 from mojiscope.engine.repair.noise import Outcome
@@ -47,13 +47,11 @@ class Plan:
         self._probabilities = np.array([component.probability for component in mixture])
         self._thresholds = np.array([threshold_for(component, guess) for component in mixture])
         self._is_damage = np.array([story.is_damage for story in self._stories])
-        self._needs_detail = np.array([each.loses_bytes or bool(each.rivals) for each in mixture])
+        self._needs_detail = np.array([bool(part.loses_bytes or part.rivals) for part in mixture])
         last_steps = [story.steps[-1] for story in self._stories if story.steps]
         is_plain_utf8 = all(step.written == "utf-8" and step.goes_by_bytes for step in last_steps)
-        self._misreadings = (
-            {step.misread for step in last_steps} if is_plain_utf8 and not self._lossy else None
-        )
-        """Where there are no other stories, lines that cannot be theirs need not even be looked up."""
+        self._misreadings = {step.misread for step in last_steps if is_plain_utf8 and not self._lossy}
+        """Empty unless all its stories are misread UTF-8. Then lines that cannot be that are skipped."""
         self._known = KnownWords(mixture)
 
     def edits(self, text: str) -> list[Edit]:
@@ -68,46 +66,40 @@ class Plan:
             return []
         tokens, words = tokens.only(in_question), words.only(in_question)
         choices = self._choose(weigh(words.costs, tokens, self._prices), words)
-        edits = self._in_runs(text, tokens, words, choices)
+        edits = self._edits_by_run(text, tokens, words, choices)
         return [_unless_example(text, edit) for edit in edits] if self._spares_examples else edits
 
-    def _in_runs(self, text: str, tokens: Tokens, words: Words, choices: _Choices) -> list[Edit]:
-        """A run of plain words gets its edit at once. Others are looked at word by word, and then joined."""
+    def _edits_by_run(self, text: str, tokens: Tokens, words: Words, choices: _Choices) -> list[Edit]:
+        """For speed, only a run with a doubtful or lossy word is edited word by word."""
         changed = where(choices.applied | (choices.confidences >= priors.WORTH_OFFERING))
         if not len(changed):
             return []
         components, applied = choices.components[changed], choices.applied[changed]
-        goes_on = (np.diff(changed) == 1) & ~np.diff([tokens.fields[changed], components, applied]).any(
-            axis=0
-        )
-        firsts = where(np.r_[True, ~goes_on])
-        is_doubtful = choices.chances[changed, components] < _NO_DOUBT
-        needs_detail = np.logical_or.reduceat(is_doubtful | self._needs_detail[components], firsts)
+        differs_from_next = np.diff([tokens.fields[changed], components, applied]).any(axis=0)
+        ends_run = differs_from_next | (np.diff(changed) > 1)
+        firsts = where(np.r_[True, ends_run])
 
+        # A word's piece is its repair, and the text up to the next word of its run.
         starts, ends = tokens.starts[changed], tokens.ends[changed]
-        afters = [outcome.text for outcome in words.outcomes(changed, components)]
-        pieces = [""] * (2 * len(afters) - 1)
-        pieces[::2] = afters
-        pieces[1::2] = [
-            text[end:start] for end, start in zip(ends.tolist(), starts[1:].tolist(), strict=False)
-        ]
-        lasts = np.r_[firsts[1:], len(changed)] - 1
-        confidences = np.minimum.reduceat(choices.confidences[changed], firsts)
-        runs = firsts, lasts, starts[firsts], ends[lasts], components[firsts], confidences, applied[firsts]
+        piece_ends = np.append(np.where(ends_run, ends[:-1], starts[1:]), ends[-1])
+        repairs = zip(words.outcomes(changed, components), ends.tolist(), piece_ends.tolist(), strict=True)
+        pieces = [outcome.text + text[end:piece_end] for outcome, end, piece_end in repairs]
 
+        is_doubtful = choices.chances[changed, components] < _NO_DOUBT
+        needs_detail = np.logical_or.reduceat(is_doubtful | self._needs_detail[components], firsts).tolist()
+        confidences = np.minimum.reduceat(choices.confidences[changed], firsts).tolist()
         edits: list[Edit] = []
-        for first, last, start, end, component, confidence, is_applied, in_detail in zip(
-            *(column.tolist() for column in (*runs, needs_detail)), strict=True
-        ):
-            if in_detail:
-                own = [self._of_a_word(text, tokens, words, choices, at) for at in changed[first : last + 1]]
-                edits += _joined_where_alike(text, own)
-            else:
-                after, story = "".join(pieces[2 * first : 2 * last + 1]), self._stories[component]
-                edits.append(Edit(start, end, text[start:end], after, story, confidence, is_applied))
+        for run, (first, stop) in enumerate(pairwise([*firsts.tolist(), len(changed)])):
+            if needs_detail[run]:
+                by_word = [self._word_edit(text, tokens, words, choices, at) for at in changed[first:stop]]
+                edits += _joined_where_alike(text, by_word)
+                continue
+            start, end, after = starts.item(first), ends.item(stop - 1), "".join(pieces[first:stop])
+            story, is_applied = self._stories[components.item(first)], applied.item(first)
+            edits.append(Edit(start, end, text[start:end], after, story, confidences[run], is_applied))
         return edits
 
-    def _of_a_word(self, text: str, tokens: Tokens, words: Words, choices: _Choices, at: int) -> Edit:
+    def _word_edit(self, text: str, tokens: Tokens, words: Words, choices: _Choices, at: int) -> Edit:
         number, options, chances = choices.components[at], words.options(at), choices.chances[at]
         component, outcome = self._mixture[number], options[number]
         assert outcome
@@ -116,7 +108,7 @@ class Plan:
             start, end, text[start:end], outcome.text, component.story, confidence, bool(choices.applied[at])
         )
         if chances[number] < _NO_DOUBT or component.loses_bytes:
-            edit = self._in_detail(edit, outcome, options, chances)
+            edit = self._with_alternatives(edit, outcome, options, chances)
         return _unless_disputed(edit, component.rivals)
 
     def _tokens(self, text: str) -> Tokens:
@@ -141,12 +133,13 @@ class Plan:
         is_decoding |= changes & undecodable & (~self._is_damage | (self._probabilities >= self._thresholds))
         is_needed = is_decoding & ((posteriors * changes).sum(axis=1, keepdims=True) > 0.5) & (chances > 0)
         applied = (confidences >= self._thresholds) | is_needed
+        # One that is applied wins, then the surest; the posterior breaks ties.
         best = (applied + confidences + posteriors / 100).argmax(axis=1)
         rows = np.arange(len(best))
         return _Choices(best, chances, confidences[rows, best], applied[rows, best])
 
-    def _in_detail(self, edit: Edit, outcome: Outcome, options: Options, chances: Costs) -> Edit:
-        """With its lost letters, and what else it may be."""
+    def _with_alternatives(self, edit: Edit, outcome: Outcome, options: Options, chances: Costs) -> Edit:
+        """With its lost letters too. It is only offered if it may do harm."""
         if self._guess and outcome.alternatives:
             (after, chance), *others = outcome.alternatives
             return edit._replace(
@@ -184,15 +177,12 @@ def _joined_where_alike(text: str, edits: list[Edit]) -> Iterator[Edit]:
 
 def _joined(text: str, run: list[Edit]) -> Edit:
     start, end = run[0].start, run[-1].end
-    parts, done = [], start
-    for edit in run:
-        parts += [text[done : edit.start], edit.after]
-        done = edit.end
+    before = text[start:end]
     return Edit(
         start,
         end,
-        text[start:end],
-        "".join(parts),
+        before,
+        replaced(before, [(edit.start - start, edit.end - start, edit.after) for edit in run]),
         run[0].story,
         min([edit.confidence for edit in run]),
         run[0].applied,
