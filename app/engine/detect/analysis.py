@@ -1,11 +1,11 @@
 """From a source to its readings: the encoding is ranked, its lines are gathered, and they are decided on."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
-from mojiscope.engine.charsets.encoding import Encoding, has_undecodable
+from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.detect.decision import (
     NO_DECISION,
@@ -54,7 +54,7 @@ class Analysis:
         return self.ranked.readings[0]
 
     def no_surer_than(self, other: "Analysis") -> "Analysis":
-        """Which settled the encoding."""
+        """`other` settled the encoding, so its confidence is the limit."""
         most = other.ranked.encoding_confidence
         readings = [replace(each, confidence=min(each.confidence, most)) for each in self.ranked.readings]
         return replace(self, ranked=Readings(readings, min(self.ranked.encoding_confidence, most)))
@@ -98,7 +98,7 @@ def analyse_columns(
     others = () if is_only_cut else ranking.other_encodings
     decision = decide(columns, ranking.first_story, others, hints, is_declared)
     # A table for bytes that are no text yet is sought only once every encoding has failed.
-    is_decoded = not ranking.first_story.steps and not any(has_undecodable(column.text) for column in columns)
+    is_decoded = not ranking.first_story.steps and not any(column.has_undecodable for column in columns)
     if hints.wants_guesses and is_decoded:
         decision = with_tables(decision, columns, hints, progress)
     return _concluded(columns, ranking, decision)
@@ -113,9 +113,7 @@ def _concluded(
     ranked = readings_of(ranking, decision, replace(repairers[0], mixture=mixture, table=decision.table))
     if hints.guess:
         ranked = replace(ranked, readings=[reading.guessing for reading in ranked.readings])
-    return Analysis(
-        ranking, ranked, decision, any(has_undecodable(column.text) for column in columns)
-    ), repairers
+    return Analysis(ranking, ranked, decision, any(column.has_undecodable for column in columns)), repairers
 
 
 def repairers_for(
@@ -126,11 +124,10 @@ def repairers_for(
         Repairer(column.mixture, spares_examples=column.spares_examples, table=column.table)
         for column in decision.columns
     ]
-    with_boms = [line for column in columns if "\ufeff" in column.text for line in _with_boms(column.text)]
+    lines = (line for column in columns if "\ufeff" in column.text for line in column.text.split("\n"))
+    with_boms = [line for line in lines if "\ufeff" in line]
     is_joined = not with_boms or any(_seems_joined(head, line) for line in with_boms)
-    texts = (
-        _without_made_marks(column, repairer) for column, repairer in zip(columns, repairers, strict=True)
-    )
+    texts = map(_without_made_marks, columns, repairers)
     wants_blanks = hints.wants_guesses and not decision.table and any(map(_has_marks, columns))
     blanks = find_blanks("\n".join(texts), hints) if wants_blanks else None
     bom_trust = 1.0 if has_bom else priors.STRAY_BOM_INSIDE_A_LINE
@@ -143,26 +140,25 @@ def repairers_for(
 def _in_an_unknown_page(analysis: Analysis, progress: Progress) -> Analysis | None:
     """Where no encoding makes real words, the bytes are kept as they are, and a table is sought for them."""
     ranking, hints = analysis.ranking, analysis.ranking.case.hints
-    if not hints.wants_guesses or ranking.is_given or analysis.best.encodings == (UTF_8.label,):
-        return None
-    keeper = UTF_8 if ranking.case.is_utf8 else ENCODINGS[WINDOWS_1252]
-    if ranking.has_bom:
+    is_settled = ranking.is_given or ranking.has_bom or analysis.best.encodings == (UTF_8.label,)
+    if is_settled or not hints.wants_guesses:
         return None
     real = chance_of_real_text(analysis.best.decode(ranking.more_bytes), ranking.encoding)
     if real > 0.99:
         return None
-    lines = Vocabulary(LINE_END.split(keeper.decode(ranking.sample.words[:_FOR_BLANKS])))
+    lossless = UTF_8 if ranking.case.is_utf8 else ENCODINGS[WINDOWS_1252]
+    lines = Vocabulary(LINE_END.split(lossless.decode(ranking.sample.words[:_FOR_BLANKS])))
 
     def read(text: str) -> str:
-        return analysis.best.decode(keeper.encode(text))
+        return analysis.best.decode(lossless.encode(text))
 
     is_unread = has_unreadable_letters(lines.text[: _FOR_BLANKS // 16], read, real < priors.LIKELIER_THAN_NOT)
     table = table_for(lines.sample, read, hints, progress, is_unread)
     if not table:
         return None
     decision = Decision([ColumnDecision((Component(),), table=table)])
-    found = _concluded([lines], rank_encodings(ranking.sample, hints, keeper), decision)[0]
-    sure = table.probability if hints.guess or keeper is UTF_8 else priors.LIKELIER_THAN_NOT
+    found = _concluded([lines], rank_encodings(ranking.sample, hints, lossless), decision)[0]
+    sure = table.probability if hints.guess or lossless is UTF_8 else priors.LIKELIER_THAN_NOT
     return replace(found, ranked=Readings([found.best, *analysis.ranked.readings], sure))
 
 
@@ -210,10 +206,6 @@ def _without_made_marks(column: Vocabulary, repairer: Repairer) -> str:
         edits = repairer.repair(text).edits
         text = replaced(text, [(e.start, e.end, "" if e.lost else e.after) for e in edits if e.applied])
     return f"{text}\n{column.marked_text}"
-
-
-def _with_boms(text: str) -> Iterator[str]:
-    return (line for line in text.split("\n") if "\ufeff" in line)
 
 
 def _seems_joined(head: str, line: str) -> bool:

@@ -72,22 +72,11 @@ class Diagnosis:
             if not at or each.confidence > _FAR_FETCHED or each is each.as_it_stands
         ][:_MOST_READINGS]
         best = shown[0]
-        text = (
-            best.decode(ranking.more_bytes)
-            if best.sections[0].repairer and not best.sections[1:]
-            else ranking.more_text
-        )
+        is_repaired = len(best.sections) == 1 and best.sections[0].repairer
+        text = best.decode(ranking.more_bytes) if is_repaired else ranking.more_text
         named = [replace(best, language=sure_language(text, best.language))]
         named += [replace(each, language=sure_language(each.sample, each.language)) for each in shown[1:]]
-        # Bytes that are being decoded must all be accounted for; text that is copied as it is need not be.
-        doubt = 1.0
-        if survey and not (ranking.is_given or analysis.decision.table) and best.encodings != ("utf-8",):
-            is_declared = ranking.is_declared(ENCODINGS[best.encoding]) and not best.encodings[1:]
-            doubt = (
-                priors.UNEXPLAINED_LINES
-                if survey.unsure or (survey.junk >= _JUNK_IN_A_FEW_PLACES and not is_declared)
-                else 1
-            )
+        doubt = priors.UNEXPLAINED_LINES if survey and _leaves_too_much(analysis, survey) else 1.0
         readings = _with_previews([replace(each, confidence=each.confidence * doubt) for each in named])
         confidence = ranked.encoding_confidence * doubt
         verdict = _verdict(best, survey, confidence >= ranking.case.hints.settings.threshold)
@@ -105,24 +94,18 @@ class Diagnosis:
             for each in readings
             if each.sections[0].encoding.ascii_compatible
         ]
-        return cls(
-            _with_previews(narrow or [Reading.plain(UTF_8)]),
-            Verdict.NOT_TEXT,
-            0.0,
-            survey=Survey(),
-            file_kind=kind,
-        )
+        shown = _with_previews(narrow or [Reading.plain(UTF_8)])
+        return cls(shown, Verdict.NOT_TEXT, 0.0, survey=Survey(), file_kind=kind)
 
     def with_readings(self, readings: Sequence[Reading], survey: Survey | None, is_sure: bool) -> "Diagnosis":
-        return replace(
-            self, readings=tuple(readings), survey=survey, verdict=_verdict(readings[0], survey, is_sure)
-        )
+        verdict = _verdict(readings[0], survey, is_sure)
+        return replace(self, readings=tuple(readings), survey=survey, verdict=verdict)
 
     def held(self, obstacle: str) -> "Diagnosis":
-        readings = self.best.as_it_stands, *self.readings[not self.best.stories :]
+        others = self.readings if self.best.stories else self.readings[1:]
         return replace(
             self,
-            readings=readings,
+            readings=(self.best.as_it_stands, *others),
             verdict=Verdict.DOUBTFUL,
             survey=Survey(),
             headline=obstacle,
@@ -155,7 +138,7 @@ class Diagnosis:
             return tables.OFFERED(sure=say.percent(self.table.probability), story=self.table.story.sentence())
         best, survey = self.best, self.survey or Survey()
         language = translated(LANGUAGES[best.language].name) if best.language else None
-        blanks = {"encoding": ENCODINGS[best.encoding].short_name, "sure": say.percent(best.confidence)}
+        fields = {"encoding": ENCODINGS[best.encoding].short_name, "sure": say.percent(best.confidence)}
         match self.verdict:
             case Verdict.EMPTY:
                 return say.EMPTY()
@@ -168,7 +151,7 @@ class Diagnosis:
             case Verdict.LEGACY:
                 message = say.LEGACY_IN_LANGUAGE if language else say.LEGACY
             case Verdict.DAMAGED if not best.stories:
-                return say.UNRECOVERABLE(0, **blanks) if survey.restored else say.JOINED()
+                return say.UNRECOVERABLE(0, **fields) if survey.restored else say.JOINED()
             case Verdict.DAMAGED:
                 message = say.GARBLED_IN_LANGUAGE if language else say.GARBLED
             case Verdict.MIXED:
@@ -178,10 +161,9 @@ class Diagnosis:
             case Verdict.AMBIGUOUS:
                 return self._ambiguity()
             case Verdict.UNRECOVERABLE:
-                return f"{say.UNRECOVERABLE(0, **blanks)} {self._left()[0]}"
-        return message(
-            survey.offers - survey.blanks + survey.junk, language=language, story=best.story, **blanks
-        )
+                return f"{say.UNRECOVERABLE(0, **fields)} {self._damage_left()[0]}"
+        places = survey.offers - survey.blanks + survey.junk
+        return message(places, language=language, story=best.story, **fields)
 
     @property
     def notes(self) -> list[str]:
@@ -189,15 +171,11 @@ class Diagnosis:
         if not self.has_text:
             return list(self.remarks)
         if self.table and isinstance(step := self.table.story.steps[0], ByTable):
-            is_taken = any(isinstance(own, ByTable) for story in self.best.stories for own in story.steps)
-            offer = (
-                []
-                if is_taken or (self.survey and not self.survey.offers)
-                else [tables.HOW_TO_TAKE(preview=step.preview)]
-            )
-            return [*offer, *[tables.UNSURE_LETTERS(len(step.unsure))] * bool(step.unsure), *self.remarks]
-        notes = [*map(str, self.trace.overruled), *self._left()[self.verdict is Verdict.UNRECOVERABLE :]]
-        survey = self.survey or Survey()
+            return [*self._notes_on_table(step), *self.remarks]
+        survey, left = self.survey or Survey(), self._damage_left()
+        if self.verdict is Verdict.UNRECOVERABLE:
+            left = left[1:]  # the summary has the first
+        notes = [*map(str, self.trace.overruled), *left]
         if survey.lost or survey.guessable:
             notes.append(say.EXPORT_AGAIN())
         if survey.restored:
@@ -206,29 +184,24 @@ class Diagnosis:
             notes.append(say.OFFERS(survey.offers - survey.blanks))
         return [*notes, *self.remarks]
 
-    def _ambiguity(self) -> str:
-        first, *others = (
-            say.RIVAL(
-                title=each.title
-                if each.stories or each.encodings[1:]
-                else ENCODINGS[each.encoding].short_name,
-                sure=say.percent(each.confidence),
-            )
-            for each in self.readings
-        )
-        if self.best.encodings[1:]:
-            return say.AMBIGUOUS_PARTS(first=first)
-        if self.best.confidence > 0.5 and (not others or self.readings[1].confidence < 0.1):
-            return say.PROBABLY(first=first)
-        if (
-            not others
-            or sum(each.confidence for each in self.readings) < 0.5
-            or self.readings[1].confidence < 0.01
-        ):
-            return say.UNKNOWN(first=first)
-        return say.AMBIGUOUS(first=first, second=others[0])
+    def _notes_on_table(self, table: ByTable) -> list[str]:
+        is_taken = any(isinstance(step, ByTable) for story in self.best.stories for step in story.steps)
+        is_offered = not is_taken and (not self.survey or self.survey.offers)
+        notes = [tables.HOW_TO_TAKE(preview=table.preview)] if is_offered else []
+        return [*notes, tables.UNSURE_LETTERS(len(table.unsure))] if table.unsure else notes
 
-    def _left(self) -> list[str]:
+    def _ambiguity(self) -> str:
+        first, chances = _as_rival(self.best), [reading.confidence for reading in self.readings]
+        second_chance = chances[1] if len(chances) > 1 else 0.0
+        if self.best.is_mixed:
+            return say.AMBIGUOUS_PARTS(first=first)
+        if chances[0] > 0.5 and second_chance < 0.1:
+            return say.PROBABLY(first=first)
+        if sum(chances) < 0.5 or second_chance < 0.01:
+            return say.UNKNOWN(first=first)
+        return say.AMBIGUOUS(first=first, second=_as_rival(self.readings[1]))
+
+    def _damage_left(self) -> list[str]:
         survey = self.survey or Survey()
         counts = {
             say.GUESSABLE: survey.guessable,
@@ -239,10 +212,24 @@ class Diagnosis:
         return [*lost, *(message(count) for message, count in counts.items() if count)]
 
 
+def _as_rival(reading: Reading) -> str:
+    title = reading.title if reading.stories or reading.is_mixed else ENCODINGS[reading.encoding].short_name
+    return say.RIVAL(title=title, sure=say.percent(reading.confidence))
+
+
+def _leaves_too_much(analysis: Analysis, survey: Survey) -> bool:
+    """Bytes that are being decoded must all be accounted for; text that is copied as it is need not be."""
+    ranking, best = analysis.ranking, analysis.best
+    if ranking.is_given or analysis.decision.table or best.encodings == ("utf-8",):
+        return False
+    is_declared = ranking.is_declared(ENCODINGS[best.encoding]) and not best.is_mixed
+    return bool(survey.unsure) or (survey.junk >= _JUNK_IN_A_FEW_PLACES and not is_declared)
+
+
 def _verdict(best: Reading, survey: Survey | None, sure_of_encoding: bool) -> Verdict:
     if not sure_of_encoding:
         return Verdict.AMBIGUOUS
-    if best.encodings[1:]:
+    if best.is_mixed:
         return Verdict.MIXED
     if survey.repairs if survey else best.stories:
         return Verdict.DAMAGED

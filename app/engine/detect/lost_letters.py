@@ -25,22 +25,21 @@ _NO_QUESTIONS = [
 
 def find_blanks(text: str, hints: Hints) -> Blanks | None:
     """`text` is repaired, but holds no U+FFFD that a repair made."""
-    replaced = "\ufffd" in text or "ï¿½" in text
-    patterns = _NO_QUESTIONS * ("?" in text) + ["\ufffd|ï¿½"] * replaced
-    found = (word[0] for marks in patterns for word in islice(marked_words(text, marks, True), _MOST_PLACES))
+    patterns, marks = list(_NO_QUESTIONS) if "?" in text else [], ""
+    if "\ufffd" in text or "ï¿½" in text:
+        patterns, marks = [*patterns, "\ufffd|ï¿½"], "\ufffd"
+    found = (word[0] for mark in patterns for word in islice(marked_words(text, mark, True), _MOST_PLACES))
     words = [word for word in dict.fromkeys(found) if len(word) > 1 and re.search("[A-Za-z]", word)]
     if not words:
         return None
     words = words[:: 1 + len(words) // _MOST_WORDS]
-    marks = "\ufffd" * replaced + "?" * any("?" in word for word in words)
+    marks += "?" if any("?" in word for word in words) else ""
     runs = [run for word in words for run in re.findall("[?\ufffd]+(?=[^?\ufffd])", word)]
     by_byte = bool(runs) and min(map(len, runs)) > 1 and (len(runs) > 2 or max(map(len, runs)) == 3)
     start = max(0, text.index(words[0]) - 200)
-    own = words_outside_ascii(text, _MOST_OWN_WORDS)
-    language = _language(
-        text[start : start + 1500], words[:_WORDS_TRIED], Blanks(marks, None, (), by_byte), hints
-    )
-    blanks = Blanks(marks, language, tuple(own), by_byte)
+    blanks = Blanks(marks, None, (), by_byte)
+    language = _language(text[start : start + 1500], words[:_WORDS_TRIED], blanks, hints)
+    blanks = replace(blanks, language=language, own_words=tuple(words_outside_ascii(text, _MOST_OWN_WORDS)))
     if "?" not in marks or _are_no_questions([word for word in words if "?" in word], blanks):
         return blanks
     return replace(blanks, marks="\ufffd") if "\ufffd" in marks else None
@@ -60,9 +59,8 @@ def _language(context: str, words: Sequence[str], blanks: Blanks, hints: Hints) 
     latin = {code for page in LATIN_PAGES for code in page.languages}
     costs = text_costs([re.sub(f"\\S*[{blanks.marks}]\\S*", "", context)])[0] + hints.language_prices
     columns = [at for at in np.argsort(costs).tolist() if COLUMNS[at] in latin or COLUMNS[at] == POOLED]
-    close = [
-        at for at in columns[:_LANGUAGES_TRIED] if costs[at] < costs[columns[0]] + _IN_REACH * len(words)
-    ]
-    if close[1:]:
+    dearest = costs[columns[0]] + _IN_REACH * len(words)
+    close = [at for at in columns[:_LANGUAGES_TRIED] if costs[at] < dearest]
+    if len(close) > 1:
         close.sort(key=lambda at: costs[at] + replace(blanks, language=language_of(COLUMNS[at])).cost(words))
     return language_of(COLUMNS[close[0]])

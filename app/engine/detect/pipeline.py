@@ -56,15 +56,15 @@ def analyse_source(
         return Diagnosis.of_nothing(bom or UTF_8)
     fixed = None if encoding else hints.settings.override or hints.settings.known_encoding(path)
     found = framing_of(source, hints, for_reading(fixed, head) if fixed else encoding)
-    has_stretches = not file_kind(head) and wide_and_narrow(BytesSource(found.ranking.sample.blocks[0].data))
+    kind = file_kind(head)
+    has_stretches = not kind and wide_and_narrow(BytesSource(found.ranking.sample.blocks[0].data))
     # Glyph numbers are often control bytes.
-    may_be_glyphs = b"\0" not in head and not file_kind(head) and found.ranking.case.is_utf8
+    may_be_glyphs = b"\0" not in head and not kind and found.ranking.case.is_utf8
     if has_stretches or may_be_glyphs or not is_binary(head, found.best):
-        found = analyse(
-            source, found.ranking, quick and source.size > WHOLE_FILE and not has_stretches, progress
-        )
+        only_a_sample = quick and source.size > WHOLE_FILE and not has_stretches
+        found = analyse(source, found.ranking, only_a_sample, progress)
     if not found.decision.table and is_binary(head, found.best):
-        return Diagnosis.of_binary(found.ranked.readings, file_kind(head))
+        return Diagnosis.of_binary(found.ranked.readings, kind)
     if fixed and not quick and (place := next_landmark(source, [found.best], Landmark.UNDECODABLE, -1)):
         raise StrictDecodingError(say.NOT_VALID_AS_SET(encoding=fixed, place=place[0]))
     return found

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import compress
+from itertools import chain, compress
 from math import exp, log
 from operator import ne
 
@@ -64,9 +64,12 @@ class Candidate:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(
-            dict.fromkeys(each.encoding.label for each in self.ways if each.repairer == self.section.repairer)
-        )
+        alike = (way for way in self.ways if way.repairer == self.section.repairer)
+        return tuple(dict.fromkeys(way.encoding.label for way in alike))
+
+    @property
+    def is_utf8(self) -> bool:
+        return self.has_any({"utf-8"})
 
     def has_any(self, labels: Collection[str | None]) -> bool:
         return bool(labels) and any(each.encoding.label in labels and not each.repairer for each in self.ways)
@@ -91,9 +94,8 @@ class Ranking:
     @property
     def base(self) -> Encoding:
         """What stories are tried on. UTF-8 keeps every byte, so any part may still be anything."""
-        return self.forced_base or (
-            UTF_8 if self.encoding.ascii_compatible and not self.is_given else self.encoding
-        )
+        is_open = self.encoding.ascii_compatible and not self.is_given
+        return self.forced_base or (UTF_8 if is_open else self.encoding)
 
     @property
     def first_story(self) -> Story:
@@ -115,9 +117,8 @@ class Ranking:
         data = self.case.evidence.data
         if self.case.evidence.whole:
             return data if len(data) < _UNBROKEN else self.sample.blocks[0].data[:_MORE]
-        lines = [
-            line[: _MORE // 8] for line in dict.fromkeys(self.sample.words.splitlines()) if not line.isascii()
-        ]
+        distinct = dict.fromkeys(self.sample.words.splitlines())
+        lines = [line[: _MORE // 8] for line in distinct if not line.isascii()]
         return data + b"\n".join(lines[:: sum(map(len, lines)) // _MORE + 1])
 
     @cached_property
@@ -151,12 +152,12 @@ class Ranking:
         """From the best candidate."""
         decode = other.decode if other.kind is Kind.SINGLE_BYTE else other.decode_strictly
         text = decode(self.case.evidence.data)
-        return text is not None and _differ_in_symbols_only(self.candidates[0].text, text)
+        return text is not None and _only_signs_differ(self.candidates[0].text, text)
 
     @property
     def rival_of_valid_utf8(self) -> Candidate | None:
         """The likeliest legacy encoding, if the bytes are valid UTF-8 and it has a chance all the same."""
-        others = [candidate for candidate in self.candidates if not candidate.has_any({"utf-8"})]
+        others = [candidate for candidate in self.candidates if not candidate.is_utf8]
         if not self.case.is_utf8 or self.forced_base or not 0 < len(others) < len(self.candidates):
             return None
         is_legacy = others[0].section.encoding.ascii_compatible and not others[0].section.repairer
@@ -167,13 +168,10 @@ class Ranking:
         return encoding_of_bom(self.sample.head) is not None
 
     def is_declared(self, encoding: Encoding) -> bool:
-        return any(
-            each.kind == "declarative" and each.encoding in (encoding.label, encoding.narrow_of)
-            for each in self.proposals
-        )
+        return not _declared(self.proposals).isdisjoint((encoding.label, encoding.narrow_of))
 
     def with_gain_for_utf8(self, gain: float) -> "Ranking":
-        cheaper = [replace(each, cost=each.cost - gain * each.has_any({"utf-8"})) for each in self.candidates]
+        cheaper = [replace(one, cost=one.cost - gain) if one.is_utf8 else one for one in self.candidates]
         return replace(self, candidates=_in_order(cheaper))
 
 
@@ -181,18 +179,14 @@ def rank_encodings(sample: Sample, hints: Hints, given: Encoding | None) -> Rank
     words, evidence = sample.words, sample.evidence
     if not given and holds_binary_values(sample.head, words) and UTF_8.decode_strictly(words) is None:
         given = UTF_8
-    if not evidence.whole and (
-        not given.ascii_compatible if given else needs_unbroken_evidence(sample.head, words)
-    ):
+    if not evidence.whole and needs_unbroken_evidence(sample.head, words, given):
         shift = b"\x00" not in sample.head[:512] and ESCAPES.search(words)
-        unbroken = Evidence(
-            ((words[shift.start() :] if shift else sample.blocks[0].data)[:_UNBROKEN],), whole=True
-        )
+        start = words[shift.start() :] if shift else sample.blocks[0].data
+        unbroken = Evidence((start[:_UNBROKEN],), whole=True)
         ranking = _rank(Case(sample.head, words, unbroken, hints, in_step=True), sample, given)
         is_utf8 = ranking.encoding.kind is Kind.STATEFUL and ranking.case.is_utf8 and not words.isascii()
-        if ranking.candidates[0].section.repairer or not (
-            ranking.encoding.ascii_compatible or (is_utf8 and not given)
-        ):
+        has_words = ranking.encoding.ascii_compatible or (is_utf8 and not given)
+        if ranking.candidates[0].section.repairer or not has_words:
             return ranking
     return _rank(Case(sample.head, words, evidence, hints, in_step=evidence.whole), sample, given)
 
@@ -205,23 +199,20 @@ def _rank(case: Case, sample: Sample, given: Encoding | None) -> Ranking:
     else:
         kept, hopeless = _shortlist(case, _decodings(case, proposals), proposals)
     if b"\0" in case.evidence.data:
-        kept = _with_wide_accidents(
-            case, kept, [given] if given else [UTF_8, *(each.section.encoding for each in [*kept, *hopeless])]
-        )
+        encodings = [candidate.section.encoding for candidate in [*kept, *hopeless]]
+        kept = _with_wide_accidents(case, kept, [given] if given else [UTF_8, *encodings])
     needs_a_name = len(kept[0].ways) > 1 and not (case.hints.only_text and case.evidence.whole)
     if len(kept) > 1 or needs_a_name or case.hints.thorough:
         costs = text_costs([_as_scored(each) for each in kept]) + case.hints.language_prices
         kept = _scored(kept, costs)
     best, *others = _in_order(kept)
     best = _behind_a_wide_bom(best, sample)
-    return Ranking(
-        case,
-        sample,
-        proposals,
-        [best if given else _as_unix_has_it(best, case), *others],
-        hopeless,
-        bool(given),
-    )
+    best = best if given else _as_unix_has_it(best, case)
+    return Ranking(case, sample, proposals, [best, *others], hopeless, bool(given))
+
+
+def _declared(proposals: Sequence[Proposal]) -> set[str | None]:
+    return {proposal.encoding for proposal in proposals if proposal.kind == "declarative"}
 
 
 def _decodings(case: Case, proposals: Sequence[Proposal]) -> list[Candidate]:
@@ -233,7 +224,7 @@ def _decodings(case: Case, proposals: Sequence[Proposal]) -> list[Candidate]:
     if bom := encoding_of_bom(case.head):
         proposed = [each for each in proposed if each.unit == 1 or each is bom] or proposed
     knowing, against = _knowing_the_word(case), _prices_of_going_against(case, proposals)
-    declared = {each.encoding for each in proposals if each.kind == "declarative"}
+    declared = _declared(proposals)
     ways: dict[str, dict[Section, Costs]] = {}
     least: dict[str, float] = {}
     for encoding in dict.fromkeys([*proposed, *knowing]):
@@ -259,36 +250,32 @@ def _shortlist(
         return candidates, []
     rough = rough_costs([composed(_as_scored(each)) for each in candidates]).tolist()
     costs = [cost + each.cost for cost, each in zip(rough, candidates, strict=True)]
-    declared = {each.encoding for each in proposals if each.kind == "declarative"}
+    declared = _declared(proposals)
     claimed = next((each for each in candidates if each.has_any(declared)), None) if declared else None
-    is_utf8 = (case.is_firmly_utf8 or case.is_mostly_utf8) and any(
-        each.has_any({"utf-8"}) for each in candidates
-    )
+    is_utf8 = (case.is_firmly_utf8 or case.is_mostly_utf8) and any(one.is_utf8 for one in candidates)
+
+    def is_ruled_out(rival: Candidate) -> bool:
+        if is_utf8:
+            return not rival.is_utf8
+        # A taste for one symbol over another is no ground for calling a declaration false.
+        return bool(claimed and not rival.has_any(declared) and _only_signs_differ(claimed.text, rival.text))
+
     # Pairs are no ground for overruling valid UTF-8, nor for ignoring the user's language.
     spared = {"utf-8"} if case.is_utf8 or case.is_mostly_utf8 else set()
-    spared |= (
-        {each.label for each in case.hints.encodings if {*each.languages} & {*case.hints.languages}}
-        if case.hints.languages
-        else set()
-    )
+    if languages := set(case.hints.languages):
+        spared |= {encoding.label for encoding in case.hints.encodings if languages & {*encoding.languages}}
     most = _MOST_SCORED if len(case.evidence.data) < _LONG_EVIDENCE else _MOST_SCORED_IF_LONG
     kept: list[Candidate] = []
     listed, always_listed, least = [], declared | {"utf-8"}, np.inf
     for place, at in enumerate(sorted(range(len(costs)), key=costs.__getitem__)):
-        each = candidates[at]
-        # A taste for one symbol over another is no ground for calling a declaration false.
-        is_matter_of_taste = (
-            claimed and not each.has_any(declared) and _differ_in_symbols_only(claimed.text, each.text)
-        )
-        ruled_out = not case.hints.known_word and (
-            not each.has_any({"utf-8"}) if is_utf8 else is_matter_of_taste
-        )
+        candidate = candidates[at]
+        ruled_out = not case.hints.known_word and is_ruled_out(candidate)
         least = least if ruled_out else min(least, costs[at])
-        is_close = len(kept) < most and (not kept or _is_close(each, kept[0], costs[at] - least, case))
-        if not ruled_out and (is_close or each.has_any(spared)):
-            kept.append(each)
-        elif place < _ALWAYS_LISTED or each.has_any(always_listed):
-            listed.append(each)
+        is_close = len(kept) < most and (not kept or _is_close(candidate, kept[0], costs[at] - least, case))
+        if not ruled_out and (is_close or candidate.has_any(spared)):
+            kept.append(candidate)
+        elif place < _ALWAYS_LISTED or candidate.has_any(always_listed):
+            listed.append(candidate)
     return kept, listed
 
 
@@ -323,9 +310,8 @@ def _as_scored(candidate: Candidate) -> str:
 def _scored(candidates: Sequence[Candidate], by_language: Costs) -> list[Candidate]:
     """Sums over languages and ways, and puts the likeliest way first."""
     counts = [len(each.ways) for each in candidates]
-    costs = by_language.repeat(counts, axis=0) + np.array(
-        [way for each in candidates for way in each.ways.values()]
-    )
+    prices = np.array([prices for candidate in candidates for prices in candidate.ways.values()])
+    costs = by_language.repeat(counts, axis=0) + prices
     leasts = costs.min(axis=1)
     sums = np.exp(leasts[:, None] - costs).sum(axis=1)
     rows = zip(leasts.tolist(), sums.tolist(), costs.argmin(axis=1).tolist(), strict=True)
@@ -336,9 +322,8 @@ def _scored(candidates: Sequence[Candidate], by_language: Costs) -> list[Candida
         cost = least - log(sum([weight * exp(least - own) for _, (own, weight, _) in ways]))
         if section.encoding.label == "gbk" and not _fits(section.encoding, candidate.text):
             ways.sort(key=lambda way: way[0][0].encoding.label != "gb18030")
-        scored.append(
-            Candidate(candidate.text, dict([way for way, _ in ways]), cost, language_of(COLUMNS[column]))
-        )
+        language = language_of(COLUMNS[column])
+        scored.append(Candidate(candidate.text, dict([way for way, _ in ways]), cost, language))
     return scored
 
 
@@ -350,11 +335,8 @@ def _as_unix_has_it(best: Candidate, case: Case) -> Candidate:
         return best
     ours, theirs = (each.decode(case.sample) for each in (encoding, strict))
     if ours != theirs and ours.count(UNDECODABLE) == theirs.count(UNDECODABLE):
-        return replace(
-            best,
-            text=strict.decoder()(case.evidence.data, False),
-            ways={Section(strict): best.ways[best.section], **best.ways},
-        )
+        text = strict.decoder()(case.evidence.data, False)
+        return replace(best, text=text, ways={Section(strict): best.ways[best.section], **best.ways})
     return best
 
 
@@ -377,7 +359,7 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
     ]
 
 
-def _differ_in_symbols_only(declared: str, rival: str) -> bool:
+def _only_signs_differ(declared: str, rival: str) -> bool:
     """Where the rival has letters in place of signs or spaces, they must make a real word."""
     if len(declared) != len(rival):
         return False
@@ -428,9 +410,8 @@ def _prices_of_going_against(case: Case, proposals: Sequence[Proposal]) -> list[
         shifting = {each.encoding for each in proposals if each.encoding and each.detector == "escapes"}
         groups[priors.AGAINST_ASCII] = {"utf-8"} | (shifting - {"utf-7", "hz-gb-2312"})
     elif case.is_utf8:
-        groups[priors.AGAINST_VALID_UTF8 + priors.AGAINST_A_VALID_FILE * (not case.evidence.whole)] = {
-            "utf-8"
-        }
+        price = priors.AGAINST_VALID_UTF8 + (0 if case.evidence.whole else priors.AGAINST_A_VALID_FILE)
+        groups[price] = {"utf-8"}
     return list(groups.items())
 
 
@@ -438,9 +419,5 @@ def _knowing_the_word(case: Case) -> list[Encoding]:
     if not case.hints.known_word:
         return []
     sample = case.sample[: 1 << 16] + case.evidence.data
-    return [
-        each
-        for group in case.encodings.values()
-        for each in group
-        if case.hints.is_known_in([each.decode(sample)])
-    ]
+    encodings = chain.from_iterable(case.encodings.values())
+    return [encoding for encoding in encodings if case.hints.is_known_in([encoding.decode(sample)])]

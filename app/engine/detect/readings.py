@@ -37,19 +37,16 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
 
     section = best.section if best.section.repairer else _section(ranking.base, repairer)
-    lead = _reading(
-        ranking,
-        section,
-        decodes * _chance_of_repairs(decision, ranking.case.hints.guess),
-        best if is_as_ranked else None,
-    )
+    confidence = decodes * _chance_of_repairs(decision, ranking.case.hints.guess)
+    lead = _reading(ranking, section, confidence, best if is_as_ranked else None)
     if not is_plain and mixture[0].probability >= priors.SURE:
         lead = replace(lead, language=mixture[0].language)
     rivals = _rivals(ranking, decision, repairer, lead.confidence)
-    rest = real if is_plain else max(0.0, 1 - sum(reading.confidence for reading in [lead, *rivals]))
     if ranking.case.hints.thorough:
-        candidates = [*ranking.candidates[is_as_ranked and not lead.stories :], *ranking.hopeless]
-        rivals += [_reading(ranking, each.section, each.probability * rest, each) for each in candidates]
+        rest = real if is_plain else max(0.0, 1 - sum(reading.confidence for reading in [lead, *rivals]))
+        others = ranking.candidates[1:] if is_as_ranked and not lead.stories else ranking.candidates
+        for other in [*others, *ranking.hopeless]:
+            rivals.append(_reading(ranking, other.section, other.probability * rest, other))
     rivals = [replace(rival, confidence=min(rival.confidence, lead.confidence)) for rival in rivals]
     rivals.sort(key=lambda rival: -rival.confidence)
     return Readings([lead, *rivals], min(decodes, priors.MOST_CONFIDENCE))
@@ -57,11 +54,10 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
 
 def _chance_of_repairs(decision: Decision, guess: bool) -> float:
     """That of the least sure repair that is applied. With none, that the text is as sound as it is left."""
-    chances = [
-        p for judged in decision.stories if judged.story.is_damage for p in judged.probabilities.values()
-    ]
     if decision.table:
         return decision.table.probability if guess else 1 - decision.table.probability
+    damage = (judged for judged in decision.stories if judged.story.is_damage)
+    chances = [chance for judged in damage for chance in judged.probabilities.values()]
     applied = [chance for chance in chances if chance >= priors.SURE]
     return min(applied) if applied else 1 - max(chances, default=0.0)
 
@@ -82,9 +78,8 @@ def _rivals(ranking: Ranking, decision: Decision, repairer: Repairer, confidence
             replace(component, story=story, language=None) if component.story == weakest.story else component
             for component in repairer.mixture
         )
-        readings.append(
-            _reading(ranking, _section(ranking.base, replace(repairer, mixture=mixture)), confidence * odds)
-        )
+        section = _section(ranking.base, replace(repairer, mixture=mixture))
+        readings.append(_reading(ranking, section, confidence * odds))
     return readings
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from mojiscope.engine.detect.decision import Decision
 from mojiscope.engine.detect.vocabulary import Vocabulary
-from mojiscope.engine.fonts.known import KNOWN_TABLES
+from mojiscope.engine.fonts.known import KNOWN_TABLES, table_of_font
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import probability
 from mojiscope.engine.model.lexicon import terms_in
@@ -50,7 +50,7 @@ def with_tables(
         if decided.has_odd_words or GLYPH_NUMBERS.search(column.text, 0, _SAMPLE)
         if has_unreadable_letters(column.text[:_SAMPLE], reads[at])
     ]
-    lines = [line for at in unread for line in _start_of(columns[at].sample, 2 * _SAMPLE // len(unread))]
+    lines = "\n".join(_start_of(columns[at].sample, 2 * _SAMPLE // len(unread)) for at in unread).split("\n")
     shared = table_for(lines, reads[unread[0]], hints, progress, is_unread=True) if unread else None
     tables = [
         shared
@@ -88,15 +88,12 @@ def _proposed(
     """The quickest first."""
     text = "\n".join(lines)
     for table in KNOWN_TABLES:
-        if part := text if _is_its_font(table.fonts, hints) else table.part_of(text):
+        if part := text if table is table_of_font(hints.font) else table.part_of(text):
             # Sound lines beside the others will stay, so they do not count against it.
             known = InKnownTable(*LABELS, table.name)
             yield replace(known, sample="\n".join(line[0] for line in known.lines_in(part)))
-    in_ascii = "\n".join(_start_of(unreadable_lines(lines), _SAMPLE))
-    beyond = (
-        "\n".join(_start_of([line for line in lines if not line.isascii()], _SAMPLE)) if is_unread else ""
-    )
-    samples = [(in_ascii, False), (beyond, True)]
+    beyond_ascii = [line for line in lines if not line.isascii()] if is_unread else []
+    samples = [(_start_of(unreadable_lines(lines), _SAMPLE), False), (_start_of(beyond_ascii, _SAMPLE), True)]
     for sample, _ in samples:
         if sample and (step := shifted(sample)):
             yield step
@@ -107,27 +104,22 @@ def _proposed(
 
 def _log_odds(step: ByTable, read: Read, hints: Hints) -> float:
     """The words that it changes must read far better than they did, read as language does, and be real."""
-    so_far, after = (dict.fromkeys(text.split()) for text in (read(step.sample), step.undo(step.sample)))
-    old, new = (
-        [word for word in one if word not in other] for one, other in ((so_far, after), (after, so_far))
-    )
+    before, after = (dict.fromkeys(text.split()) for text in (read(step.sample), step.undo(step.sample)))
+    old = [word for word in before if word not in after]
+    new = [word for word in after if word not in before]
     if not new or (isinstance(step, Substituted) and _leaves_most(step)):
         return -inf
     share = min(1.0, _MOST_WORDS / len(new))
     was, now = (" ".join(words[: round(share * len(words))]).replace("\ufffd", "0") for words in (old, new))
     costs = text_costs([f" {was} ", f" {now} "]) + hints.language_prices
     cost_before, cost = np.delete(costs, COLUMNS.index(VISUAL_HEBREW), axis=1).min(axis=1).tolist()
-    is_solved = isinstance(step, Substituted) and not step.is_a_shift
-    price = step.price + (
-        priors.A_SYMBOL * len(step.letters) if isinstance(step, Substituted) and is_solved else 0
-    )
-    if isinstance(step, InKnownTable) and _is_its_font(step.known.fonts, hints):
-        price -= priors.ITS_FONT
-    usual = _cost_by_chance(now) if is_solved and not _is_mostly_ascii(was, step) else _usual_cost(now)
-    bonus = step.price - min(price, step.price)
-    return min(
-        cost_before - cost - price, usual - cost + step.price - price, _for_real_words(was, now) + bonus
-    )
+    usual = _usual_cost(now)
+    if isinstance(step, Substituted) and not step.is_a_shift:
+        cost += priors.A_SYMBOL * len(step.letters)
+        usual = usual if step.keeps_ascii and _is_mostly_ascii(was) else _cost_by_chance(now)
+    log_odds = min(cost_before - cost - step.price, usual - cost, _for_real_words(was, now))
+    is_its_font = isinstance(step, InKnownTable) and step.known is table_of_font(hints.font)
+    return log_odds + priors.ITS_FONT if is_its_font else log_odds
 
 
 def _leaves_most(table: Substituted) -> bool:
@@ -137,10 +129,9 @@ def _leaves_most(table: Substituted) -> bool:
     return 2 * left > sum(counts[letter.symbol] for letter in table.letters)
 
 
-def _is_mostly_ascii(text: str, step: ByTable) -> bool:
+def _is_mostly_ascii(text: str) -> bool:
     """Letters that were known all along would make any table seem better than chance."""
-    is_latin = 3 * len(re.findall("[A-Za-z]", text)) > len(text)
-    return isinstance(step, Substituted) and step.keeps_ascii and is_latin
+    return 3 * len(re.findall("[A-Za-z]", text)) > len(text)
 
 
 def _usual_cost(text: str) -> float:
@@ -165,14 +156,10 @@ def _for_real_words(was: str, now: str) -> float:
     return evidence(now) - max(0.0, evidence(was)) if is_telling else inf
 
 
-def _is_its_font(pattern: str, hints: Hints) -> bool:
-    return bool(hints.font and re.search(pattern, hints.font, re.IGNORECASE))
-
-
 def _read(mixture: Mixture, text: str) -> str:
     """With the repairs that are only offered, too."""
     return Repairer(mixture).repair(text).at_best
 
 
-def _start_of(lines: Sequence[str], size: int) -> list[str]:
-    return "\n".join(lines)[:size].split("\n") if lines else []
+def _start_of(lines: Sequence[str], size: int) -> str:
+    return "\n".join(lines)[:size]

@@ -61,16 +61,14 @@ class Trace:
         for each in self.proposals:
             name = ENCODINGS[each.encoding].short_name if each.encoding else say.NOTHING()
             groups.setdefault((each.detector, each.kind, each.reason), []).append(name)
-        lines += [say.PROPOSED()] * bool(groups)
+        if groups:
+            lines.append(say.PROPOSED())
         for (detector, kind, reason), names in groups.items():
-            told = say.PROPOSAL(
-                detector=detector,
-                kind=say.KINDS[kind](),
-                reason=reason,
-                encodings=some_of(names, _MOST_NAMES),
-            )
+            encodings = some_of(names, _MOST_NAMES)
+            told = say.PROPOSAL(detector=detector, kind=say.KINDS[kind](), reason=reason, encodings=encodings)
             lines.append(f"  {told}")
-        lines += [say.DISLIKED()] * bool(self.disliked)
+        if self.disliked:
+            lines.append(say.DISLIKED())
         for title, words in self.disliked.items():
             lines.append(f"  {title}: {'  '.join(words) or say.NOTHING_DISLIKED()}")
         return lines
@@ -78,7 +76,7 @@ class Trace:
 
 def some_of(names: list[str], most: int) -> str:
     first = ", ".join(names[:most])
-    return say.AND_MORE(len(names) - most, names=first) if names[most:] else first
+    return say.AND_MORE(len(names) - most, names=first) if len(names) > most else first
 
 
 def _why_false(declaration: Proposal, best: Reading, data: bytes) -> str | None:
@@ -123,12 +121,8 @@ def variants_of(source: Source, best: Reading) -> tuple[str, ...]:
             theirs = relative.decode_strictly(raw)
             message = verdicts.VARIANT if theirs and theirs.isprintable() else verdicts.INVISIBLE_VARIANT
             names = {"encoding": _windows_name(encoding), "relative": _windows_name(relative)}
-            code = raw.hex(" ").upper()
-            notes.append(
-                message(
-                    0, place=place[0], code=code, ours=with_replacements(ours.text), theirs=theirs, **names
-                )
-            )
+            code, shown = raw.hex(" ").upper(), with_replacements(ours.text)
+            notes.append(message(0, place=place[0], code=code, ours=shown, theirs=theirs, **names))
     return tuple(notes)
 
 

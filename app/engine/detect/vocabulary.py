@@ -12,6 +12,7 @@ from zlib import crc32
 
 import numpy as np
 
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.charsets.separators import PHRASE_END, WORD_ENDS
 from mojiscope.engine.model.tables import code_points, distinct, lines_at, where
 
@@ -85,13 +86,17 @@ class Vocabulary:
         return "\n".join(sorted(self._values))
 
     @cached_property
+    def has_undecodable(self) -> bool:
+        return has_undecodable(self.text)
+
+    @cached_property
     def marked_text(self) -> str:
         """The others that may hide a letter."""
         return "\n".join(sorted(self._marked))
 
     @cached_property
     def words(self) -> list[str]:
-        """Those with something outside ASCII, as they first come in `text`."""
+        """Those with something outside ASCII, as they first come. A bar may be half a letter, so stays."""
         return list(dict.fromkeys(filterfalse(str.isascii, _BREAK.split(self.text))))
 
     def typical_words(self, count: int) -> list[str]:

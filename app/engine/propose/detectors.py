@@ -26,6 +26,7 @@ from mojiscope.engine.text.reading import Proposal, ProposalKind
 ESCAPES = re.compile(rb"\x1b(?:\$[@AB]|\$\([CDOPQ]|\([IJ]|\$\)C|\.[AF])|~\{[!-~]{2,}?~\}")
 _UTF7_RUN = re.compile(rb"\+[A-Za-z0-9+/]{3,}-")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
+_CUT_UTF8 = re.compile(rb"[\xc2-\xf4][\x80-\xbf]*$")
 _SOME, _SOME_LINES, _PAGES_LISTED = 1 << 16, 1000, 6
 _BY_CHANCE, _A_SNIPPET = 6, 10
 """So many distinct characters of legacy text may be valid UTF-8, and so many bytes may read well as that."""
@@ -57,14 +58,12 @@ class Case:
         """So many valid sequences do not come by chance, nor does text that raises no doubt."""
         if not self.is_utf8 or self.sample.isascii():
             return False
-        if len(set(_UTF8_CHARACTER.findall(self.evidence.data))) > _BY_CHANCE:
+        if _is_utf8_beyond_chance(self.evidence.data):
             return True
-        text = UTF_8.decode(self.evidence.data)
         if _CONTROLS.search(self.evidence.data):
             return False
-        return bool(THE_USUAL_DAMAGE.search(text)) or (
-            len(self.sample) > _A_SNIPPET and not len(doubts(text))
-        )
+        text, is_long = UTF_8.decode(self.evidence.data), len(self.sample) > _A_SNIPPET
+        return bool(THE_USUAL_DAMAGE.search(text)) or (is_long and not len(doubts(text)))
 
     @cached_property
     def is_mostly_utf8(self) -> bool:
@@ -74,10 +73,7 @@ class Case:
         lines = [line for line in self.sample.splitlines() if not line.isascii()]
         lines = Random(0).sample(lines, min(len(lines), _SOME_LINES))  # writers may take turns
         valid = [line for line in lines if UTF_8.decode_strictly(line)]
-        return (
-            2 * len(valid) > len(lines)
-            and len(set(_UTF8_CHARACTER.findall(b"".join(valid[:200])))) > _BY_CHANCE
-        )
+        return 2 * len(valid) > len(lines) and _is_utf8_beyond_chance(b"".join(valid[:200]))
 
     @property
     def needs_no_rivals(self) -> bool:
@@ -88,9 +84,10 @@ class Case:
         return _by_kind(self.hints.encodings, self.in_step)
 
     def tolerance(self, encoding: Encoding) -> float:
-        return self._tolerances[encoding.kind is Kind.SINGLE_BYTE]
+        in_a_code_page, otherwise = self._tolerances
+        return in_a_code_page if encoding.kind is Kind.SINGLE_BYTE else otherwise
 
-    def has_hope(self, encoding: Encoding, slack: float = 0.0) -> bool:
+    def is_in_reach(self, encoding: Encoding, slack: float = 0.0) -> bool:
         """Whether its rough cost is near enough to the least for the scorer to be asked."""
         return self.rough_costs[encoding] < self._least_rough_cost + self.tolerance(encoding) + slack
 
@@ -115,8 +112,9 @@ class Case:
         return dict(sorted(priced.items(), key=itemgetter(1)))
 
     @cached_property
-    def _tolerances(self) -> list[float]:
-        return [rough_tolerance(foreign_count(self.evidence.data), each) for each in (False, True)]
+    def _tolerances(self) -> tuple[float, float]:
+        letters = foreign_count(self.evidence.data)
+        return rough_tolerance(letters, in_a_code_page=True), rough_tolerance(letters)
 
     @cached_property
     def _least_rough_cost(self) -> float:
@@ -177,12 +175,12 @@ def _escapes(case: Case) -> Found:
         if encoding.label == "utf-7":
             if data.isascii() and _UTF7_RUN.search(data) and encoding.decode_strictly(case.sample):
                 yield encoding.label, say.UTF_7()
-        elif not shifts or (
-            encoding.label == "hz-gb-2312" and not _is_nearly_valid(encoding.decode(case.sample[:_SOME]), 200)
-        ):
-            continue  # ~{ and ~} are common in code
-        elif _is_nearly_valid(text := encoding.decoder()(data, False)) and not text.isascii():
-            yield encoding.label, say.SHIFTS()
+        elif shifts:
+            is_hz = encoding.label == "hz-gb-2312"  # its ~{ and ~} are common in code
+            if is_hz and not _is_nearly_valid(encoding.decode(case.sample[:_SOME]), 200):
+                continue
+            if _is_nearly_valid(text := encoding.decoder()(data, False)) and not text.isascii():
+                yield encoding.label, say.SHIFTS()
 
 
 def _utf_16_32(case: Case) -> Found:
@@ -206,9 +204,7 @@ def _ascii(case: Case) -> Found:
 def _utf_8(case: Case) -> Found:
     if case.is_utf8:
         yield "utf-8", say.UTF_8()
-    elif _UTF8_CHARACTER.search(case.evidence.data) or re.search(
-        rb"[\xc2-\xf4][\x80-\xbf]*$", case.sample[-3:]
-    ):
+    elif _UTF8_CHARACTER.search(case.evidence.data) or _CUT_UTF8.search(case.sample[-3:]):
         yield "utf-8", say.SOME_UTF_8()
 
 
@@ -216,7 +212,7 @@ def _multi_byte(case: Case) -> Found:
     for encoding, text in () if case.needs_no_rivals else case.nearly_valid.items():
         is_valid = "\ufffd" not in text
         is_listed = (is_valid and case.hints.thorough) or not case.hints.are_none
-        if is_listed or case.has_hope(encoding, CUT_CHARACTER * (not is_valid)):
+        if is_listed or case.is_in_reach(encoding, 0 if is_valid else CUT_CHARACTER):
             yield encoding.label, say.VALID() if is_valid else say.NEARLY_VALID()
 
 
@@ -225,7 +221,7 @@ def _statistics(case: Case) -> Found:
         pages = (each for each in case.rough_costs if each.kind is Kind.SINGLE_BYTE)
         reason, least = say.PAIRS(), _PAGES_LISTED if case.hints.thorough else 1
         for count, page in enumerate(pages):
-            if count >= least and not case.has_hope(page):
+            if count >= least and not case.is_in_reach(page):
                 break
             yield page.label, reason
 
@@ -273,8 +269,10 @@ def propose(case: Case) -> list[Proposal]:
     return proposals
 
 
-def needs_unbroken_evidence(head: bytes, sample: bytes) -> bool:
+def needs_unbroken_evidence(head: bytes, sample: bytes, given: Encoding | None) -> bool:
     """Whether this may be UTF-16, UTF-32, EBCDIC or a shifting encoding, where words cannot be picked out."""
+    if given:
+        return not given.ascii_compatible
     start = head[:512]
     if _CONTROLS.search(start) or ((b"\x1b" in sample or b"~{" in sample) and ESCAPES.search(sample)):
         return True
@@ -294,6 +292,10 @@ def _has_match(proposals: list[Proposal], case: Case) -> bool:
         for each in proposals
         if each.encoding
     )
+
+
+def _is_utf8_beyond_chance(data: bytes) -> bool:
+    return len(set(_UTF8_CHARACTER.findall(data))) > _BY_CHANCE
 
 
 def _is_nearly_valid(text: str, one_in: int = 20) -> bool:

@@ -21,8 +21,10 @@ from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.by_columns import columns_in, may_nest, repaired_by_columns
+from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.counted import Counting
 from mojiscope.engine.text.lifting import as_one, made, with_edits
+from mojiscope.engine.text.source import Progress, Source
 from mojiscope.engine.text.values import Change, Depth, Value
 from mojiscope.engine.text.views import edits_of_values
 
@@ -77,6 +79,9 @@ class Layout:
         repairers = filter(None, [self.default, *(repairer for _, repairer in self.own)])
         return any(each.table or not all(story.keeps_ascii for story in each.stories) for each in repairers)
 
+    def pages(self, source: Source, progress: Progress) -> Iterator[Page]:
+        return (page for _, page in pages_of(source, self.syntax, self.encoding, progress))
+
     def values(self, page: Page, offset: int = 0, depth: Depth = Depth.ANY) -> Iterator[Value]:
         """Those of the fields, and any text between them that may hold damage."""
         text, counting = page.text, self._counting
@@ -101,14 +106,14 @@ class Layout:
     def repair(self, pages: Sequence[Page]) -> Repaired:
         """An edit that changes no ASCII needs no escape, so a page that has no other need not be parsed."""
         plain = "".join(page.text for page in pages)
-        offsets = [0, *accumulate(len(page.text) for page in pages)]
         nested = [self.has_escapes and may_nest(page.text) for page in pages]
         repaired = None if all(nested) else self._unparsed(plain, pages)
-        if repaired is None:
-            return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
-        keeps_signs = _keep_signs(repaired.edits)
-        if keeps_signs and not any(nested):
+        keeps_signs = repaired and _keep_signs(repaired.edits)
+        if repaired and keeps_signs and not any(nested):
             return repaired
+        offsets = [0, *accumulate(len(page.text) for page in pages)]
+        if not repaired:
+            return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
         by_page = [list[Edit]() for _ in pages]
         for edit in repaired.edits:
             by_page[bisect_right(offsets, edit.start) - 1].append(edit)
@@ -132,6 +137,10 @@ class Layout:
                 values, leaders, self._own_edits_of(leaders), strict=True
             )
         ]
+
+    def repaired(self, group: Group, text: str) -> str:
+        """One value, with the edits that are applied."""
+        return with_edits(text, made(self.edits_of([(group, text)])[0]))
 
     def _own_edits_of(self, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
         """All the values of one repairer go to it at once, one to a line."""
@@ -189,15 +198,8 @@ class Layout:
     def _relabellings(self, values: Iterable[Value]) -> Iterator[Edit]:
         for value in values:
             if value.group.role is Role.LABEL and value.group.labels[0] in self.false_labels:
-                yield Edit(
-                    value.start,
-                    value.end,
-                    value.text,
-                    self.syntax.relabelled(value.text),
-                    RELABELLED,
-                    1.0,
-                    True,
-                )
+                after = self.syntax.relabelled(value.text)
+                yield Edit(value.start, value.end, value.text, after, RELABELLED, 1.0, True)
 
     @cached_property
     def _repairers(self) -> dict[Group | None, tuple[Repairer | None, Repairer | None]]:

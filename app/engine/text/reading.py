@@ -11,6 +11,7 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, bom_length, for_readi
 from mojiscope.engine.charsets.encoding import (
     UNDECODABLE_PATTERN,
     Encoding,
+    Kind,
     has_undecodable,
     with_replacements,
 )
@@ -91,7 +92,7 @@ class Reading:
 
     @classmethod
     def composed(cls, written: str, misread: str, saved: str = "utf-8", times: int = 1) -> "Reading":
-        """ "Written as X, misread as Y", put together by hand."""
+        """One for "written as X, misread as Y", put together by hand."""
         return cls(
             (Section(for_reading(saved), Repairer.throughout(Story.misreading(written, misread, times))),)
         )
@@ -106,6 +107,15 @@ class Reading:
     @property
     def encoding(self) -> str:
         return self.encodings[0]
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.encodings) > 1
+
+    @property
+    def can_be_parsed(self) -> bool:
+        """A format can be found only in one section, whose encoding has no shift states."""
+        return len(self.sections) == 1 and self.sections[0].encoding.kind is not Kind.STATEFUL
 
     @property
     def layout(self) -> Layout | None:
@@ -127,7 +137,7 @@ class Reading:
     @property
     def story(self) -> str:
         """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
-        if self.encodings[1:]:
+        if self.is_mixed:
             told = [
                 say.SAVED_IN_PARTS(encodings=", ".join(self._names)),
                 *(each.sentence() for each in self.stories),
@@ -139,10 +149,10 @@ class Reading:
     @property
     def title(self) -> str:
         """Such as "Cyrillic (Windows-1251)" or "UTF-8 misread as Windows-1252"."""
-        if self.encodings[1:]:
+        if self.is_mixed:
             names = " + ".join(self._names)
             return say.TITLE_WITH_REPAIRS(encodings=names) if self.stories else names
-        if self.stories[1:]:
+        if len(self.stories) > 1:
             return say.TITLE_AND_MORE(len(self.stories) - 1, title=self.stories[0].title)
         return self.stories[0].title if self.stories else ENCODINGS[self.encoding].title
 
@@ -181,7 +191,7 @@ class Reading:
     def decode(self, data: bytes) -> str:
         """The whole text, with the sure repairs made. Undecodable bytes become U+FFFD."""
         section = self.sections[0]
-        if len(data) > PAGE or self.sections[1:] or self.layout or section.start:
+        if len(data) > PAGE or len(self.sections) > 1 or self.layout or section.start:
             return with_replacements("".join(chunk.text for chunk in self.chunks(BytesSource(data))))
         text = section.encoding.decode(data[bom_length(data[:4], section.encoding) :])
         return with_replacements(section.repairer.repair(text).text if section.repairer else text)
@@ -194,7 +204,8 @@ class Reading:
         self, source: Source, only_doubtful: bool = False, progress: Progress = no_progress
     ) -> Iterator[Edit]:
         for chunk in self.chunks(source, progress=progress):
-            if chunk.repaired and len(chunk.repaired.places) > chunk.repaired.repairs * only_doubtful:
+            repaired = chunk.repaired
+            if repaired and len(repaired.places) > (repaired.repairs if only_doubtful else 0):
                 for page in self.pages(source, chunk.start, chunk.end):
                     yield from (each for each in page.changes if not (only_doubtful and each.applied))
 
