@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.charsets.encoding import Encoding, has_undecodable, with_replacements
@@ -23,7 +22,6 @@ from mojiscope.engine.repair.leftovers import lost_places
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.layout import Layout, RepairedValues
-from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.source import BytesSource, Progress, Source
 from mojiscope.engine.text.survey import Survey
 
@@ -99,13 +97,10 @@ class ByValues:
 
     def _with_repairers(self, own: dict[Group, Repairer], rest: Repairer, is_needed: bool) -> Layout:
         source, hints, gathered, progress = self.source, self.hints, self._gathered, self.progress
-        groups = sorted(
-            (group for group, column in gathered.groups.items() if column or group in own),
-            key=self._size_of,
-            reverse=True,
-        )
+        groups = [group for group, column in gathered.groups.items() if column or group in own]
+        groups.sort(key=lambda group: -gathered.groups[group].size)
         # Equal repairers are made one, so that their values go to it together.
-        shared = {each: each if each.has_work else None for each in [*own.values(), rest]}
+        shared = {repairer: repairer if repairer.has_work else None for repairer in [*own.values(), rest]}
         layout = replace(
             self.layout,
             default=shared[rest],
@@ -121,9 +116,6 @@ class ByValues:
             layout = replace(layout, kept=layout.kept | clashing_keys(source, layout, groups, progress))
         return layout
 
-    def _size_of(self, group: Group) -> int:
-        return self._gathered.groups[group].size
-
     def _concluded(self, layout: Layout, analysis: Analysis) -> Diagnosis:
         labels, survey, remarks = self._gathered.labels, None, []
         if self.hints.thorough or labels:
@@ -135,12 +127,12 @@ class ByValues:
             remarks += _remarks(layout, self._gathered.has_serialized and bool(survey.repairs))
         found = Diagnosis.of(self.source, analysis, survey)
         best = laid_out(found.best, layout)
-        rivals = (
-            rival for rival in found.readings[1:] if rival.sections[0].encoding.unit == layout.encoding.unit
-        )
+        unit = layout.encoding.unit
+        rivals = (rival for rival in found.readings[1:] if rival.sections[0].encoding.unit == unit)
         readings = [best, *(in_format_of(rival, best) for rival in rivals)]
         found = found.with_readings(readings, survey, found.verdict is not Verdict.AMBIGUOUS)
-        if obstacle := self._obstacle_to_labels(layout):
+        groups = [group for group, _ in layout.own]
+        if obstacle := obstacle_to_labels(self.source, layout, groups, layout.repaired, self.progress):
             return found.held(obstacle)
         return _worded(replace(found, remarks=tuple(remarks)), "\ufeff" in self._text)
 
@@ -151,13 +143,6 @@ class ByValues:
             if self._gathered.labels and isinstance(chunk.repaired, RepairedValues):
                 false.update(false_labels_in(chunk.repaired, layout.syntax))
         return survey, false
-
-    def _obstacle_to_labels(self, layout: Layout) -> str | None:
-        def repaired(group: Group, text: str) -> str:
-            return with_edits(text, made(layout.edits_of([(group, text)])[0]))
-
-        groups = [group for group, _ in layout.own]
-        return obstacle_to_labels(self.source, layout, groups, repaired, self.progress)
 
 
 def _worded(diagnosis: Diagnosis, has_boms: bool) -> Diagnosis:
@@ -172,8 +157,6 @@ def _worded(diagnosis: Diagnosis, has_boms: bool) -> Diagnosis:
 def _remarks(layout: Layout, recounts: bool) -> list[str]:
     remarks = [say.NAMES_KEPT(len(layout.shared), example=min(layout.shared)[:40])] if layout.shared else []
     if layout.kept:
-        examples = ", ".join(
-            with_replacements(key[:40]) for key in islice(sorted(layout.kept), _MOST_EXAMPLES)
-        )
+        examples = ", ".join(with_replacements(key[:40]) for key in sorted(layout.kept)[:_MOST_EXAMPLES])
         remarks.append(say.KEYS_KEPT(len(layout.kept), examples=examples))
-    return remarks + [say.LENGTHS_RECOUNTED()] * recounts
+    return [*remarks, say.LENGTHS_RECOUNTED()] if recounts else remarks

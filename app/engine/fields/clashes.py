@@ -3,12 +3,12 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from mojiscope.engine.formats.syntax import Group, Page
-from mojiscope.engine.text.checkpoints import pages_of
+from mojiscope.engine.formats.syntax import Group
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.lifting import with_edits
 from mojiscope.engine.text.source import Progress, Source
@@ -22,7 +22,7 @@ def clashing_keys(
     source: Source, layout: Layout, groups: Collection[Group], progress: Progress
 ) -> frozenset[str]:
     twins = _twins(source, layout, groups, progress)
-    return frozenset(key for each in twins.values() for keys in each.values() for key in keys)
+    return frozenset(key for spellings in twins.values() for keys in spellings.values() for key in keys)
 
 
 def scopes_with_twins(
@@ -43,24 +43,19 @@ def _twins(
     for after, before, changed in _keys(source, layout, groups, progress) if twins else ():
         if hash(after) in twins:
             befores[after][before] = changed
-    return {after: each for after, each in befores.items() if len(each) > 1}
+    return {after: spellings for after, spellings in befores.items() if len(spellings) > 1}
 
 
 def _keys(
     source: Source, layout: Layout, groups: Collection[Group], progress: Progress
 ) -> Iterator[tuple[_Compared, tuple[str, ...], list[str]]]:
     """Each as it would be compared, as it is, and those of its values that would change."""
-
-    def pages() -> Iterator[Page]:
-        return (page for _, page in pages_of(source, layout.syntax, layout.encoding, progress))
-
-    keys = iter(layout.syntax.keys(pages, groups))
+    keys = iter(layout.syntax.keys(partial(layout.pages, source, progress), groups))
     while batch := list(islice(keys, _BATCH)):
         edits = iter(layout.edits_of([value for _, values in batch for value in values]))
         for scope, values in batch:
             found = [(text, next(edits)) for _, text in values]
-            after = layout.syntax.as_compared(
-                scope, [with_edits(text, each) if each else text for text, each in found]
-            )
-            changed = [text for text, each in found if any(edit.story.is_damage for edit in each)]
+            repaired = [with_edits(text, own) if own else text for text, own in found]
+            after = layout.syntax.as_compared(scope, repaired)
+            changed = [text for text, own in found if any(edit.story.is_damage for edit in own)]
             yield (scope, after), tuple(text for text, _ in found), changed

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Self
 
 from mojiscope.engine.charsets.catalogue import UTF_8
-from mojiscope.engine.charsets.encoding import Kind, with_replacements
+from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.formats.data.tables import Delimited, column_letters
 from mojiscope.engine.formats.syntax import Group, Syntax
 from mojiscope.engine.messages import formats as say
@@ -14,7 +14,6 @@ from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.steps import Step
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.layout import LaidOut, Layout
-from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.pages import Section
 from mojiscope.engine.text.reading import Reading
 
@@ -29,7 +28,7 @@ class NoSuchColumnError(ValueError):
     @classmethod
     def of(cls, name: str, known: Iterable[str], has_headings: bool) -> Self:
         known = list(dict.fromkeys(known))
-        listed = ", ".join(known[:_MOST_LISTED] + ["…"] * (len(known) > _MOST_LISTED))
+        listed = ", ".join([*known[:_MOST_LISTED], "…"] if len(known) > _MOST_LISTED else known)
         error = cls((say.NO_SUCH_COLUMN if has_headings else say.NO_SUCH_KEY)(0, name=name, names=listed))
         error.name, error.known, error.has_headings = name, known, has_headings
         return error
@@ -55,7 +54,7 @@ def in_format_of(reading: Reading, model: Reading) -> Reading:
     """`reading`, made to respect the format that `model` has found in the same file."""
     section = reading.sections[0]
     layout = model.layout or (model.syntax and Layout(model.syntax, section.encoding))
-    if not layout or reading.layout or reading.sections[1:] or section.encoding.kind is Kind.STATEFUL:
+    if not layout or reading.layout or not reading.can_be_parsed:
         return reading
     if not (works_by_words(section) or layout.changes_ascii):
         return reading
@@ -84,42 +83,33 @@ def works_by_words(section: Section) -> bool:
 def for_own_text(reading: Reading, model: Reading) -> Reading:
     """One that goes value by value even if it repairs nothing, so that the format writes the user's text."""
     section, syntax = reading.sections[0], model.layout.syntax if model.layout else model.syntax
-    if section.repairer or reading.sections[1:] or section.encoding.kind is Kind.STATEFUL or not syntax:
+    if section.repairer or not reading.can_be_parsed or not syntax:
         return in_format_of(reading, model)
     return laid_out(reading, Layout(syntax, section.encoding))
 
 
 def readable_name(group: Group, layout: Layout) -> str:
     """A heading may be as garbled as its column."""
-    (edits,) = (
-        replace(layout, only=None).edits_of([(group, group.name)]) if not group.name.isascii() else ([],)
-    )
-    return with_replacements(with_edits(group.name, made(edits)))
+    if group.name.isascii():
+        return group.name
+    return with_replacements(replace(layout, only=None).repaired(group, group.name))
 
 
 def is_named(group: Group, names: Iterable[str], layout: Layout) -> bool:
     """By its heading or key, as it is or repaired; by `table.column`; or else by its number or letter."""
     own = {group.name, readable_name(group, layout)} - {""}
-    own |= {
-        f"{table}.{each}" for each in own for table in (group.table, group.table.rpartition(".")[2]) if table
-    }
-    headings = (
-        {_folded(each) for each in layout.syntax.names} if isinstance(layout.syntax, Delimited) else set()
-    )
+    tables = {group.table, group.table.rpartition(".")[2]} - {""}
+    own |= {f"{table}.{name}" for name in own for table in tables}
     if group.column >= 0:
-        own |= {
-            each
-            for each in (str(group.column + 1), column_letters(group.column))
-            if _folded(each) not in headings
-        }
+        headings = {*map(_folded, layout.syntax.names)} if isinstance(layout.syntax, Delimited) else set()
+        numbers = str(group.column + 1), column_letters(group.column)
+        own |= {number for number in numbers if _folded(number) not in headings}
     return not {*map(_folded, own)}.isdisjoint(map(_folded, names))
 
 
 def named_groups(names: Sequence[str], groups: Iterable[Group], layout: Layout) -> frozenset[Group]:
     syntax = layout.syntax
-    own = (
-        [syntax.group(column) for column in range(len(syntax.names))] if isinstance(syntax, Delimited) else []
-    )
+    own = [*map(syntax.group, range(len(syntax.names)))] if isinstance(syntax, Delimited) else []
     known = [each for each in dict.fromkeys([*own, *groups]) if not each.is_loose]
     if not known:
         raise NoSuchColumnError(say.NO_COLUMNS())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.catalogue import UTF_8
@@ -71,9 +72,8 @@ def findings_in(
     if not diagnosis.has_text or diagnosis.verdict is Verdict.SOUND:
         return []
     kept: dict[bool, list[_Placed]] = {False: [], True: []}
-    for place, finding in (
-        _offers(source, diagnosis.best, progress) if only_offers else _all(source, diagnosis, progress)
-    ):
+    every = _offers(source, diagnosis.best, progress) if only_offers else _all(source, diagnosis, progress)
+    for place, finding in every:
         if len(kept[finding.is_sure]) < most:
             kept[finding.is_sure].append((place, finding))
         elif only_offers:
@@ -81,7 +81,7 @@ def findings_in(
         elif finding.is_sure:
             kept[True].append((place, Finding(Problem.MORE, say.MORE(most), True)))
             break
-    placed = sorted([*kept[True], *kept[False]], key=lambda each: each[0])
+    placed = sorted([*kept[True], *kept[False]], key=itemgetter(0))
     if not placed and not only_offers:
         is_sure = diagnosis.verdict is not Verdict.DOUBTFUL
         return [Finding(Problem.MISLABELLED if is_sure else Problem.JUNK, diagnosis.summary, is_sure)]
@@ -103,65 +103,55 @@ def _texts(source: Source, reading: Reading, progress: Progress) -> Iterator[tup
 def _offers(source: Source, reading: Reading, progress: Progress) -> Iterator[_Placed]:
     for place, _, chunk in _texts(source, reading, progress):
         if chunk.repaired and len(chunk.repaired.places) > chunk.repaired.repairs:
-            yield from (
-                (place + each.start, _of_edit(each, "")) for each in chunk.repaired.edits if not each.applied
-            )
+            offers = (edit for edit in chunk.repaired.edits if not edit.applied)
+            yield from ((place + edit.start, _of_edit(edit, "")) for edit in offers)
 
 
 def _all(source: Source, diagnosis: Diagnosis, progress: Progress) -> Iterator[_Placed]:
     reading, survey = diagnosis.best, diagnosis.survey or Survey()
     is_utf8 = reading.encodings == (UTF_8.label,)
-    if diagnosis.is_held or not (is_utf8 or reading.encodings[1:]):
-        starts = (
-            _FOREIGN.search(plain) and (at, plain)
-            for at, plain, _ in _texts(source, reading.as_it_stands, progress)
-        )
-        at, plain = next(filter(None, starts), (0, ""))
-        first = (
-            at + found.start()
-            if (found := _FOREIGN.search(plain)) and reading.sections[0].encoding.unit == 1
-            else 0
-        )
+    if diagnosis.is_held or not (is_utf8 or reading.is_mixed):
         is_sure = not is_utf8 or bool(survey.undecodable or diagnosis.obstacle)
+        first = _first_foreign(source, reading, progress)
         yield first, Finding(Problem.NOT_UTF_8, diagnosis.summary, is_sure)
-    if diagnosis.is_held or not (
-        survey.repairs or survey.offers or survey.lost or survey.junk or survey.undecodable
-    ):
+    has_leftovers = survey.lost or survey.junk or survey.undecodable
+    if diagnosis.is_held or not (survey.repairs or survey.offers or has_leftovers):
         return
     for place, plain, chunk in _texts(source, reading, progress):
         edits = chunk.repaired.edits if chunk.repaired else []
         found_here = [
             (each.start, _of_edit(each, reading.encoding))
             for each in edits
-            if each.story.is_damage or not each.story.steps or reading.encodings[1:]
+            if each.story.is_damage or not each.story.steps or reading.is_mixed
         ]
-        if survey.lost or survey.junk or survey.undecodable:
-            rest = replaced(
-                chunk._replace(text=plain).without_binary,
-                [(e.start, e.end, " " * (e.end - e.start)) for e in edits],
-            )
+        if has_leftovers:
+            blanked = [(edit.start, edit.end, " " * (edit.end - edit.start)) for edit in edits]
+            rest = replaced(chunk._replace(text=plain).without_binary, blanked)
             found_here += _leftovers(rest, survey, bool(reading.stories))
-        yield from ((place + at, finding) for at, finding in sorted(found_here, key=lambda each: each[0]))
+        yield from ((place + at, finding) for at, finding in sorted(found_here, key=itemgetter(0)))
+
+
+def _first_foreign(source: Source, reading: Reading, progress: Progress) -> int:
+    """In UTF-16 and UTF-32, even ASCII is not as UTF-8 has it."""
+    if reading.sections[0].encoding.unit == 1:
+        for place, plain, _ in _texts(source, reading.as_it_stands, progress):
+            if found := _FOREIGN.search(plain):
+                return place + found.start()
+    return 0
 
 
 def _of_edit(edit: Edit, encoding: str) -> Finding:
-    before, after = with_replacements(edit.before), with_replacements(edit.after)
-    blanks = {"before": _short(before), "after": _short(after)}
-    if not edit.applied:
-        is_lost = edit.story == LOST_LETTERS
-        is_by_table = any(isinstance(step, ByTable) for step in edit.story.steps)
-        message = say.MAY_BE(0, **blanks, confidence=percent(edit.confidence))
-        return Finding(
-            Problem.LOST if is_lost else Problem.GARBLED,
-            message,
-            "\ufffd" in before if is_lost else is_by_table and edit.confidence >= SURE,
-            before,
-            after,
-        )
-    problem = Problem.NOT_UTF_8 if edit.story.steps and not edit.story.is_damage else Problem.GARBLED
-    return Finding(
-        problem, say.SHOULD_BE(0, **blanks, story=edit.story.sentence(encoding)), True, before, after
-    )
+    story, before, after = edit.story, with_replacements(edit.before), with_replacements(edit.after)
+    quotes = {"before": _short(before), "after": _short(after)}
+    if edit.applied:
+        problem = Problem.NOT_UTF_8 if story.steps and not story.is_damage else Problem.GARBLED
+        message = say.SHOULD_BE(0, **quotes, story=story.sentence(encoding))
+        return Finding(problem, message, True, before, after)
+    message = say.MAY_BE(0, **quotes, confidence=percent(edit.confidence))
+    if story == LOST_LETTERS:
+        return Finding(Problem.LOST, message, "\ufffd" in before, before, after)
+    is_sure = edit.confidence >= SURE and any(isinstance(step, ByTable) for step in story.steps)
+    return Finding(Problem.GARBLED, message, is_sure, before, after)
 
 
 def _leftovers(text: str, survey: Survey, is_damaged: bool) -> Iterator[_Placed]:
@@ -173,9 +163,8 @@ def _leftovers(text: str, survey: Survey, is_damaged: bool) -> Iterator[_Placed]
     for mark, places in lost_places(text).items() if survey.lost else ():
         for at in places:
             # A mark that stands alone may be meant, as in a program that looks for it.
-            is_sure = mark != "???" and any(
-                map(str.isalpha, text[max(0, at - 1) : at] + word(at).lstrip(mark)[:1])
-            )
+            neighbours = text[max(0, at - 1) : at] + word(at).lstrip(mark)[:1]
+            is_sure = mark != "???" and any(map(str.isalpha, neighbours))
             yield at, Finding(Problem.LOST, say.LOST(mark=mark), is_sure or is_damaged, word(at))
     for at in junk_left(text, is_damaged) if survey.junk else ():
         yield at, Finding(Problem.JUNK, say.JUNK(word=word(at)), is_damaged, word(at))
@@ -215,10 +204,6 @@ def _in_cells(source: Source, placed: Sequence[_Placed]) -> Iterator[Finding]:
     table, first = Delimited(), 1
     for text, own in _by_text((page.text for _, page in pages_of(source, table, UTF_8)), placed):
         for (_, finding), (row, column) in zip(own, table.cells_at(text, [at for at, _ in own]), strict=True):
-            yield finding._replace(
-                line=first + row,
-                column=column + 1,
-                cell=f"{column_letters(column)}{first + row}",
-                is_in_sheet=True,
-            )
+            cell = f"{column_letters(column)}{first + row}"
+            yield finding._replace(line=first + row, column=column + 1, cell=cell, is_in_sheet=True)
         first += len(table.widths(text))

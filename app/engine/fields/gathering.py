@@ -76,7 +76,8 @@ class Gathered:
             if (values and (group.column >= 0 or len(values) >= _A_COLUMN))
             or (self.has_ascii and unreadable_lines(values.sample))
         ]
-        own += [SHOWN] * (self.has_ascii and SHOWN in self.groups)
+        if self.has_ascii and SHOWN in self.groups:
+            own.append(SHOWN)
         own = sorted(own, key=lambda group: -self.groups[group].size)[:_MOST_COLUMNS]
         rest = Vocabulary()
         for group in self.groups.keys() - own:
@@ -106,11 +107,9 @@ class Gathered:
     def _note_example(self, page: Page, value: Value) -> None:
         """What stands around a value may show that its damage is meant. In a table's row it does not."""
         is_in_a_row = value.group.column >= 0 or value.group.labels
-        if (
-            not is_in_a_row
-            and self._examples_tried < _MOST_EXAMPLES
-            and (meant := USUAL_STEP.undo(value.text))
-        ):
+        if is_in_a_row or self._examples_tried >= _MOST_EXAMPLES:
+            return
+        if meant := USUAL_STEP.undo(value.text):
             self._examples_tried += 1
             if is_example(page.text, value.start, value.end, meant):
                 self.groups.setdefault(value.group, Vocabulary()).examples.add(value.text)

@@ -1,12 +1,12 @@
 """Says where a place in a text is, as its format's users would: by table, column, row and key."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from mojiscope.engine.charsets.separators import LINE_END
 from mojiscope.engine.fields.columns import layout_for, readable_name
 from mojiscope.engine.fields.row_marks import Mark, marker_for
 from mojiscope.engine.formats.data.tables import Delimited, column_letters
@@ -15,8 +15,6 @@ from mojiscope.engine.formats.syntax import LOOSE, Group, NotParsedError, Page, 
 from mojiscope.engine.text.checkpoints import checkpoints_of, pages_of
 from mojiscope.engine.text.reading import Reading
 from mojiscope.engine.text.source import Source
-
-_LINE_END = re.compile("\n|\r(?!\n)")
 
 
 class Location(NamedTuple):
@@ -71,7 +69,8 @@ class Locator:
         mark = page.marks[at - 1] if at else Mark(0)
         field = page.field_at(place)
         group = field.group if field else LOOSE
-        table, column, cell = mark.table or group.table * (not group.is_loose), self._name_of(group), None
+        table = mark.table or ("" if group.is_loose else group.table)
+        column, cell = self._name_of(group), None
         if mark.row and column and isinstance(self._syntax, Delimited):
             cell = f"{column_letters(group.column)}{mark.row}"
         elif mark.row and column and table:
@@ -92,9 +91,8 @@ class Locator:
 
     def _all_pages(self) -> Iterator[Page]:
         if self._syntax:
-            return (
-                page for _, page in pages_of(self._source, self._syntax, self._reading.sections[0].encoding)
-            )
+            encoding = self._reading.sections[0].encoding
+            return (page for _, page in pages_of(self._source, self._syntax, encoding))
         return (Page(chunk.text) for chunk in self._reading.as_it_stands.chunks(self._source))
 
 
@@ -112,7 +110,7 @@ class _PlacedPage:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [found.end() for found in _LINE_END.finditer(self.page.text)]
+        return [found.end() for found in LINE_END.finditer(self.page.text)]
 
     def field_at(self, place: int) -> _Field | None:
         at = bisect_right(self._fields, place, key=lambda field: field.start)

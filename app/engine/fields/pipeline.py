@@ -31,7 +31,7 @@ from mojiscope.engine.propose.evidence import WHOLE_FILE
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.engine.text.checkpoints import checkpoints_of, head_of
 from mojiscope.engine.text.layout import Layout
-from mojiscope.engine.text.reading import Reading
+from mojiscope.engine.text.reading import Proposal, Reading
 from mojiscope.engine.text.source import BytesSource, Progress, Source, blocks_of, no_progress, suffix_of
 from mojiscope.engine.text.stray_escapes import has_stray_escapes
 from mojiscope.engine.text.survey import Survey
@@ -99,10 +99,7 @@ class _Diagnoser:
             plain = self._as_text()
         if isinstance(plain, Diagnosis):
             return plain
-        has_shape = (
-            len(plain.best.sections) == 1 and plain.best.sections[0].encoding.kind is not Kind.STATEFUL
-        )
-        if self._suffix == AS_TEXT or not has_shape:
+        if self._suffix == AS_TEXT or not plain.best.can_be_parsed:
             return self._without_format(plain)
         if obstacle := self._obstacle(plain):
             return self._finished(plain).held(obstacle)
@@ -113,10 +110,9 @@ class _Diagnoser:
         if self.source.size < LONGEST_PAGE or not (syntax := self._syntax_in_utf8):
             return None
         head = self._of_the_head()
+        stories = head.best.stories
         try:
-            if head.best.stories and all(
-                story.checks_itself and story.keeps_ascii for story in head.best.stories
-            ):
+            if stories and all(story.checks_itself and story.keeps_ascii for story in stories):
                 checkpoints_of(self.source, syntax, UTF_8, self.progress)
         except NotParsedError as error:
             return head.held(say.UNSAFE_AS_TEXT(format=syntax.title(), cause=error))
@@ -124,16 +120,12 @@ class _Diagnoser:
 
     def _as_a_table(self) -> Diagnosis | None:
         """The columns of one in UTF-8 tell all that its lines would, unless damage has reached its signs."""
-        hints, syntax = self._hints_with_label, self._syntax_in_utf8
-        is_fixed = hints.settings.override or hints.settings.known_encoding(self.path)
-        if (
-            is_fixed
-            or not isinstance(syntax, Delimited)
-            or self._may_be_prose(syntax)
-            or not hidden.is_utf8_text(self.source, self.progress)
-        ):
+        syntax = self._syntax_in_utf8
+        if self._fixed or not isinstance(syntax, Delimited) or self._may_be_prose(syntax):
             return None
-        framing = framing_of(self.source, hints, self.given)
+        if not hidden.is_utf8_text(self.source, self.progress):
+            return None
+        framing = framing_of(self.source, self._hints_with_label, self.given)
         if framing.ranking.encoding is not UTF_8 or not framing.ranking.case.is_firmly_utf8:
             return None
         layout, is_needed = self._layout(syntax, UTF_8, changes=True)
@@ -148,15 +140,13 @@ class _Diagnoser:
         syntax = (
             self._syntax_in_utf8 if encoding is UTF_8 else syntax_of(head_of(source, encoding), self._suffix)
         )
-        if hidden.hides_format(source, plain.best, syntax) or (
-            plain.decision.table and self._may_be_prose(syntax)
-        ):
+        is_prose_in_a_font = plain.decision.table and self._may_be_prose(syntax)
+        if is_prose_in_a_font or hidden.hides_format(source, plain.best, syntax):
             return self._without_format(plain)
         layout, is_needed = self._layout(syntax, encoding, changes=has_edits or encoding is not UTF_8)
         syntax = syntax or (layout.syntax if isinstance(layout.syntax, Serialized) else None)
-        if not (
-            is_needed or layout.has_escapes or (syntax and (has_edits or self._has_doubts(plain, syntax)))
-        ):
+        must_parse = is_needed or layout.has_escapes
+        if not (must_parse or (syntax and (has_edits or self._has_doubts(plain, syntax)))):
             return self._finished(plain, syntax)
         try:
             return self._finished(self._by_values(layout, plain, is_needed), syntax)
@@ -177,9 +167,8 @@ class _Diagnoser:
         has_escapes = has_strays or hidden.has_escapes(source, encoding, syntax, progress)
         may_change = changes or has_escapes
         has_lengths = (may_change or not syntax) and hidden.has_lengths(source, encoding, progress)
-        is_needed = (
-            (has_lengths and may_change) or self.hints.columns or (changes and syntax and syntax.declared)
-        )
+        changes_label = changes and syntax and syntax.declared
+        is_needed = (has_lengths and may_change) or self.hints.columns or changes_label
         syntax = syntax or (Serialized() if has_lengths else Plain())
         return Layout(syntax, encoding, has_escapes=has_escapes, offers_decoding=has_strays), bool(is_needed)
 
@@ -207,11 +196,9 @@ class _Diagnoser:
         return self._finished(plain)
 
     def _by_values(self, layout: Layout, plain: Analysis | None, is_needed: bool) -> Diagnosis | Analysis:
-        fixed = self.hints.settings.override or self.hints.settings.known_encoding(self.path)
-        given = self.given or (for_reading(fixed) if fixed else None)
+        given = self.given or (for_reading(self._fixed) if self._fixed else None)
         hints = replace(self._hints_with_label, font=self.hints.font or self._font_named(layout.syntax))
-        by_values = ByValues(self.source, layout, hints, given, plain, self.progress)
-        return by_values.diagnosis(is_needed)
+        return ByValues(self.source, layout, hints, given, plain, self.progress).diagnosis(is_needed)
 
     def _finished(self, found: Diagnosis | Analysis, syntax: Syntax | None = None) -> Diagnosis:
         """With only an analysis, the file is parsed in this `syntax` once the user changes it."""
@@ -240,11 +227,8 @@ class _Diagnoser:
         if self._special and self._special.declared:
             return for_reading(self._special.declared)
         declaration = next(filter(None, [find_xml(self._head), *find_html_as_browsers_do(self._head)]), None)
-        if (
-            declaration
-            and self._suffix != AS_TEXT
-            and hidden.has_escapes_among_bytes(self.source, self.progress)
-        ):
+        has_format = self._suffix != AS_TEXT
+        if declaration and has_format and hidden.has_escapes_among_bytes(self.source, self.progress):
             with suppress(LookupError):
                 encoding = for_reading(declaration.label)
                 return encoding if encoding.kind is Kind.SINGLE_BYTE else None
@@ -264,6 +248,11 @@ class _Diagnoser:
         formats = [] if is_utf8 else formats_of(self._head, self._suffix)
         return next(filter(None, (each.obstacle(self._head, is_utf8) for each in formats)), None)
 
+    @property
+    def _fixed(self) -> str | None:
+        """The encoding that the settings name for this file."""
+        return self.hints.settings.override or self.hints.settings.known_encoding(self.path)
+
     @cached_property
     def _suffix(self) -> str:
         return suffix_for(self.source, self.hints.format)
@@ -278,6 +267,7 @@ class _Diagnoser:
 
     @cached_property
     def _special(self) -> Syntax | None:
+        """A syntax that matters even when the text is sound."""
         syntax = syntax_of(self._head, self._suffix, EVEN_WHEN_SOUND)
         return syntax if syntax and not file_kind(self.source.read(0, 4096)) else None
 
@@ -294,9 +284,10 @@ class _Diagnoser:
 def credited(diagnosis: Diagnosis, label: str | None) -> Diagnosis:
     """With the hint that it was given told as the file's own declaration."""
     trace, reason = diagnosis.trace, say.DECLARED(label=label)
-    told = {each: replace(each, reason=reason) for each in trace.proposals if each.detector == "hint"}
-    overruled = tuple(
-        replace(each, proposal=told.get(each.proposal, each.proposal)) for each in trace.overruled
-    )
-    proposals = tuple(told.get(each, each) for each in trace.proposals)
+
+    def retold(proposal: Proposal) -> Proposal:
+        return replace(proposal, reason=reason) if proposal.detector == "hint" else proposal
+
+    proposals = tuple(map(retold, trace.proposals))
+    overruled = tuple(replace(false, proposal=retold(false.proposal)) for false in trace.overruled)
     return replace(diagnosis, trace=replace(trace, proposals=proposals, overruled=overruled))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from mojiscope.engine.charsets.encoding import Kind
 from mojiscope.engine.fields.columns import layout_for, readable_name
 from mojiscope.engine.fields.locations import Locator
 from mojiscope.engine.fields.pipeline import suffix_for
@@ -70,12 +69,11 @@ class Place:
 
 
 def syntax_in(source: Source, reading: Reading, format_name: str | None = None) -> Syntax | None:
-    encoding = reading.sections[0].encoding
     if reading.layout and format_name != "text":
         return reading.layout.syntax
-    if reading.sections[1:] or encoding.kind is Kind.STATEFUL or reading.sections[0].is_garbled_by_pattern:
+    if not reading.can_be_parsed or reading.sections[0].is_garbled_by_pattern:
         return None
-    syntax = syntax_of(head_of(source, encoding), suffix_for(source, format_name))
+    syntax = syntax_of(head_of(source, reading.sections[0].encoding), suffix_for(source, format_name))
     return None if isinstance(syntax, Pasted) else syntax
 
 
@@ -93,8 +91,8 @@ def cells_at(
 def format_of(source: Source, reading: Reading, syntax: Syntax | None, format_name: str | None) -> str | None:
     """For people."""
     formats = formats_of(head_of(source, reading.sections[0].encoding), suffix_for(source, format_name))
-    titles = [*(each.title for each in formats), None if isinstance(syntax, Plain | None) else syntax.title]
-    return next((each() for each in titles if each), None)
+    titles = [*(known.title for known in formats), None if isinstance(syntax, Plain | None) else syntax.title]
+    return next((title() for title in titles if title), None)
 
 
 def edits_by_page(
@@ -106,10 +104,9 @@ def edits_by_page(
         starts = [0, *accumulate(len(page.text) for page in pages)]
         edits: list[list[Edit]] = [[] for _ in pages]
         if section.repairer:
-            plain = "".join(page.text for page in pages)
-            for edit in (
-                reading.layout.repair(pages) if reading.layout else section.repairer.repair(plain)
-            ).edits:
+            layout, texts = reading.layout, (page.text for page in pages)
+            repaired = layout.repair(pages) if layout else section.repairer.repair("".join(texts))
+            for edit in repaired.edits:
                 start = starts[at := bisect_right(starts, edit.start) - 1]
                 edits[at].append(Edit(edit.start - start, edit.end - start, *edit[2:]))
         yield from zip(pages, edits, strict=True)
@@ -132,7 +129,7 @@ def damaged_places(
         return []
     layout, locator, places = layout_for(reading, syntax), Locator(source, reading, syntax), []
     for group, (first, damage) in found.items():
-        named, (location, _) = group._replace(name=readable_name(group, layout)), locator.locate(first)
+        named, location = group._replace(name=readable_name(group, layout)), locator.locate(first)[0]
         name = ".".join(filter(None, [group.table, named.name or str(group.column + 1)]))
         places.append(
             Place(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from mojiscope.engine.charsets.catalogue import UTF_8
 from mojiscope.engine.charsets.encoding import has_undecodable
@@ -10,7 +11,6 @@ from mojiscope.engine.fields.partial_keys import values_that_may_clash
 from mojiscope.engine.formats.data.sql import Sql
 from mojiscope.engine.formats.data.sql_schema import Column, Schema, column_of
 from mojiscope.engine.formats.syntax import Group, Label, Page, Role
-from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout
 from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.source import Progress, Source
@@ -24,10 +24,7 @@ def with_references(source: Source, layout: Layout, groups: Collection[Group], p
     syntax = layout.syntax
     if not isinstance(syntax, Sql) or not (layout.repairers or syntax.declared != "utf-8"):
         return layout
-
-    def pages() -> Iterator[Page]:
-        return (page for _, page in pages_of(source, syntax, layout.encoding, progress))
-
+    pages = partial(layout.pages, source, progress)
     schema, quoted = Schema(), _Uses()
     for page, piece in syntax.definitions(pages()):
         statement = Page(page.text[piece.start : piece.end], piece.state)
@@ -35,8 +32,8 @@ def with_references(source: Source, layout: Layout, groups: Collection[Group], p
         for meaning, use in _uses(layout, syntax, [statement]):
             quoted.setdefault(meaning, {})[use] = None
     layout = _with_foreign_keys(layout, schema.links, groups)
-    partial = schema.partly_unique.intersection(map(column_of, groups))
-    layout = replace(layout, kept=values_that_may_clash(layout, pages, partial))
+    partly_unique = schema.partly_unique.intersection(map(column_of, groups))
+    layout = replace(layout, kept=values_that_may_clash(layout, pages, partly_unique))
     stored: _Uses = defaultdict(dict)
     for meaning, use in _uses(layout, syntax, _rows(syntax, pages()) if quoted else ()):
         if meaning in quoted:
@@ -58,7 +55,7 @@ def _as_rows(
         for group, _ in uses:
             if column_of(group) in of_rows and syntax.holds(syntax.connection, meaning):
                 use = of_rows[column_of(group)], UTF_8.decode(encoding.encode(meaning))
-                if not any(map(has_undecodable, _results(layout, [use]))):
+                if not has_undecodable(layout.repaired(*use)):
                     yield meaning, use
 
 
@@ -77,9 +74,8 @@ def _with_foreign_keys(
     if layout.only is None:
         return replace(layout, own=own)
     chosen = {head_of[group] for group in layout.only if group in head_of}
-    return replace(
-        layout, own=own, only=layout.only | {group for group in head_of if head_of[group] in chosen}
-    )
+    linked = {group for group, head in head_of.items() if head in chosen}
+    return replace(layout, own=own, only=layout.only | linked)
 
 
 def _with_leaders(layout: Layout, quoted: _Uses, stored: _Uses) -> Layout:
@@ -101,9 +97,8 @@ def _with_leaders(layout: Layout, quoted: _Uses, stored: _Uses) -> Layout:
 
 
 def _results(layout: Layout, uses: list[_Use]) -> set[str]:
-    return {
-        with_edits(text, made(edits)) for (_, text), edits in zip(uses, layout.edits_of(uses), strict=True)
-    }
+    found = zip(uses, layout.edits_of(uses), strict=True)
+    return {with_edits(text, made(edits)) for (_, text), edits in found}
 
 
 def _rows(syntax: Sql, pages: Iterable[Page]) -> Iterator[Page]:

@@ -6,7 +6,6 @@ from functools import partial
 from mojiscope.engine.charsets.encoding import with_replacements
 from mojiscope.engine.fields.clashes import scopes_with_twins
 from mojiscope.engine.formats.syntax import Group, Label, Relabelling, Syntax
-from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout, RepairedValues
 from mojiscope.engine.text.source import Progress, Source
 
@@ -27,6 +26,6 @@ def obstacle_to_labels(
     charsets = {label.charset for label in layout.false_labels if not label.is_connection}
     if not charsets:
         return None
-    pages = (page for _, page in pages_of(source, layout.syntax, layout.encoding, progress))
     twins = partial(scopes_with_twins, source, layout, groups, progress)
-    return next(iter(layout.syntax.obstacles(pages, Relabelling(charsets, repaired, twins))), None)
+    relabelling = Relabelling(charsets, repaired, twins)
+    return next(iter(layout.syntax.obstacles(layout.pages(source, progress), relabelling)), None)

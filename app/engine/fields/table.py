@@ -140,27 +140,18 @@ class Table:
         damage, rows, damaged = defaultdict[int, Damage](Damage), array("q"), set[int]()
         for at, (page, edits) in enumerate(edits_by_page(self.source, reading, self.syntax, progress)):
             first, chosen = self._first_rows[at], self._as_chosen(at, page.text, edits, choices)
-            found = list(self.syntax.cells_at(page.text, [each.start for each in edits]))
+            found = self._cells_of(edits, page.text)
             damaged.update(column for _, column in found)
-            cells = (
-                found if chosen is edits else self.syntax.cells_at(page.text, [each.start for each in chosen])
-            )
+            cells = found if chosen is edits else self._cells_of(chosen, page.text)
             for edit, (_, column) in zip(chosen, cells, strict=True):
                 damage[column].add(edit)
             if also and (places := also(text := with_edits(page.text, made(edits)))):
                 found += self.syntax.cells_at(text, sorted(places))
             rows.extend(sorted({first + row for row, _ in found}))
-        columns = [
-            Column(
-                name,
-                damage[at].repairs,
-                damage[at].offers,
-                damage[at].story(self.encoding.label),
-                damage[at].title,
-                at in damaged,
-            )
-            for at, name in enumerate(self.names(reading))
-        ]
+        columns = []
+        for at, name in enumerate(self.names(reading)):
+            own, story = damage[at], damage[at].story(self.encoding.label)
+            columns.append(Column(name, own.repairs, own.offers, story, own.title, at in damaged))
         return Columns(columns, rows)
 
     def span_to_edit(self, start: int, end: int) -> Span:
@@ -174,27 +165,31 @@ class Table:
         """The text to put in place of a cell's bytes, so that it has this value."""
         return self.syntax.written(value, self.encoding.decode(self.source.read(cell.start, cell.end)))
 
+    def _edges_of(self, page: int) -> Sequence[int]:
+        return checkpoints_of(self.source, self.syntax, self.encoding).starts[page : page + 2]
+
+    def _cells_of(self, edits: list[Edit], text: str) -> list[tuple[int, int]]:
+        return list(self.syntax.cells_at(text, [edit.start for edit in edits]))
+
     def _page(self, page: int, reading: Reading, choices: Choices) -> _Page:
         key = page, reading, choices
         if not (found := next((each for each in self._recent if each.key == key), None)):
-            start, end = checkpoints_of(self.source, self.syntax, self.encoding).starts[page : page + 2]
+            start, end = self._edges_of(page)
             passage = Passage.joined(list(reading.pages(self.source, start, end, choices)))
             found = _Page(key, list(self._spans(page)), passage)
             self._recent[:] = [found, *self._recent[: _KEPT_PAGES - 1]]
         return found
 
     def _as_chosen(self, page: int, text: str, edits: list[Edit], choices: Choices) -> list[Edit]:
-        start, end = checkpoints_of(self.source, self.syntax, self.encoding).starts[page : page + 2]
+        start, end = self._edges_of(page)
 
         def offsets() -> list[int]:
-            return [
-                start + each for each in character_offsets(self.encoding, self.source.read(start, end), text)
-            ]
+            return [start + at for at in character_offsets(self.encoding, self.source.read(start, end), text)]
 
         return choices.edits(text, edits, (start, end), offsets) if choices.bear_on((start, end)) else edits
 
     def _spans(self, page: int) -> Iterator[list[tuple[int, int, str]]]:
-        start, end = checkpoints_of(self.source, self.syntax, self.encoding).starts[page : page + 2]
+        start, end = self._edges_of(page)
         text = self.encoding.decode(data := self.source.read(start, end))
         offsets = character_offsets(self.encoding, data, text)
         for row in self.syntax.rows(text):

@@ -31,11 +31,15 @@ from mojiscope.engine.model.tables import (
     model,
 )
 
-_BEAM, _BEAM_IN_NATS, _MOST_LETTERS = 24, 11.0, 160
+_BEAM, _BEAM_IN_NATS, _MOST_LETTERS = 96, 11.0, 160
 _BATCH, _NEVER = 400, 200.0
 NOTHING = 0
 """Among a gap's codes: it may be empty."""
+Letters = list[tuple[str, float]]
+"""The likeliest characters of one gap, with their probabilities."""
 _Keys = NDArray[np.uint64]
+_Moves = tuple[int, Indices, Indices, Codes, Costs, Indices, Costs]
+"""The count of old states, the moves of `_advance`, and each new state's pattern and final share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +73,7 @@ Pattern = Sequence[str | Gap]
 class Filling(NamedTuple):
     cost: float
     """Of the whole pattern, summed over all its fillings."""
-    letters: list[list[tuple[str, float]]]
-    """For each gap, its likeliest characters with their probabilities."""
+    letters: list[Letters]
 
 
 def fill(patterns: Sequence[Pattern], column: int) -> list[Filling]:
@@ -78,9 +81,8 @@ def fill(patterns: Sequence[Pattern], column: int) -> list[Filling]:
     found: dict[int, Filling] = {}
     for start in range(0, len(order), _BATCH):
         batch = order[start : start + _BATCH]
-        found |= zip(
-            batch, _Search([patterns[at] for at in batch], _language(column)).fillings(), strict=True
-        )
+        search = _Search([patterns[at] for at in batch], _language(column))
+        found |= zip(batch, search.fillings(), strict=True)
     return [found[at] for at in range(len(patterns))]
 
 
@@ -100,9 +102,8 @@ class _Language:
     def __init__(self, column: int) -> None:
         tables = model()
         own = np.flatnonzero(tables.entry_column == column)
-        values = np.stack([tables.entry_gain[own], tables.entry_backoff[own]], axis=1) / np.float32(
-            STEPS_PER_NAT
-        )
+        steps = np.stack([tables.entry_gain[own], tables.entry_backoff[own]], axis=1)
+        values = steps / np.float32(STEPS_PER_NAT)
         self.grams = _Table(
             np.r_[tables.gram_keys[tables.gram_ends.searchsorted(own, "right")], np.uint32(2**32 - 1)],
             np.r_[values, np.zeros((2, 2), np.float32)],
@@ -113,9 +114,8 @@ class _Language:
             np.r_[tables.term_cost[own] / STEPS_PER_NAT, np.inf, np.inf],
         )
         self.symbols = tables.symbol_cost[:, column] / STEPS_PER_NAT
-        self.after_start = float(
-            self.next_letter(np.array([ord(WORD_START)], np.uint64), np.ones(1, np.intp))[1][0]
-        )
+        _, backoffs = self.next_letter(np.array([ord(WORD_START)], np.uint64), np.ones(1, np.intp))
+        self.after_start = float(backoffs[0])
 
     def alone(self, codes: Codes) -> Costs:
         return self.next_letter(model().folded[codes].astype(np.uint64), np.ones(len(codes), np.intp))[0]
@@ -150,6 +150,12 @@ class _States(NamedTuple):
     word_cost: Costs
     last_byte: Indices
 
+    @classmethod
+    def at_start(cls, count: int) -> "_States":
+        cost, space = np.zeros(count), np.full(count, ord(" "), np.uint32)
+        key, zero = np.zeros(count, np.uint64), np.zeros(count, np.intp)
+        return cls(np.arange(count), cost, space, space, key, zero, cost, key, cost, zero)
+
     def only(self, chosen: Indices) -> "_States":
         return _States(*(each[chosen] for each in self))  # type: ignore[arg-type]
 
@@ -174,47 +180,29 @@ class _Search:
         self._lengths = np.array([len(each) for each in patterns])
 
     def fillings(self) -> list[Filling]:
+        lattice, costs = self._forward()
+        return [Filling(*found) for found in zip(costs.tolist(), self._backward(lattice), strict=True)]
+
+    def _forward(self) -> tuple[list[_Moves], Costs]:
+        """The moves of each step, and the cost of each pattern."""
         count = len(self._patterns)
-        nothing, space = np.zeros(count), np.full(count, ord(" "), np.uint32)
-        states = _States(
-            np.arange(count),
-            nothing,
-            space,
-            space,
-            nothing.astype(np.uint64),
-            nothing.astype(np.intp),
-            nothing,
-            nothing.astype(np.uint64),
-            nothing,
-            nothing.astype(np.intp),
-        )
-        lattice, totals = [], np.zeros(count)
+        states, lattice, totals = _States.at_start(count), [], np.zeros(count)
         for step in range(self._items.shape[1]):
-            going = np.flatnonzero(self._lengths[states.pattern] >= step)
-            size, (states, sources, targets, codes, shares) = (
-                len(states.cost),
-                self._advance(states.only(going), step),
-            )
+            size, going = len(states.cost), np.flatnonzero(self._lengths[states.pattern] >= step)
+            states, sources, targets, codes, shares = self._advance(states.only(going), step)
             done = self._lengths[states.pattern] == step
             mass = _summed(states.cost[done], states.pattern[done], count)
             totals = np.where(self._lengths == step, mass, totals)
-            lattice.append(
-                (
-                    size,
-                    going[sources],
-                    targets,
-                    codes,
-                    shares,
-                    states.pattern,
-                    np.exp(np.where(done, mass[states.pattern] - states.cost, -np.inf)),
-                )
-            )
+            finals = np.exp(np.where(done, mass[states.pattern] - states.cost, -np.inf))
+            lattice.append((size, going[sources], targets, codes, shares, states.pattern, finals))
+        return lattice, totals
 
-        letters: list[list[list[tuple[str, float]]]] = [[] for _ in range(count)]
+    def _backward(self, lattice: list[_Moves]) -> list[list[Letters]]:
+        """For each gap of each pattern."""
+        letters: list[list[Letters]] = [[] for _ in self._patterns]
         chances: Any = 0.0
-        for step, (size, sources, targets, codes, shares, patterns, finals) in reversed(
-            list(enumerate(lattice))
-        ):
+        for step in reversed(range(len(lattice))):
+            size, sources, targets, codes, shares, patterns, finals = lattice[step]
             flows = (chances + finals)[targets] * shares
             chances, owners = np.bincount(sources, flows, size), patterns[targets]
             wanted = self._is_gap[self._items[owners, step]]
@@ -226,7 +214,7 @@ class _Search:
                 if key >> 21 != last:
                     letters[last := key >> 21].append([])
                 letters[last][-1].append((chr(key & 0x1FFFFF).strip(chr(NOTHING)), chance))
-        return [Filling(cost, found[::-1]) for cost, found in zip(totals.tolist(), letters, strict=True)]
+        return [gaps[::-1] for gaps in letters]
 
     def _advance(self, states: _States, step: int) -> tuple[_States, Indices, Indices, Codes, Costs]:
         """The new states; and for each move, its two states, its character and its share of the second."""
@@ -238,26 +226,18 @@ class _Search:
         moved = self._moved(states, sources, np.minimum(codes, LAST_CODE))
         costs = (moved.cost - states.cost[sources]) * priors.GAP_OVERCONFIDENCE
         is_end = self._lengths[moved.pattern] == step
-        costs = np.where(
-            is_end & self._may_be_cut[earlier], np.minimum(costs, priors.CUT_FIELD_INSIDE_WORD), costs
-        )
+        is_cut = is_end & self._may_be_cut[earlier]
+        costs = np.where(is_cut, np.minimum(costs, priors.CUT_FIELD_INSIDE_WORD), costs)
         if self._allowed is not None and step:
             is_allowed = self._allowed[states.last_byte[sources], _first_byte(codes)]
             costs += priors.BROKEN_RULE * (self._is_linked[earlier] & ~is_allowed & ~is_end)
         if step and self._with_next.max() > 0:
-            is_taken = (states.last[sources] == self._with_next[earlier]) & (
-                states.last_byte[sources] != NOTHING
-            )
+            has_a_byte = states.last_byte[sources] != NOTHING
+            is_taken = has_a_byte & (states.last[sources] == self._with_next[earlier])
             costs += _NEVER * (is_taken != (codes == NOTHING))
         costs += states.cost[sources] + self._prices[options]
 
-        least = np.minimum.reduceat(costs, np.flatnonzero(np.diff(moved.pattern, prepend=-1)))
-        kept = np.flatnonzero(
-            costs < least[np.cumsum(np.diff(moved.pattern, prepend=-1) > 0) - 1] + _BEAM_IN_NATS
-        )
-        kept = kept[np.lexsort((costs[kept], moved.pattern[kept]))]
-        rank = np.arange(len(kept)) - moved.pattern[kept].searchsorted(moved.pattern[kept])
-        kept = kept[rank < 4 * _BEAM]
+        kept = _beam(costs, moved.pattern)
         moved, costs = moved.only(kept), costs[kept]
         history = hashed(
             (moved.grams << np.uint64(16))
@@ -272,15 +252,6 @@ class _Search:
     def _moved(self, states: _States, sources: Indices, codes: Codes) -> _States:
         """Prices one more character as `scorer.text_costs` would."""
         tables, language = model(), self._language
-        closing = (
-            language.next_letter(states.grams << np.uint64(16) | np.uint64(ord(WORD_END)), states.length + 1)[
-                0
-            ]
-            + states.backoff
-        )
-        closing = np.minimum(
-            closing, language.terms.get(states.word_hash) + priors.LISTED_WORD - states.word_cost
-        ) * (states.length > 0)
         old = states.only(sources)
         script, shape, earlier = tables.script[codes], tables.shape[codes], tables.shape[old.last]
         is_letter, is_spaced = script > 0, tables.term_size[script] == 0
@@ -299,19 +270,14 @@ class _Search:
             -spelling[paired] - 0.4, -np.maximum(pairs - language.alone(old.last[paired]) + 0.5, 0.5) - 1.1
         )
 
-        steps = tables.shape_cost[tables.shape[old.before_last], earlier, shape] + tables.switch_cost[
-            tables.script[old.last], script
-        ].astype(np.float32)
+        steps = tables.switch_cost[tables.script[old.last], script].astype(np.float32)
+        steps += tables.shape_cost[tables.shape[old.before_last], earlier, shape]
         symbol = tables.rarity[codes] / STEPS_PER_NAT + language.symbols[tables.glyph[codes]] * (codes > 0x7F)
-        costs = (
-            steps / STEPS_PER_NAT
-            + np.where(is_letter, spelling, symbol)
-            + np.where(goes_on, 0, closing[sources])
-        )
+        costs = steps / STEPS_PER_NAT + np.where(is_letter, spelling, symbol)
+        costs = costs + np.where(goes_on, 0, self._word_end_costs(states)[sources])
         costs += priors.ODD_CAPITAL * ((earlier == LOWER) & (shape == UPPER))
-        word_hash = (
-            old.word_hash * goes_on + letters * np.uint64(BASE) ** np.maximum(length - 2, 0).astype(np.uint64)
-        ) * (is_letter & is_spaced)
+        power = np.uint64(BASE) ** np.maximum(length - 2, 0).astype(np.uint64)
+        word_hash = (old.word_hash * goes_on + letters * power) * (is_letter & is_spaced)
         word_cost = (old.word_cost * goes_on + spelling) * (is_letter & is_spaced)
         moved = _States(
             old.pattern,
@@ -325,18 +291,37 @@ class _Search:
             word_cost,
             _last_byte(codes),
         )
-        if (is_mark := (shape == MARK) | (codes == NOTHING)).any():  # a flat price, and the word goes on
-            is_stray = ((old.last < 0x590) | (tables.term_size[tables.script[old.last]] == 2)) & (
-                (script == 0) | (script != tables.script[old.last])
-            )
-            marked = old._replace(
-                cost=old.cost
-                + (tables.rarity[codes] / STEPS_PER_NAT + priors.STRAY_MARK * is_stray) * (shape == MARK),
-                last_byte=moved.last_byte,
-            )
-            pairs_of_columns: Any = zip(marked, moved, strict=True)
-            moved = _States(*(np.where(is_mark, ours, theirs) for ours, theirs in pairs_of_columns))
-        return moved
+        is_mark = (shape == MARK) | (codes == NOTHING)
+        return _past_marks(old, moved, is_mark) if is_mark.any() else moved
+
+    def _word_end_costs(self, states: _States) -> Costs:
+        """By the n-grams, or by the lexicon if the word is cheaper there."""
+        grams = states.grams << np.uint64(16) | np.uint64(ord(WORD_END))
+        spelt = self._language.next_letter(grams, states.length + 1)[0] + states.backoff
+        listed = self._language.terms.get(states.word_hash) + priors.LISTED_WORD - states.word_cost
+        costs: Costs = np.minimum(spelt, listed) * (states.length > 0)
+        return costs
+
+
+def _past_marks(old: _States, moved: _States, is_mark: Flags) -> _States:
+    """A mark has a flat price, and its word goes on."""
+    tables, codes = model(), moved.last
+    script, bearer = tables.script[codes], tables.script[old.last]
+    is_stray = ((old.last < 0x590) | (tables.term_size[bearer] == 2)) & ((script == 0) | (script != bearer))
+    prices = tables.rarity[codes] / STEPS_PER_NAT + priors.STRAY_MARK * is_stray
+    marked = old._replace(cost=old.cost + prices * (tables.shape[codes] == MARK), last_byte=moved.last_byte)
+    columns: Any = zip(marked, moved, strict=True)
+    return _States(*(np.where(is_mark, ours, theirs) for ours, theirs in columns))
+
+
+def _beam(costs: Costs, patterns: Indices) -> Indices:
+    """The cheapest moves of each pattern. `patterns` is sorted."""
+    is_first = np.diff(patterns, prepend=-1) > 0
+    least = np.minimum.reduceat(costs, np.flatnonzero(is_first))
+    kept = np.flatnonzero(costs < least[np.cumsum(is_first) - 1] + _BEAM_IN_NATS)
+    kept = kept[np.lexsort((costs[kept], patterns[kept]))]
+    rank = np.arange(len(kept)) - patterns[kept].searchsorted(patterns[kept])
+    return kept[rank < _BEAM]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -85,10 +85,9 @@ class Terms:
         owners, entries = entries_of(self.keys)
         columns = model().term_column[entries]
         best = int(np.bincount(columns, self.lengths[owners], len(COLUMNS)).argmax())
-        counts = (
-            (columns == best) | (columns == COLUMNS.index(POOLED)) | (self.lengths[owners] >= _TELLING_LENGTH)
-        )
-        return np.bincount(owners, counts, len(self.keys)) > 0, best
+        is_long = self.lengths[owners] >= _TELLING_LENGTH
+        is_real = (columns == best) | (columns == COLUMNS.index(POOLED)) | is_long
+        return np.bincount(owners, is_real, len(self.keys)) > 0, best
 
 
 def terms_in(text: str, tables: Characters | None = None) -> Terms:
@@ -138,13 +137,10 @@ def _terms_in(text: str, tables: Characters, offset: int) -> Terms:
         counts = lengths - shorter + 1
         starts = (starts - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
         lengths = shorter.repeat(counts)
-    keys, scripts = (
-        keys_of(tables.folded.take(codes), starts, lengths),
-        tables.script.take(codes.take(starts)),
-    )
-    return Terms(
-        (starts if places is None else places.take(starts)) + (offset - 1), lengths, keys, scripts, tables
-    )
+    keys = keys_of(tables.folded.take(codes), starts, lengths)
+    scripts = tables.script.take(codes.take(starts))
+    starts = starts if places is None else places.take(starts)
+    return Terms(starts + (offset - 1), lengths, keys, scripts, tables)
 
 
 def keys_of(letters: Codes | np.typing.NDArray[np.uint16], starts: Indices, lengths: Indices) -> Codes:

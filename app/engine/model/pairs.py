@@ -18,6 +18,8 @@ from mojiscope.engine.model.priors import GLARING, RARE_CHARACTER, SUSPECT
 from mojiscope.engine.model.tables import (
     EDGE,
     STEPS_PER_NAT,
+    Bytes,
+    Codes,
     Costs,
     Indices,
     code_points,
@@ -53,10 +55,7 @@ def rough_tolerance(letters: int, in_a_code_page: bool = False) -> float:
 
 def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:
     """`rough_costs` of the data in each single-byte encoding, without decoding it."""
-    glyphs, extras = _byte_tables(encodings)
-    values = code_points(f"\u0100{data.decode('latin-1')}\u0100")
-    rows, table = glyphs.take(values, axis=0), model().pair_cost
-    steps = table.take(rows[:-1] * len(table) + rows[1:]) + extras.take(values[1:], axis=0)
+    steps = _byte_steps(code_points(f"\u0100{data.decode('latin-1')}\u0100"), encodings)
     costs: Costs = steps.sum(axis=0, dtype=np.int32).astype(np.float32) / STEPS_PER_NAT
     if _TONE_MARK.search(data) and _VIETNAMESE in encodings:
         costs[encodings.index(_VIETNAMESE)] = rough_costs([composed(_VIETNAMESE.decode(data))])[0]
@@ -65,10 +64,7 @@ def rough_byte_costs(data: bytes, encodings: tuple[Encoding, ...]) -> Costs:
 
 def rough_line_costs(lines: Sequence[bytes], encodings: tuple[Encoding, ...]) -> Costs:
     """A row for each line, and a column for each single-byte encoding."""
-    glyphs, extras = _byte_tables(encodings)
-    values = np.frombuffer(b"\n" + b"\n".join(lines) + b"\n", dtype=np.uint8)
-    rows, table = glyphs.take(values, axis=0), model().pair_cost
-    steps = table.take(rows[:-1] * len(table) + rows[1:]) + extras.take(values[1:], axis=0)
+    steps = _byte_steps(np.frombuffer(b"\n" + b"\n".join(lines) + b"\n", dtype=np.uint8), encodings)
     lengths = np.array([len(line) + 1 for line in lines])
     sums = np.add.reduceat(steps, lengths.cumsum() - lengths, dtype=np.int32)
     costs: Costs = sums.astype(np.float32) / STEPS_PER_NAT
@@ -86,9 +82,8 @@ def composed(text: str) -> str:
 @cache
 def character_costs() -> Costs:
     """Of each code point by itself, in any language."""
-    costs: Costs = (
-        model().pair_cost[model().glyph[ord(EDGE)], model().glyph] + _shared_glyph_costs()
-    ) / STEPS_PER_NAT
+    after_an_edge = model().pair_cost[model().glyph[ord(EDGE)], model().glyph]
+    costs: Costs = (after_an_edge + _shared_glyph_costs()) / STEPS_PER_NAT
     return costs
 
 
@@ -117,14 +112,8 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
 def has_rare_characters(text: str) -> bool:
     """East Asian ones that the model has hardly seen."""
     codes = code_points(text)
-    return bool(
-        (
-            (model().glyph[codes] < model().shared_glyphs)
-            & (codes >= 0x3400)
-            & (codes < 0xF900)
-            & (character_costs()[codes] > RARE_CHARACTER)
-        ).any()
-    )
+    is_unseen = (model().glyph[codes] < model().shared_glyphs) & (character_costs()[codes] > RARE_CHARACTER)
+    return bool((is_unseen & (codes >= 0x3400) & (codes < 0xF900)).any())
 
 
 def oddness_of(lines: Sequence[str], level: float = SUSPECT) -> list[float]:
@@ -134,6 +123,13 @@ def oddness_of(lines: Sequence[str], level: float = SUSPECT) -> list[float]:
         return [0.0] * len(lines)
     sums: list[float] = np.bincount(lines_at(places, lines), strengths, len(lines)).tolist()
     return sums
+
+
+def _byte_steps(values: Bytes | Codes, encodings: tuple[Encoding, ...]) -> NDArray[np.uint16]:
+    """By byte and encoding, its cost after the byte before. 256 stands for an edge of the text."""
+    glyphs, extras = _byte_tables(encodings)
+    rows, table = glyphs.take(values, axis=0), model().pair_cost
+    return table.take(rows[:-1] * len(table) + rows[1:]) + extras.take(values[1:], axis=0)
 
 
 @cache

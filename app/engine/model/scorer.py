@@ -62,9 +62,8 @@ def text_costs(texts: Sequence[str]) -> Costs:
     steps[2:] += tables.shape_cost.take(shape_pairs[:-1] * shapes + shape[2:])
     steps[1:] += tables.switch_cost.take(script[:-1] * len(tables.switch_cost) + script[1:])
     if len(capitals := where(shape_pairs == LOWER * shapes + UPPER)):
-        steps[capitals + 1] += (
-            (foreign[capitals] | foreign[capitals + 1]) * priors.ODD_CAPITAL * STEPS_PER_NAT
-        )
+        is_odd = foreign[capitals] | foreign[capitals + 1]
+        steps[capitals + 1] += is_odd * priors.ODD_CAPITAL * STEPS_PER_NAT
 
     symbols = where(foreign & ~is_letter & (shape != EDGE_SHAPE))
     _make_repeats_cheap(steps, codes, shape, owner)
@@ -141,9 +140,8 @@ def _add_misplaced(steps: Costs, symbols: Codes, places: Indices, is_letter: Fla
     """The training text has too few controls, and corners of boxes, for the shapes to have learnt them."""
     price = np.float32(priors.MISPLACED * STEPS_PER_NAT)
     steps[places[symbols < 0xA0]] += price
-    if len(
-        corners := places[(symbols > 0x2502) & (symbols < 0x2570) & (symbols != 0x2550) & (symbols != 0x2551)]
-    ):
+    corners = places[(symbols > 0x2502) & (symbols < 0x2570) & (symbols != 0x2550) & (symbols != 0x2551)]
+    if len(corners):
         steps[corners] += is_letter[corners - 1] * price
         steps[corners + 1] += is_letter[corners + 1] * price
 
@@ -160,10 +158,8 @@ def _without_marks(codes: Codes, owner: Indices, count: int) -> tuple[Codes, Ind
     stray = (script > 0) & (script != tables.script[bearers])
     # Overlays and the like, which no spelling uses, would otherwise hide a letter cheaply.
     stray |= (codes[marks] > 0x331) & (codes[marks] < 0x370)
-    costs = np.bincount(
-        owner[marks], tables.rarity[codes[marks]] / STEPS_PER_NAT + stray * priors.STRAY_MARK, count
-    )
-    return codes[kept], owner[kept], costs.astype(np.float32)
+    prices = tables.rarity[codes[marks]] / STEPS_PER_NAT + stray * priors.STRAY_MARK
+    return codes[kept], owner[kept], np.bincount(owner[marks], prices, count).astype(np.float32)
 
 
 def _price_words(words: list[str], cuts: Indices) -> Costs:

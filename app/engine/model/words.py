@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import entries_of, keys_of
@@ -51,12 +52,27 @@ def letter_costs(letters: str) -> Costs:
     """Of each by itself, in each language."""
     tables = model()
     codes = tables.folded.take(code_points(letters))
-    keys = hashed(codes.astype(np.uint64))
-    found = positions_in(tables.gram_keys, keys)
-    known = where(tables.gram_keys.take(found) == keys)
-    saved = _savings(found.take(known), np.zeros(len(known), np.bool_), known, len(letters))
+    known, rows = known_grams(codes.astype(np.uint64))
+    saved = _savings(rows, np.zeros(len(known), np.bool_), known, len(letters))
     costs: Costs = (tables.rarity.take(codes)[:, None] - saved) / STEPS_PER_NAT + UNSEEN_LETTER
     return costs
+
+
+def known_grams(grams: NDArray[np.uint64]) -> tuple[Indices, Indices]:
+    """Which of these n-grams any language has, and their rows in the model."""
+    table, keys = model().gram_keys, hashed(grams)
+    rows = positions_in(table, keys)
+    known = where(table.take(rows) == keys)
+    return known, rows.take(known)
+
+
+def gram_entries(rows: Indices) -> tuple[Indices, Indices]:
+    """How many entries each row has, one for each language; and where they all are."""
+    tables = model()
+    sizes = tables.gram_sizes.take(rows).astype(np.intp)
+    entries = (tables.gram_ends.take(rows) - sizes.cumsum()).repeat(sizes)
+    entries += np.arange(len(entries))
+    return sizes, entries
 
 
 def _price(words: list[str]) -> Costs:
@@ -73,14 +89,12 @@ def _price(words: list[str]) -> Costs:
     for order in range(1, ORDER):
         grams[order, 1:] |= grams[order - 1, :-1] << np.uint64(16)
     whole_grams = where((place >= _ORDERS).ravel())
-    keys = hashed(grams.take(whole_grams))
-    found = positions_in(tables.gram_keys, keys)
-    known = where(tables.gram_keys.take(found) == keys)
-    found, position = found.take(known), whole_grams.take(known) % len(codes)
+    known, rows = known_grams(grams.take(whole_grams))
+    position = whole_grams.take(known) % len(codes)
 
     goes_on = np.ones(len(codes), dtype=np.bool_)
     goes_on[ends - 1] = False
-    saved = _savings(found, goes_on.take(position), owner.take(position), len(words))
+    saved = _savings(rows, goes_on.take(position), owner.take(position), len(words))
 
     has_start = codes.take(starts) == ord(WORD_START)
     predicted = lengths - has_start
@@ -102,12 +116,10 @@ def _price(words: list[str]) -> Costs:
     return cheapest
 
 
-def _savings(grams: Indices, goes_on: Flags, owners: Indices, count: int) -> Costs:
+def _savings(rows: Indices, goes_on: Flags, owners: Indices, count: int) -> Costs:
     """What these n-grams save their words, in each language. One that `goes_on` is backed off from too."""
     tables, width = model(), len(COLUMNS)
-    sizes = tables.gram_sizes.take(grams).astype(np.intp)
-    entries = (tables.gram_ends.take(grams) - sizes.cumsum()).repeat(sizes)
-    entries += np.arange(len(entries))
+    sizes, entries = gram_entries(rows)
     backoffs = tables.entry_backoff.take(entries) * goes_on.repeat(sizes)
     savings = np.subtract(tables.entry_gain.take(entries), backoffs, dtype=np.float64)
     cells = (owners * width).repeat(sizes) + tables.entry_column.take(entries)

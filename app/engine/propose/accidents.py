@@ -10,7 +10,6 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, has_undecodable
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import rough_costs, suspects
-from mojiscope.engine.model.priors import BLATANT
 from mojiscope.engine.model.tables import Costs
 from mojiscope.engine.propose.code_pages import decodings_of, legacy_misreadings, reads_better
 from mojiscope.engine.propose.misread_utf8 import PAIRED_PAGES, lost_holes, recasings, utf8_misreadings
@@ -106,7 +105,7 @@ def _in_mac_or_lower_case(text: str, first: Story) -> Iterator[Story]:
 def _garbled_before_saving(text: str, first: Story) -> Iterator[Story]:
     """The bytes are rightly decoded in some legacy encoding, but the text was garbled by then."""
     decoded = first.undo_roughly(text)
-    is_blatant = len(suspects(decoded, BLATANT)[0]) > foreign_count(decoded) / 5
+    is_blatant = len(suspects(decoded, priors.BLATANT)[0]) > foreign_count(decoded) / 5
     is_western = first.origin.label == WINDOWS_1252
     depth, words = 1 if is_western else _DEEPEST, [word for word in text.split() if not word.isascii()]
     for story in _damage_to(decoded.split("\n"), depth) if is_blatant or is_western else ():
@@ -150,8 +149,9 @@ def _damage_to(texts: Sequence[str], depth: int = 1) -> list[Story]:
     stories = []
     misreadings, explained = utf8_misreadings(words)
     for step, results in misreadings.items():
-        may_be_twice = depth > 1 and not results and step.misread not in PAIRED_PAGES
-        stories += [Story((step,)), *[Story((step, step))] * may_be_twice]
+        stories.append(Story((step,)))
+        if depth > 1 and not results and step.misread not in PAIRED_PAGES:
+            stories.append(Story((step, step)))
         if depth == 1 and step.misread in (WINDOWS_1252, LATIN_1) and _TWICE_WITH_A_LOSS.search(text):
             stories.append(Story((USUAL_STEP, step)))
         # In pairs, a few of any words are UTF-8 by chance, and then they are junk.

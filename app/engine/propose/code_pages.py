@@ -12,12 +12,8 @@ from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, ha
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import real_letters
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_line_costs
-from mojiscope.engine.model.priors import BLATANT, FAINT, OVERCONFIDENCE
 from mojiscope.engine.model.tables import Costs
-from mojiscope.engine.repair.steps import (
-    Step,
-    misreading_prices,
-)
+from mojiscope.engine.repair.steps import Step, misreading_prices
 from mojiscope.engine.repair.story import Story
 
 _MOST_LEGACY, _MOST_DECODINGS = 8, 14
@@ -45,7 +41,7 @@ def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]
         return []
     costs = rough_costs_by_encoding(lines, everyday_encodings())[:, is_allowed]
     costs += [each.rarity for each in usable]
-    doubt = 2 + np.array([[foreign_count(line)] for line in lines]) ** 0.5 / OVERCONFIDENCE
+    doubt = 2 + np.array([[foreign_count(line)] for line in lines]) ** 0.5 / priors.OVERCONFIDENCE
     votes = np.exp((costs.min(axis=1, keepdims=True) - costs) / doubt)
     most = votes.max(axis=0)
     favourites = np.argsort(-most - votes.mean(axis=0))[:_MOST_DECODINGS]
@@ -55,7 +51,7 @@ def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]
 
 def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
     """One legacy encoding misread as another fits nearly any text, so only its looks can tell."""
-    if any(oddness_of(lines, FAINT if depth == 1 else BLATANT)):
+    if any(oddness_of(lines, priors.FAINT if depth == 1 else priors.BLATANT)):
         dearest = priors.LIKELY_MISREADING if depth == 1 else priors.USUAL_MISREADING
     else:
         dearest = priors.USUAL_MISREADING if depth == 1 else 0
@@ -114,9 +110,8 @@ def _ways_to_bytes(lines: list[str], dearest: float, in_pairs_too: bool) -> dict
         if page.kind is Kind.MULTI_BYTE and not in_pairs_too:
             continue
         if label == "gbk":
-            fitting = {
-                at: data for at, data in enumerate(map(Step("utf-8", label).misread_bytes, lines)) if data
-            }
+            step = Step("utf-8", label)
+            fitting = {at: raw for at, line in enumerate(lines) if (raw := step.misread_bytes(line))}
         else:
             encoded = page.encode_what_fits(joined).split(b"\n")
             fitting = {at: data for at, data in enumerate(encoded) if data.count(b"?") == marks[at]}

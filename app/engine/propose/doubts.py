@@ -55,7 +55,7 @@ def doubts(text: str) -> Indices:
         found.append(_odd_pairs(text, places.take(suspect), strengths.take(suspect), terms, strange))
     if np.count_nonzero(strange):
         found += _may_be_in_another_page(text, terms, strange, places)
-    return distinct(np.concatenate(found)) if found[1:] else found[0]
+    return distinct(np.concatenate(found)) if len(found) > 1 else found[0]
 
 
 def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, strange: Flags) -> Indices:
@@ -70,9 +70,8 @@ def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, stran
 
     other = ~are_in(terms.listed & ((terms.lengths >= A_WORD) | unspaced)) & (letters > 0x7F)
     latin = tables.script[ord("a")]
-    among_letters = (tables.script.take(letters[0]) == latin) & (
-        tables.script.take(codes.take(places + 2)) == latin
-    )
+    before, after = tables.script.take(letters[0]), tables.script.take(codes.take(places + 2))
+    among_letters = (before == latin) & (after == latin)
     is_odd = other[1] & among_letters & (letters[1] != ord("’"))
     by_letter = other & (are_in(strange & ~unspaced) | (strengths >= priors.BLATANT))
     is_odd |= by_letter[0] | by_letter[1]
@@ -92,9 +91,8 @@ def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indi
     found = []
     if np.count_nonzero(latin):
         starts, lengths = terms.starts[latin], terms.lengths[latin]
-        is_one_alphabet = _make_an_alphabet_elsewhere(
-            "".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH]))))
-        )
+        letters = "".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH]))))
+        is_one_alphabet = _make_an_alphabet_elsewhere(letters)
         found.append(starts if is_one_alphabet else _gain_by_another_page(text, starts, lengths))
     if len(faint) and np.count_nonzero(others):
         ends = places_of(LINE_ENDS + FIELD_ENDS, text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import oddness_of, rough_costs
-from mojiscope.engine.model.priors import BLATANT
 from mojiscope.engine.repair.steps import (
     CASES,
     CESU_8,
@@ -28,7 +28,7 @@ from mojiscope.engine.repair.story import Story
 
 PAIRED_PAGES = ("shift_jis", "gbk", "euc-kr", "big5")
 _REAL_CHARACTER = re.compile("[^\x00-\x7f\ud800-\udfff\ufffd]")
-_MOST_UTF8, _LONG_WORD, _FAR_RARER = 5, 40, 4.5
+_MOST_UTF8, _MOST_LOSSY, _LONG_WORD, _FAR_RARER = 5, 3, 40, 4.5
 _CESU_PAIR = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf]")
 _SIGN_OF_LOSS = re.compile(
     rb"""[\xc2-\xc5\xce-\xd1\xd7-\xd9](?:[-; ?"'\n]|\Z)|[\xc3-\xc5][A-Za-z]"""
@@ -47,74 +47,73 @@ _SIGNS_OF_LOST_HOLES = {
 def utf8_misreadings(words: list[str]) -> tuple[dict[Step, list[str]], set[str]]:
     """Each step that turns some words into likelier ones, with the results; and the words beyond doubt."""
     joined = recomposed("\n".join(words))
-    oddness = oddness_of(words, BLATANT)
-    blatant = "\n".join(word for word, odd in zip(words, oddness, strict=True) if odd)
-    found: dict[Step, dict[int, str]] = {}
+    fitting, lossy = _fitting_steps(words, joined)
+    gains = _gains(words, fitting)
+
+    def worth(step: Step) -> float:
+        # A word that is still garbled a level down gains little, but it does get shorter.
+        return sum(max(gains[repair] + 3, 0) for repair in fitting[step].items()) - step.price
+
+    chosen: dict[Step, list[str]] = {}
+    explained: set[tuple[int, str]] = set()
+    for step in sorted(fitting, key=worth, reverse=True):
+        fresh = {repair for repair in fitting[step].items() if repair not in explained and gains[repair] > -3}
+        if fresh and worth(step) > -6 and len(chosen) < _MOST_UTF8:
+            chosen[step] = list(fitting[step].values())
+            explained |= fresh
+    settled = {words[at] for at, result in explained if gains[at, result] > priors.CLEAR_GAIN}
+    if len(settled) < len(words):
+        for step in sorted(lossy, key=lossy.__getitem__, reverse=True)[:_MOST_LOSSY]:
+            is_marked = step.misread in PAIRED_PAGES and "\ufffd" in joined
+            variants = [MarkedPairs("utf-8", step.misread, size) for size in (1, 2)] if is_marked else [step]
+            chosen |= dict.fromkeys(variants, chosen.pop(step, []))
+    return chosen, settled
+
+
+def _fitting_steps(words: list[str], joined: str) -> tuple[dict[Step, dict[int, str]], dict[Step, float]]:
+    """Those that undo some words, with the results; and those that may have lost bytes, with a score."""
+    blatant = "\n".join(compress(words, oddness_of(words, priors.BLATANT)))
+    fitting: dict[Step, dict[int, str]] = {}
     lossy: dict[Step, float] = {}
     seen: set[bytes] = set()
     dearest = np.inf if blatant else priors.LIKELY_MISREADING
     for label, price in misreading_prices().items():
         if price > dearest:
             break
-        step = _misread_as(label)
-        data = (label == "gbk" and step.misread_bytes(joined)) or ENCODINGS[label].encode_what_fits(joined)
+        step, page = _misread_as(label), ENCODINGS[label]
+        data = (label == "gbk" and step.misread_bytes(joined)) or page.encode_what_fits(joined)
         if data in seen and label != LATIN_1:  # it loses other bytes than its relatives do
             continue
         seen.add(data)
         if _CESU_PAIR.search(data):
             lossy[SplitSurrogates(CESU_8, label)] = np.inf
-        decoded = data.decode("utf-8", "replace")
-        has_sequence = _REAL_CHARACTER.search(decoded)
-        if has_sequence and "\ufffd" not in decoded and decoded.count("?") == joined.count("?"):
-            dearest = min(dearest, price + _FAR_RARER)  # one that fits it all leaves no hope for those
-        if (
-            blatant
-            and price < priors.USUAL_MISREADING
-            and (signs := _signs_of_loss(blatant, ENCODINGS[label]))
-        ):
+        if blatant and price < priors.USUAL_MISREADING and (signs := _signs_of_loss(blatant, page)):
             lossy[step] = signs - step.price / 4
-        if has_sequence:
-            # An excerpt of a very long word may end inside a character.
-            pairs = zip(words, decoded.split("\n"), strict=True)
-            results = (
-                (word, result.rstrip("\ufffd") if len(word) > _LONG_WORD else result)
-                for word, result in pairs
-            )
-            found[step] = {
-                index: result
-                for index, (word, result) in enumerate(results)
-                if not result.isascii() and "\ufffd" not in result and result.count("?") == word.count("?")
-            }
+        if _REAL_CHARACTER.search(decoded := data.decode("utf-8", "replace")):
+            fitting[step] = _whole_results(words, decoded.split("\n"))
+            if "\ufffd" not in decoded and decoded.count("?") == joined.count("?"):
+                dearest = min(dearest, price + _FAR_RARER)  # it fits all, so far rarer ones cannot win
+    return fitting, lossy
 
-    outcomes = list({(index, result) for results in found.values() for index, result in results.items()})
-    gains: dict[tuple[int, str], float] = {}
-    if outcomes:
-        costs = rough_costs([f" {word} " for word in [*words, *(result for _, result in outcomes)]]).tolist()
-        gains = {
-            outcome: costs[outcome[0]] - cost
-            for outcome, cost in zip(outcomes, costs[len(words) :], strict=True)
-        }
 
-    def worth(step: Step) -> float:
-        # A word that is still garbled a level down gains little, but it does get shorter.
-        return sum(max(gains[outcome] + 3, 0) for outcome in found[step].items()) - step.price
+def _whole_results(words: list[str], results: list[str]) -> dict[int, str]:
+    whole = {}
+    for at, (word, result) in enumerate(zip(words, results, strict=True)):
+        if len(word) > _LONG_WORD:  # an excerpt of it may end inside a character
+            result = result.rstrip("\ufffd")
+        if not result.isascii() and "\ufffd" not in result and result.count("?") == word.count("?"):
+            whole[at] = result
+    return whole
 
-    chosen: dict[Step, list[str]] = {}
-    explained: set[tuple[int, str]] = set()
-    for step in sorted(found, key=worth, reverse=True):
-        fresh = {
-            outcome for outcome in found[step].items() if outcome not in explained and gains[outcome] > -3
-        }
-        if fresh and worth(step) > -6 and len(chosen) < _MOST_UTF8:
-            chosen[step] = list(found[step].values())
-            explained |= fresh
-    settled = {words[index] for index, result in explained if gains[index, result] > priors.CLEAR_GAIN}
-    for step in sorted(lossy, key=lambda each: -lossy[each])[: 3 * (len(settled) < len(words))]:
-        whole = chosen.pop(step, [])
-        is_marked = step.misread in PAIRED_PAGES and "\ufffd" in joined
-        for each in [MarkedPairs("utf-8", step.misread, size) for size in (1, 2)] if is_marked else [step]:
-            chosen[each] = whole
-    return chosen, settled
+
+def _gains(words: list[str], fitting: dict[Step, dict[int, str]]) -> dict[tuple[int, str], float]:
+    """Of each result over its word, by pairs of characters."""
+    repairs = list({repair for results in fitting.values() for repair in results.items()})
+    if not repairs:
+        return {}
+    costs = rough_costs([f" {word} " for word in [*words, *(result for _, result in repairs)]]).tolist()
+    after = zip(repairs, costs[len(words) :], strict=True)
+    return {(at, result): costs[at] - cost for (at, result), cost in after}
 
 
 @cache

@@ -32,14 +32,14 @@ def odd_words(words: Sequence[str], stories: Sequence[Story], batch: int) -> Ite
     """
     read = _as_read(words, stories)
     places = _odd_places(read, all(story.checks_itself for story in stories))
-    by_oddness = by_hope = places if len(places) <= batch else _oddest(places, read)
+    by_oddness = by_gain = places if len(places) <= batch else _oddest(places, read)
     if len(words) > _A_FEW_LINES and len(places) > batch:
-        hopes = _hopes([words[at] for at in by_oddness], [read[at] for at in by_oddness])
-        by_hope = [by_oddness[at] for at in np.argsort(-hopes, kind="stable").tolist()]
+        gains = _common_story_gains([words[at] for at in by_oddness], [read[at] for at in by_oddness])
+        by_gain = [by_oddness[at] for at in np.argsort(-gains, kind="stable").tolist()]
     while by_oddness:
-        chosen = [*dict.fromkeys([*by_oddness[: batch // 2], *by_hope[:batch]])][:batch]
+        chosen = [*dict.fromkeys([*by_oddness[: batch // 2], *by_gain[:batch]])][:batch]
         yield [words[at] for at in chosen]
-        by_oddness, by_hope = ([at for at in order if at not in chosen] for order in (by_oddness, by_hope))
+        by_oddness, by_gain = ([at for at in order if at not in chosen] for order in (by_oddness, by_gain))
 
 
 def _as_read(words: Sequence[str], stories: Sequence[Story]) -> Sequence[str]:
@@ -78,7 +78,7 @@ def _with_rare_letters(words: Sequence[str]) -> list[int]:
     return places
 
 
-def _hopes(words: list[str], read: list[str]) -> Costs:
+def _common_story_gains(words: list[str], read: list[str]) -> Costs:
     """What the common story with the likeliest pairs of characters would gain on each."""
     best, costs = _in_common_pages(words)
     stories = [(at, step) for at, word in enumerate(words) for step in misreadings_that_may_give(word)]

@@ -71,9 +71,10 @@ def wide_and_narrow(source: Source, progress: Progress = no_progress) -> Stretch
     if first is None:
         return None
     may_be_big = not first.startswith(b"\xff\xfe") and _BIG_ENDIAN.search(first)
-    found = [_stretches(source, each, progress) for each in ("utf-16le", "utf-16be")[: 1 + bool(may_be_big)]]
+    labels = ["utf-16le", "utf-16be"] if may_be_big else ["utf-16le"]
+    found = [stretches for label in labels if (stretches := _stretches(source, label, progress))]
     # One byte order, shifted by a byte, looks much like the other.
-    texts = {each.encoding.decode(Joined(source, each.wide).read(0, 512)): each for each in found if each}
+    texts = {order.encoding.decode(Joined(source, order.wide).read(0, 512)): order for order in found}
     return texts[[*texts][int(rough_costs([*texts]).argmin())]] if texts else None
 
 

@@ -13,11 +13,11 @@ import numpy as np
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.separators import LINE_END, PHRASE_END
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.gaps import Filling, Gap, fill
+from mojiscope.engine.model.gaps import Filling, Gap, Letters, fill
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.tables import COLUMNS, POOLED, code_points
 from mojiscope.engine.repair.edits import Edit
-from mojiscope.engine.repair.noise import APOSTROPHE, Letters, Outcome, outcome_from
+from mojiscope.engine.repair.noise import APOSTROPHE, Outcome, outcome_from
 from mojiscope.engine.repair.story import LOST_LETTERS
 
 _MARK = "[?\ufffd]|ï¿½"
@@ -60,9 +60,8 @@ def marked_words(text: str, marks: str, by_byte: bool) -> Iterator[re.Match[str]
         if mark.start() < end:
             continue
         reach = max(end, mark.start() - 40)
-        word = next(
-            each for each in _WORD.finditer(text, reach, mark.end() + 40) if each.end() > mark.start()
-        )
+        nearby = _WORD.finditer(text, reach, mark.end() + 40)
+        word = next(word for word in nearby if word.end() > mark.start())
         end = word.end()
         left, right = _sides(word)
         is_in_code = "?" in word[0] and _is_in_code(left, word[0], right)
@@ -124,11 +123,8 @@ class Blanks:
 
     def edits(self, text: str, guess: bool) -> list[Edit]:
         """They are only offered, unless the user asked to `guess`. Each line is judged by itself."""
-        marks = "|".join([*map(re.escape, self.marks), *["ï¿½"] * ("\ufffd" in self.marks)])
-        words = {
-            word: placed for word in marked_words(text, marks, self.by_byte) if (placed := _placed(word))
-        }
-        edits = []
+        marked = marked_words(text, "|".join(map(re.escape, self._spellings)), self.by_byte)
+        words, edits = {word: placed for word in marked if (placed := _placed(word))}, []
         for word, outcome in zip(words, self.guesses([*words.values()]), strict=True):
             if outcome.alternatives and outcome.guess != word[0]:
                 (after, chance), *others = outcome.alternatives
@@ -139,9 +135,8 @@ class Blanks:
 
     def is_real(self, word: str) -> bool:
         if not word.isalpha():
-            return bool(
-                _ELISION.fullmatch(word) or (APOSTROPHE.search(word) and word.replace("’", "").isascii())
-            )
+            is_contraction = APOSTROPHE.search(word) and word.replace("’", "").isascii()
+            return bool(is_contraction or _ELISION.fullmatch(word))
         return word in self._by_mask.get(_masked(word), ()) or bool(terms_in(word).listed.all())
 
     def _outcomes(self, words: Sequence[MarkedWord]) -> list[Outcome]:
@@ -157,22 +152,19 @@ class Blanks:
         return [*found.values()]
 
     def _filled(self, words: Sequence[MarkedWord]) -> list[Outcome]:
-        patterns = [self._pattern(word) for word in words]
-        own, names = (
-            fill(patterns, COLUMNS.index(each)) if words else [] for each in (self.language or POOLED, POOLED)
-        )
-        found = []
-        for word, pattern, *fillings in zip(words, patterns, own, names, strict=True):
-            prices = np.array([0, priors.A_NAME if word.text[:1].isupper() else 2 * priors.A_NAME]) + [
-                each.cost for each in fillings
-            ]
+        if not words:
+            return []
+        patterns, found = [self._pattern(word) for word in words], []
+        as_words = fill(patterns, COLUMNS.index(self.language or POOLED))
+        as_names = fill(patterns, COLUMNS.index(POOLED))
+        for word, pattern, as_word, as_name in zip(words, patterns, as_words, as_names, strict=True):
+            name_price = priors.A_NAME if word.text[:1].isupper() else 2 * priors.A_NAME
+            prices = np.array([as_word.cost, as_name.cost + name_price])
             cost = -float(np.logaddexp.reduce(-prices))
-            shares = list(zip(np.exp(cost - prices).tolist(), fillings, strict=True))
+            shares = list(zip(np.exp(cost - prices).tolist(), (as_word, as_name), strict=True))
             if known := self._from_the_file(pattern):
-                shares = [
-                    (_FROM_THE_FILE, known),
-                    *((share * (1 - _FROM_THE_FILE), each) for share, each in shares),
-                ]
+                rest = [(share * (1 - _FROM_THE_FILE), filling) for share, filling in shares]
+                shares = [(_FROM_THE_FILE, known), *rest]
             found.append(outcome_from(pattern, _mixed(shares), 0.0))
         return found
 
@@ -186,31 +178,30 @@ class Blanks:
         known = {word: self._known.get(word) for word in words}
         new = [word for word, outcome in known.items() if not outcome]
         known |= zip(new, self._outcomes(new), strict=True)
-        self._known.update(
-            {word: outcome for word in new[: _KEPT_WORDS - len(self._known)] if (outcome := known[word])}
-        )
+        room = _KEPT_WORDS - len(self._known)
+        self._known.update({word: outcome for word in new[:room] if (outcome := known[word])})
         return [outcome for word in words if (outcome := known[word])]
 
     @cached_property
     def _known(self) -> dict[MarkedWord, Outcome]:
         return {}
 
+    @cached_property
+    def _spellings(self) -> list[str]:
+        """Of its marks. U+FFFD may itself have been garbled."""
+        return [*self.marks, "ï¿½"] if "\ufffd" in self.marks else [*self.marks]
+
     def _pattern(self, word: MarkedWord) -> list[str | Gap]:
         items = re.findall(f"{_marks(self.by_byte)}|.", word.text)
-        marks = [*self.marks, *["ï¿½"] * ("\ufffd" in self.marks)]
         first_case = str.isupper if word.starts_sentence else str.isalpha
         later_case = str.islower if word.text[-1:].islower() else str.isalpha
-        return [
-            _gap(
-                self.language,
-                word.question_price if {*items[at:]} == {"?"} else None,
-                later_case if at else first_case,
-                len(items) == 1,
-            )
-            if (each[0] in marks and (each[1:] or not self.by_byte)) or each in marks[len(self.marks) :]
-            else each[0]
-            for at, each in enumerate(items)
-        ]
+        pattern: list[str | Gap] = [item[0] for item in items]
+        for at, item in enumerate(items):
+            is_a_mark = item in self._spellings or item[0] in self.marks
+            if is_a_mark and (len(item) > 1 or not self.by_byte):
+                price = word.question_price if {*items[at:]} == {"?"} else None
+                pattern[at] = _gap(self.language, price, later_case if at else first_case, len(items) == 1)
+        return pattern
 
     def _from_the_file(self, pattern: list[str | Gap]) -> Filling | None:
         masked = _masked("".join(each if isinstance(each, str) else "?" for each in pattern))
@@ -228,14 +219,10 @@ class Blanks:
         cased = [
             word.upper() if is_upper else word.capitalize() if word.isupper() else word for word in words
         ]
-        counts = [
-            Counter(word[at] for word in cased if len(word) == len(pattern))
-            for at, each in enumerate(pattern)
-            if isinstance(each, Gap)
-        ]
-        return Filling(
-            0.0, [[(letter, count / len(words)) for letter, count in each.items()] for each in counts]
-        )
+        cased = [word for word in cased if len(word) == len(pattern)]
+        gaps = [at for at, item in enumerate(pattern) if isinstance(item, Gap)]
+        counts = (Counter(word[at] for word in cased) for at in gaps)
+        return Filling(0.0, [[(letter, n / len(words)) for letter, n in gap.items()] for gap in counts])
 
     @cached_property
     def _by_mask(self) -> dict[str, list[str]]:
@@ -268,16 +255,13 @@ def _mixed(shares: list[tuple[float, Filling]]) -> list[Letters]:
 
 @cache
 def _gap(
-    language: str | None,
-    question_price: float | None,
-    is_in_case: Callable[[str], bool],
-    is_alone: bool,
+    language: str | None, question_price: float | None, is_in_case: Callable[[str], bool], is_alone: bool
 ) -> Gap:
     """With a price, the mark may be a real question mark."""
-    pages = [each for each in LATIN_PAGES if language in each.languages]
+    own = next((page.table for page in LATIN_PAGES if language in page.languages), _LATIN)
     letters = filter(is_in_case, _LATIN)
-    prices = {each: priors.FOREIGN_LETTER * bool(pages and each not in pages[0].table) for each in letters}
-    prices |= dict.fromkeys(_LONE_SIGNS if is_alone else _SIGNS, 0.0) | (
-        {} if question_price is None else {"?": question_price}
-    )
+    prices = {letter: 0.0 if letter in own else priors.FOREIGN_LETTER for letter in letters}
+    prices |= dict.fromkeys(_LONE_SIGNS if is_alone else _SIGNS, 0.0)
+    if question_price is not None:
+        prices["?"] = question_price
     return Gap(code_points("".join(prices)), np.array([*prices.values()]), "é", is_guess=True)

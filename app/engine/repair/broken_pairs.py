@@ -49,7 +49,7 @@ def _gap(step: Step, pair: bytes, may_be_taken: bool, is_taken: bool, is_latin: 
     with_next = None
     for data, price in (dict.fromkeys(halves, priors.DROPPED_BYTE) | {pair[:1]: 0.0, pair: 0.0}).items():
         if (character := step.origin.decode_strictly(data)) and len(character) == 1:
-            prices[character] = price - _LATIN_LETTER * data.isalpha() * (len(data) == 1)
+            prices[character] = price - _LATIN_LETTER if len(data) == 1 and data.isalpha() else price
             with_next = character if data == pair and len(pair) == 2 else None
     codes, own = code_points("".join(prices)), np.array([*prices.values()])
     costs = own + character_costs()[np.minimum(codes, LAST_CODE)] + np.where(codes == NOTHING, np.inf, 0)

@@ -78,6 +78,8 @@ class _Move(NamedTuple):
 class Channel:
     """One misreading with one byte a character, which may have marked, dropped or tidied some away."""
 
+    _bad_pairs: Flags | None = None
+
     def __init__(self, step: Step, saved_as: Encoding | None, below: Encoding | None) -> None:
         """`below` is the page that had misread the text before, and so gave all its characters."""
         self._step, self._page = step, ENCODINGS[step.misread]
@@ -173,16 +175,12 @@ class Channel:
             yield _Byte(self._beyond_latin_1, priors.MARKED_BYTE + priors.SAVED_AS_LATIN_1, end=place + 1)
         if values := self._stand_ins.get(byte):
             is_last = run[int(place) + 1 : int(place) + 2] not in _TAILS_AND_MARKS
-            is_final_space = byte == ord(" ") and is_last and not self._spaces_are_holes
-            if is_final_space and _TWO_THIRDS_OF_A_LETTER.search(
-                run[: int(place)]
-            ):  # as in a title that was cut
+            if byte != ord(" ") or not is_last or self._spaces_are_holes:
+                yield _Byte(values, priors.MARKED_BYTE, end=place + 1)
+                return
+            if _TWO_THIRDS_OF_A_LETTER.search(run[: int(place)]):  # as in a title that was cut
                 yield _Byte(_TAILS, priors.CUT_BYTE, end=place)
-            yield _Byte(
-                values,
-                priors.TIDIED_SPACE if is_final_space else priors.MARKED_BYTE,
-                end=place + (not is_final_space),
-            )
+            yield _Byte(values, priors.TIDIED_SPACE, end=place)
 
     def _alike(self, byte: int) -> bytes:
         return bytes([byte])
@@ -215,9 +213,8 @@ class Channel:
         while place < len(run):
             move = min(moves[place], key=lambda each: each.cost + least[each.end])
             is_placed = exp(after[0] - before[place] - move.cost - after[move.end]) > priors.SURE
-            items += [
-                each if is_placed or isinstance(each, str) else each.unsure for each in move.parsed.items
-            ]
+            own = move.parsed.items
+            items += [item if is_placed or isinstance(item, str) else item.unsure for item in own]
             place, price = move.end, price + move.parsed.price
         return Parsed(tuple(items), price)
 
@@ -260,32 +257,26 @@ class Channel:
     def _gap(self, paths: tuple[tuple[_Byte, ...], ...], is_latin: bool) -> tuple[float, Parsed] | None:
         """What any of these sequences may be, with its cost."""
         found = [self._codes(path) for path in paths]
-        prices = np.repeat(
-            [sum(each.price for each in path) for path in paths], [len(each) for each in found]
-        )
+        prices = np.repeat([sum(byte.price for byte in path) for path in paths], [*map(len, found)])
         order = np.argsort(prices, kind="stable")
         codes, firsts = np.unique(np.concatenate(found)[order], return_index=True)
         if not len(codes):
             return None
         prices = prices[order][firsts] + self._prices_of(codes)
-        is_foreign = (codes > 0x2FFF) | (codes > 0x36F) & (codes < 0x1E00)
-        costs = (
-            prices
-            + character_costs()[np.minimum(codes, LAST_CODE)]
-            + priors.PART_LEFT * is_latin * is_foreign * (self._page.kind is Kind.SINGLE_BYTE)
-        )
+        costs = prices + character_costs()[np.minimum(codes, LAST_CODE)]
+        if is_latin and self._page.kind is Kind.SINGLE_BYTE:
+            is_foreign = (codes > 0x2FFF) | (codes > 0x36F) & (codes < 0x1E00)
+            costs = costs + priors.PART_LEFT * is_foreign
         cost, least = -float(np.logaddexp.reduce(-costs)), float(prices[costs.argmin()])
         if len(codes) == 1 and all(each.is_known for each in paths[0]):
             return cost, Parsed((chr(codes[0]),), least)
         is_blank = not any(each.is_known for path in paths for each in path)
         linked = self._bad_pairs if all(path[-1].in_bad_pair for path in paths) else None
-        linked = (
-            _ONLY_A0_WAS_A_SPACE if any(path[-1].price == priors.TIDIED_SPACE for path in paths) else linked
-        )
+        if any(path[-1].price == priors.TIDIED_SPACE for path in paths):
+            linked = _ONLY_A0_WAS_A_SPACE
         may_be_cut = any(path[-1].price == priors.CUT_BYTE for path in paths)
-        return cost, Parsed(
-            (Gap(codes, prices - least, chr(codes[costs.argmin()]), is_blank, linked, may_be_cut),), least
-        )
+        gap = Gap(codes, prices - least, chr(codes[costs.argmin()]), is_blank, linked, may_be_cut)
+        return cost, Parsed((gap,), least)
 
     def _prices_of(self, codes: Codes) -> Costs:
         return np.zeros(len(codes))
@@ -301,8 +292,6 @@ class Channel:
         if self._below is not None:
             fits &= np.isin(codes[first:last], self._below)
         return codes[first:last][fits]
-
-    _bad_pairs: Flags | None = None
 
 
 class RecasedChannel(Channel):
@@ -349,11 +338,8 @@ class PairChannel(Channel):
 
     def _parts(self, word: str) -> Iterator[str | bytes]:
         if isinstance(self._step, WrittenBack):
-            data = (
-                word.replace(UNDECODABLE, "\ufffd")
-                .encode("utf-8", "surrogateescape")
-                .replace("\ufffd".encode(), bytes([_ORPHAN]))
-            )
+            data = word.replace(UNDECODABLE, "\ufffd").encode("utf-8", "surrogateescape")
+            data = data.replace("\ufffd".encode(), bytes([_ORPHAN]))
             yield re.sub(b"[\x81\xfc]E", bytes([_DOT]), data) if self._mark == _DOT else data
         else:
             yield from super()._parts(word)
@@ -366,7 +352,8 @@ class PairChannel(Channel):
 
     def _bytes_at(self, run: bytes, place: float, at_end: bool) -> Iterator[_Byte]:
         if place == len(run):
-            yield from [_Byte(_TAILS, priors.CUT_BYTE, end=place)] * at_end
+            if at_end:
+                yield _Byte(_TAILS, priors.CUT_BYTE, end=place)
             return
         byte, is_last = run[int(place)], int(place) == len(run) - 1
         if place % 1:
@@ -380,7 +367,8 @@ class PairChannel(Channel):
             if 1 in sizes or (is_last and (at_end or byte == _REPLACED)):
                 price = priors.MARKED_PAIR if at_end or 1 in sizes else priors.MARKED_BEFORE_ASCII
                 yield _Byte(_HIGH, price, end=place + 1, in_bad_pair=True)
-            yield from [_Byte(b"?", priors.MARKED_BYTE, end=place + 1, is_known=True)] * (byte == ord("?"))
+            if byte == ord("?"):
+                yield _Byte(b"?", priors.MARKED_BYTE, end=place + 1, is_known=True)
         elif byte > 0xF4:
             yield _Byte(_HIGH, priors.MARKED_PAIR, end=place + 1)
         else:

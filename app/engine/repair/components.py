@@ -36,9 +36,8 @@ class Component:
     @cached_property
     def language_prices(self) -> Costs:
         named = (self.language,) if self.language else ()
-        return priors.language_prices(named, priors.OTHER_LANGUAGE) + priors.mismatch_prices(
-            self.story.origin
-        )
+        prices = priors.language_prices(named, priors.OTHER_LANGUAGE)
+        return prices + priors.mismatch_prices(self.story.origin)
 
 
 Mixture = tuple[Component, ...]

@@ -77,9 +77,8 @@ def junk_places(text: str) -> list[int]:
     places, strengths = suspects(text)
     if not len(places) or len(places) > 3 or strengths.max() >= 2 * priors.BLATANT:
         return list(places.tolist())
-    words = [
-        text[text.rfind(" ", 0, place) + 1 :].split(" ")[0].strip("\r\n") or "." for place in places.tolist()
-    ]
+    starts = (text.rfind(" ", 0, place) + 1 for place in places.tolist())
+    words = [text[start:].split(" ")[0].strip("\r\n") or "." for start in starts]
     return list(places[junk_levels(words) > _JUNK].tolist())
 
 

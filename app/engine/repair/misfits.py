@@ -9,22 +9,16 @@ import numpy as np
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import oddness_of, suspects
-from mojiscope.engine.model.tables import Flags, Indices, code_points, distinct, lines_at, places_of
+from mojiscope.engine.model.tables import Flags, Indices, distinct, lines_at, places_of
 
 _UNSPACED = 3
 """Where a term may straddle two words, fewer are listed, and each counts this many times."""
 _A_TELLING_WORD, _TELLING_LETTERS = 4, 10
-_FEW_LETTERS = 3
-"""In a line. So few can be valid UTF-8 by chance."""
 
 
-def misfits(text: str, only_thin_lines: bool = False) -> Indices:
+def misfits(text: str) -> Indices:
     """Suspect pairs of characters, and words that the lexicon lacks."""
     terms = terms_in(text)
-    if only_thin_lines:
-        ends = places_of(LINE_ENDS, text)
-        letters = np.bincount(ends.searchsorted(np.flatnonzero(code_points(text) > 0x7F)), minlength=1)
-        terms = terms.only(letters[ends.searchsorted(terms.starts)] <= _FEW_LETTERS)
     return distinct(np.concatenate((suspects(text)[0], terms.starts[unlisted(text, terms)])))
 
 
@@ -63,12 +57,12 @@ def are_real_words(texts: Sequence[str]) -> Flags:
     return are_real
 
 
-def surely_words(lines: Sequence[str], share: float = 0.95) -> Flags:
-    """Which lines have a few words outside ASCII, this share of them listed, and hardly a suspect pair."""
+def are_mostly_words(lines: Sequence[str]) -> Flags:
+    """Which lines have a few words outside ASCII, half of them listed, and few suspect pairs."""
     terms = terms_in("\n".join(lines))
     owners = lines_at(terms.starts, lines)
     weights = terms.lengths * (terms.lengths > 1)
     listed, letters = (np.bincount(owners, each, len(lines)) for each in (weights * terms.listed, weights))
-    is_calm = np.array(oddness_of(lines)) <= (1 - share) * letters
-    sure: Flags = (listed >= np.maximum(_TELLING_LETTERS, share * letters)) & is_calm
-    return sure
+    is_calm = np.array(oddness_of(lines)) <= letters / 2
+    are_words: Flags = (listed >= np.maximum(_TELLING_LETTERS, letters / 2)) & is_calm
+    return are_words

@@ -15,7 +15,7 @@ import numpy as np
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Kind, has_undecodable
 from mojiscope.engine.model import priors
-from mojiscope.engine.model.gaps import NOTHING, Gap, Pattern, fill
+from mojiscope.engine.model.gaps import NOTHING, Gap, Letters, Pattern, fill
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, UNKNOWN, Costs
 from mojiscope.engine.repair.broken_pairs import without_holes
@@ -28,8 +28,6 @@ _TOO_MANY_TO_BE_SURE = 200
 """The model has read too little Chinese to be 99% sure of one character in so many."""
 APOSTROPHE = re.compile(r"(?<=[a-z]n)’t\b|(?<=[A-Za-z])’(?:s|ll|re|ve)\b|(?<=\bI)’[md]\b")
 """Of an English contraction. The model knows no word with a sign in it."""
-
-Letters = list[tuple[str, float]]
 
 
 class Outcome(NamedTuple):
@@ -59,22 +57,20 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
     }
     patterns = [each.items for each in gapped.values()]
     if language_prices is None:
-        found = [
-            [[(each.likeliest, 0.0)] for each in pattern if isinstance(each, Gap)] for pattern in patterns
-        ]
+        found = [[[(gap.likeliest, 0.0)] for gap in pattern if isinstance(gap, Gap)] for pattern in patterns]
     else:
         found = _letters(patterns, language_prices)
     for (at, parsed), letters in zip(gapped.items(), found, strict=True):
         outcome = outcome_from(parsed.items, letters, parsed.price)
-        gain = priors.CONTRACTION * bool("’" in outcome.guess and APOSTROPHE.search(outcome.guess))
+        gain = priors.CONTRACTION if "’" in outcome.guess and APOSTROPHE.search(outcome.guess) else 0
         outcomes[at] = _recased(story, outcome._replace(price=outcome.price - gain))
     return outcomes
 
 
 def outcome_from(pattern: Pattern, letters: Sequence[Letters], price: float) -> Outcome:
     gaps = {at: each for at, each in enumerate(pattern) if isinstance(each, Gap)}
-    text, guess = ([each if isinstance(each, str) else each.fallback for each in pattern] for _ in "ab")
-    unsure, chance, restored = {}, 1.0, 0
+    text = [item if isinstance(item, str) else item.fallback for item in pattern]
+    guess, unsure, chance, restored = list(text), {}, 1.0, 0
     for at, options in zip(gaps, letters, strict=True):
         guess[at] = options[0][0]
     for (at, gap), options in zip(gaps.items(), letters, strict=True):
@@ -132,10 +128,8 @@ def _with_gaps(story: Story, text: str) -> Parsed | None:
         if not parsed or not depth:
             return parsed and Parsed(parsed.items, price + parsed.price)
         # Only the innermost layer is language. Above it, a gap is one more unknown byte.
-        text = "".join(
-            each if isinstance(each, str) else _in_layer(each, story.steps[depth - 1])
-            for each in parsed.items
-        )
+        inner = story.steps[depth - 1]
+        text = "".join(item if isinstance(item, str) else _in_layer(item, inner) for item in parsed.items)
         price += parsed.price
     return Parsed(tuple(re.sub(f"[{ANY_BYTE}{ANY_LEAD}]", "\ufffd", text)), price)
 
@@ -152,9 +146,8 @@ def _legacy_with_gaps(step: Step, text: str) -> Parsed | None:
 def _in_layer(gap: Gap, below: Step) -> str:
     if gap.fallback != "\ufffd":
         return gap.fallback
-    fitting = {
-        data: each for each in map(chr, gap.codes[:256].tolist()) if (data := below.misread_bytes(each))
-    }
+    letters = map(chr, gap.codes[:256].tolist())
+    fitting = {data: letter for letter in letters if (data := below.misread_bytes(letter))}
     if len(fitting) == 1:
         return fitting.popitem()[1]
     return ANY_LEAD if fitting and all(0xC0 <= data[0] < 0xE0 for data in fitting) else ANY_BYTE
@@ -171,10 +164,9 @@ def _letters(patterns: Sequence[Pattern], language_prices: Costs) -> list[list[L
     if language_prices.min() > 1:
         together = costs.sum(axis=0) + language_prices
         language_prices = language_prices + priors.OTHER_LANGUAGE * (together > together.min())
-    columns = (
-        (costs + language_prices * priors.WORD_BY_ITSELF)[:, : COLUMNS.index(UNKNOWN)].argmin(axis=1).tolist()
-    )
-    parts = [list(_parts(pattern)) for pattern in patterns]
+    costs = costs + language_prices * priors.WORD_BY_ITSELF
+    columns = costs[:, : COLUMNS.index(UNKNOWN)].argmin(axis=1).tolist()
+    parts = [_parts(pattern) for pattern in patterns]
     wanted: dict[int, dict[Pattern, None]] = defaultdict(dict)
     for column, own in zip(columns, parts, strict=True):
         wanted[column] |= dict.fromkeys(own)
@@ -187,11 +179,11 @@ def _letters(patterns: Sequence[Pattern], language_prices: Costs) -> list[list[L
 
 def _sure_pieces(pattern: Pattern) -> list[str]:
     """A gap tells its script, but a Latin one says nothing of the language."""
-    text = "".join(
-        each if isinstance(each, str) else each.likeliest * (each.likeliest > "\u024f") or "\0"
-        for each in pattern
+    letters = (
+        item if isinstance(item, str) else item.likeliest if item.likeliest > "\u024f" else "\0"
+        for item in pattern
     )
-    return text.split("\0")
+    return "".join(letters).split("\0")
 
 
 def _parts(pattern: Pattern) -> list[Pattern]:
@@ -199,11 +191,8 @@ def _parts(pattern: Pattern) -> list[Pattern]:
     parts: list[list[str | Gap]] = [[]]
     for is_gap, run in groupby(pattern, lambda each: isinstance(each, Gap)):
         items = list(run)
-        if (
-            not is_gap
-            and len(items) > 2 * _CONTEXT
-            and (len(items) > 40 or all(str(each) > "\u2fff" for each in items[::_CONTEXT]))
-        ):
+        is_long = not is_gap and len(items) > 2 * _CONTEXT
+        if is_long and (len(items) > 40 or all(str(item) > "\u2fff" for item in items[::_CONTEXT])):
             parts[-1] += items[:_CONTEXT]
             parts.append(items[-_CONTEXT:])
         else:

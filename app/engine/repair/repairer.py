@@ -62,11 +62,10 @@ class Repairer:
     @property
     def applied_stories(self) -> list[Story]:
         """The damage that it undoes."""
-        sure = (each for each in self.mixture if each.probability >= threshold_for(each, self.guess))
-        found = [
-            component.story for component in sure if component.story.is_damage and not component.is_spare
-        ]
-        return [self.table.story] if self.table and self.guess else found
+        if self.table and self.guess:
+            return [self.table.story]
+        sure = (part for part in self.mixture if part.probability >= threshold_for(part, self.guess))
+        return [part.story for part in sure if part.story.is_damage and not part.is_spare]
 
     def repair(self, text: str) -> Repaired:
         """Where two kinds of edit overlap, the first here is made."""
@@ -77,11 +76,8 @@ class Repairer:
         edits = merged(edits, self._bom_edits(text))
         if self._plan and not text.isascii():
             edits = merged(edits, self._plan.edits(text)) if edits else self._plan.edits(text)
-        edits, by_table = (
-            merged(edits, blanks),
-            table_edits(text, self.table, self.guess) if self.table else [],
-        )
-        if by_table:
+        edits = merged(edits, blanks)
+        if self.table and (by_table := table_edits(text, self.table, self.guess)):
             made = [] if self.guess else [edit for edit in edits if edit.applied]
             edits = merged(merged(made, by_table), edits)
         return Repaired(text, edits)

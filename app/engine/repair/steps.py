@@ -48,10 +48,9 @@ class Step:
         misreading = misreading_prices().get(self.misread, priors.RARE_MISREADING)
         if self.origin is UTF_8:
             return misreading + priors.UTF8_MISREAD
+        price = misreading + priors.LEGACY_MISREAD + self.origin.rarity
         is_likely = _is_likely_anywhere(self.origin, ENCODINGS[self.misread])
-        return (
-            misreading + priors.LEGACY_MISREAD + self.origin.rarity + priors.NO_SUCH_MACHINE * (not is_likely)
-        )
+        return price if is_likely else price + priors.NO_SUCH_MACHINE
 
     @property
     def wording(self) -> Message | None:
@@ -208,13 +207,10 @@ class ReadAsUtf16(Step):
         return priors.WIDE_ACCIDENT + self.origin.rarity
 
     def misread_bytes(self, text: str) -> bytes | None:
-        codec = ENCODINGS[self.misread].codec
-        runs = re.findall("[\x00-\x7f]+|[^\x00-\x7f]+", text)
-        return (
-            None
-            if has_undecodable(text)
-            else b"".join(run.encode("ascii" if run.isascii() else codec) for run in runs)
-        )
+        if has_undecodable(text):
+            return None
+        codec, runs = ENCODINGS[self.misread].codec, re.findall("[\x00-\x7f]+|[^\x00-\x7f]+", text)
+        return b"".join(run.encode("ascii" if run.isascii() else codec) for run in runs)
 
 
 class Utf16ReadAsBytes(Step):
@@ -262,9 +258,8 @@ class LostEscapes(Step):
     pattern = re.compile(r"(?<!\x1b)\$[@B](?:[!-~]{2})+?\([BJ]")
 
     def misread_bytes(self, text: str) -> bytes | None:
-        return super().misread_bytes(
-            self.pattern.sub(lambda run: f"\x1b{run[0][:-2]}\x1b{run[0][-2:]}", text)
-        )
+        with_escapes = self.pattern.sub(lambda run: f"\x1b{run[0][:-2]}\x1b{run[0][-2:]}", text)
+        return super().misread_bytes(with_escapes)
 
 
 CESU_8 = "cesu-8"
@@ -322,8 +317,5 @@ def _is_likely_anywhere(written: Encoding, misread: Encoding) -> bool:
 
     A Western default may misread anything, one Windows another, and a locale its own other pages."""
     both_windows = misread.rarity <= 1 and written.rarity <= 1
-    return (
-        misread.label in _WESTERN_DEFAULTS
-        or both_windows
-        or bool({*written.languages} & {*misread.languages})
-    )
+    same_locale = bool({*written.languages} & {*misread.languages})
+    return misread.label in _WESTERN_DEFAULTS or both_windows or same_locale

@@ -46,7 +46,7 @@ class Story:
         return text
 
     def undo_each(self, texts: Sequence[str]) -> list[str | None]:
-        if not self.steps[1:]:
+        if len(self.steps) < 2:
             return self.steps[0].undo_each(texts) if self.steps else list(texts)
         last = self.steps[-1].undo_each(texts)
         rest = iter(Story(self.steps[:-1]).undo_each([each for each in last if each is not None]))
@@ -58,9 +58,8 @@ class Story:
     def undo_roughly(self, text: str) -> str:
         """Never fails: what does not fit comes out as junk."""
         for step in reversed(self.steps):
-            text = step.origin.decode(
-                step.misread_bytes(text) or ENCODINGS[step.misread].encode_what_fits(text)
-            )
+            data = step.misread_bytes(text) or ENCODINGS[step.misread].encode_what_fits(text)
+            text = step.origin.decode(data)
         return text
 
     @cached_property
@@ -125,24 +124,17 @@ class Story:
         if not self.is_damage:
             return (self.told_as or say.SAVED)(saved=_name(self.steps[0].written if self.steps else saved_as))
         told, misread = "", set()
-        for step, following in zip(
-            self.steps, [*(each.written for each in self.steps[1:]), saved_as], strict=True
-        ):
-            if step.misread != "utf-8" or step.wording:
-                usual = (
-                    say.MISREAD_AGAIN
-                    if step.misread in misread
-                    else say.THEN_MISREAD
-                    if told
-                    else say.MISREAD
-                )
-                names = {
-                    "written": _name(step.written),
-                    "misread": _name(step.misread),
-                    "saved": _name(following),
-                }
-                told = (step.wording if step.wording and not told else usual)(0, story=told, **names)
-                misread.add(step.misread)
+        saves = [*(step.written for step in self.steps[1:]), saved_as]
+        for step, saved in zip(self.steps, saves, strict=True):
+            if step.misread == "utf-8" and not step.wording:
+                continue
+            if told:
+                wording = say.MISREAD_AGAIN if step.misread in misread else say.THEN_MISREAD
+            else:
+                wording = step.wording or say.MISREAD
+            names = {"written": _name(step.written), "misread": _name(step.misread), "saved": _name(saved)}
+            told = wording(0, story=told, **names)
+            misread.add(step.misread)
         return told
 
     @property

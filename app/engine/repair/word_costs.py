@@ -14,7 +14,7 @@ from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices, distinct, lines_at, where
 from mojiscope.engine.repair.chance import look_alike_price
 from mojiscope.engine.repair.components import Component
-from mojiscope.engine.repair.misfits import are_real_words, surely_words
+from mojiscope.engine.repair.misfits import are_mostly_words, are_real_words
 from mojiscope.engine.repair.noise import Outcome, outcomes_of
 from mojiscope.engine.repair.steps import LostHoles, Recased
 from mojiscope.engine.repair.story import AS_IS, Story
@@ -65,10 +65,9 @@ def outcomes_by_story(
             is_by_design = any(isinstance(step, Recased | LostHoles) for step in story.steps)
             places = [at for at in (range(len(words)) if is_by_design else broken) if row[at] is None]
             found = _lossy_outcomes(story, [words[at] for at in places], losses)
+            price = 0.0 if is_by_design else losses.price
             for at, outcome in zip(places, found, strict=True):
-                row[at] = outcome and outcome._replace(
-                    price=outcome.price + losses.price * (not is_by_design), is_lossy=True
-                )
+                row[at] = outcome and outcome._replace(price=outcome.price + price, is_lossy=True)
     return outcomes
 
 
@@ -207,11 +206,11 @@ def _broken(words: Sequence[str], stories: Sequence[Story], outcomes: Outcomes) 
         whole = {at for at, _ in compress(readings, are_whole([text for _, text in readings]).tolist())}
         return [at for at in odd if at not in whole]
 
-    odd = not_whole_by(lambda story: story.checks_itself and story.is_damage, _are_calm)
+    odd = not_whole_by(lambda story: story.checks_itself and story.is_damage, _are_free_of_odd_pairs)
     odd = not_whole_by(lambda story: not story.is_damage, are_real_words)
-    return not_whole_by(lambda story: True, lambda texts: surely_words(texts, 0.5))
+    return not_whole_by(lambda story: True, are_mostly_words)
 
 
-def _are_calm(texts: list[str]) -> Flags:
-    are_calm: Flags = np.array(oddness_of(texts, priors.BLATANT)) == 0
-    return are_calm
+def _are_free_of_odd_pairs(texts: list[str]) -> Flags:
+    are_free: Flags = np.array(oddness_of(texts, priors.BLATANT)) == 0
+    return are_free

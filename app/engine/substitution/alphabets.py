@@ -15,12 +15,9 @@ from mojiscope.engine.model.tables import (
     WORD_START,
     Costs,
     code_points,
-    hashed,
     model,
-    positions_in,
-    where,
 )
-from mojiscope.engine.model.words import letter_costs
+from mojiscope.engine.model.words import gram_entries, known_grams, letter_costs
 
 SIZE = 48
 """Every alphabet is padded to this many letters. The first stands for anything between words."""
@@ -86,12 +83,9 @@ def _all_letters() -> tuple[str, Costs]:
 
 def _gains(grams: NDArray[np.uint64], column: int) -> Costs:
     """What each n-gram saves in one language, in nats; 0 where the language lacks it."""
-    tables, keys = model(), hashed(grams.ravel())
-    found = positions_in(tables.gram_keys, keys)
-    known = where(tables.gram_keys.take(found) == keys)
-    sizes = tables.gram_sizes.take(found[known]).astype(np.intp)
-    entries = (tables.gram_ends.take(found[known]) - sizes.cumsum()).repeat(sizes) + np.arange(sizes.sum())
+    tables, (known, rows) = model(), known_grams(grams.ravel())
+    sizes, entries = gram_entries(rows)
     is_own = tables.entry_column.take(entries) == column
-    gains = np.zeros(len(keys), np.float32)
+    gains = np.zeros(grams.size, np.float32)
     gains[known.repeat(sizes)[is_own]] = tables.entry_gain.take(entries[is_own]) / STEPS_PER_NAT
     return gains.reshape(grams.shape)
