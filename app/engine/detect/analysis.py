@@ -56,7 +56,7 @@ class Analysis:
     def no_surer_than(self, other: "Analysis") -> "Analysis":
         """`other` settled the encoding, so its confidence is the limit."""
         most = other.ranked.encoding_confidence
-        readings = [replace(each, confidence=min(each.confidence, most)) for each in self.ranked.readings]
+        readings = [replace(own, confidence=min(own.confidence, most)) for own in self.ranked.readings]
         return replace(self, ranked=Readings(readings, min(self.ranked.encoding_confidence, most)))
 
 
@@ -132,8 +132,8 @@ def repairers_for(
     blanks = find_blanks("\n".join(texts), hints) if wants_blanks else None
     bom_trust = 1.0 if has_bom else priors.STRAY_BOM_INSIDE_A_LINE
     return [
-        replace(each, blanks=blanks, bom_trust=bom_trust, is_joined=is_joined, has_boms=bool(with_boms))
-        for each in repairers
+        replace(repairer, blanks=blanks, bom_trust=bom_trust, is_joined=is_joined, has_boms=bool(with_boms))
+        for repairer in repairers
     ]
 
 

@@ -67,17 +67,17 @@ class Diagnosis:
         if not ranking.case.hints.thorough:
             return cls((analysis.best,), Verdict.SOUND, ranked.encoding_confidence, survey=survey)
         shown = [
-            each if each.sample else replace(each, sample=each.decode(ranking.case.evidence.data))
-            for at, each in enumerate(ranked.readings)
-            if not at or each.confidence > _FAR_FETCHED or each is each.as_it_stands
+            reading if reading.sample else replace(reading, sample=reading.decode(ranking.case.evidence.data))
+            for at, reading in enumerate(ranked.readings)
+            if not at or reading.confidence > _FAR_FETCHED or reading is reading.as_it_stands
         ][:_MOST_READINGS]
         best = shown[0]
         is_repaired = len(best.sections) == 1 and best.sections[0].repairer
         text = best.decode(ranking.more_bytes) if is_repaired else ranking.more_text
         named = [replace(best, language=sure_language(text, best.language))]
-        named += [replace(each, language=sure_language(each.sample, each.language)) for each in shown[1:]]
+        named += [replace(rival, language=sure_language(rival.sample, rival.language)) for rival in shown[1:]]
         doubt = priors.UNEXPLAINED_LINES if survey and _leaves_too_much(analysis, survey) else 1.0
-        readings = _with_previews([replace(each, confidence=each.confidence * doubt) for each in named])
+        readings = _with_previews([replace(one, confidence=one.confidence * doubt) for one in named])
         confidence = ranked.encoding_confidence * doubt
         verdict = _verdict(best, survey, confidence >= ranking.case.hints.settings.threshold)
         trace, variants = Trace.of(ranking, readings), variants_of(source, best)
@@ -90,9 +90,9 @@ class Diagnosis:
     @classmethod
     def of_binary(cls, readings: Sequence[Reading], kind: str | None) -> "Diagnosis":
         narrow = [
-            replace(each.as_it_stands, confidence=0.0)
-            for each in readings
-            if each.sections[0].encoding.ascii_compatible
+            replace(reading.as_it_stands, confidence=0.0)
+            for reading in readings
+            if reading.sections[0].encoding.ascii_compatible
         ]
         shown = _with_previews(narrow or [Reading.plain(UTF_8)])
         return cls(shown, Verdict.NOT_TEXT, 0.0, survey=Survey(), file_kind=kind)
@@ -256,4 +256,4 @@ def _with_previews(readings: Sequence[Reading]) -> tuple[Reading, ...]:
         rest = rest[column:] if rest[:column] == first.split("\n")[line][:column] else rest
         return re.sub("[\r\n]+", " … ", with_replacements(rest).strip("\r\n "))[:_PREVIEW]
 
-    return tuple(replace(each, preview=preview(each.sample)) for each in readings)
+    return tuple(replace(reading, preview=preview(reading.sample)) for reading in readings)

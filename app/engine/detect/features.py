@@ -144,7 +144,7 @@ def _of_the_bytes(story: Story, evidence: Evidence, before: str, after: str) -> 
         "usual damage": sum(bool(THE_USUAL_DAMAGE.search(f" {word}")) for word, _ in pairs) / count,
         "look-alikes": by_chance / count,
         "lost bytes": min(1.0, sum(each.price for each in outcomes if each.is_lossy) / (7 + 7 * len(whole))),
-        "letters guessed": sum(each.lost + each.restored for each in outcomes) / letters,
+        "letters guessed": sum(outcome.lost + outcome.restored for outcome in outcomes) / letters,
     }
 
 
@@ -217,9 +217,9 @@ def _looks(text: str) -> dict[str, float]:
         "lone letters": float(np.count_nonzero(terms.lengths == 1)) / max(1, len(terms.keys)),
         "junk": float(junk.mean()),
         "worst pair": max(pairs.values(), default=0) / 10,
-        "glaring pairs": log1p(sum(each >= priors.GLARING for each in pairs.values())),
+        "glaring pairs": log1p(sum(strength >= priors.GLARING for strength in pairs.values())),
         "suspect pairs": min(
-            1.0, sum(each >= priors.SUSPECT for each in pairs.values()) / (3 + _in_letters(text) / 6)
+            1.0, sum(strength >= priors.SUSPECT for strength in pairs.values()) / (3 + _in_letters(text) / 6)
         ),
-        "controls": any("\x80" <= each <= "\x9f" for each in set(text)),
+        "controls": any("\x80" <= letter <= "\x9f" for letter in set(text)),
     }

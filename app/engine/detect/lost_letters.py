@@ -48,7 +48,7 @@ def find_blanks(text: str, hints: Hints) -> Blanks | None:
 def _are_no_questions(words: Sequence[str], blanks: Blanks) -> bool:
     """Filling them in must make real words: the more of them stand inside words, the fewer."""
     inside = [word for word in words if _INSIDE_A_WORD.search(word)]
-    guesses = [each.guess for each in blanks.guesses([*map(MarkedWord, words)])]
+    guesses = [outcome.guess for outcome in blanks.guesses([*map(MarkedWord, words)])]
     real = [guess for guess in guesses if blanks.is_real(guess)]
     share = 0.1 if len(inside) >= _SEVERAL else 1 / 3 if inside else 0.7
     return any(len(word) > 3 for word in real) and len(real) >= share * len(words)

@@ -72,7 +72,7 @@ class Candidate:
         return self.has_any({"utf-8"})
 
     def has_any(self, labels: Collection[str | None]) -> bool:
-        return bool(labels) and any(each.encoding.label in labels and not each.repairer for each in self.ways)
+        return bool(labels) and any(way.encoding.label in labels and not way.repairer for way in self.ways)
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class Ranking:
             return [self.encoding]
         guessed = {"statistics": Kind.SINGLE_BYTE, "multi-byte": Kind.MULTI_BYTE}
         kinds = [guessed[name] for name in settings.active_detectors if name in guessed]
-        others = [each for each in self.case.hints.encodings if each.kind in kinds]
+        others = [encoding for encoding in self.case.hints.encodings if encoding.kind in kinds]
         if self.encoding is UTF_8 or not self.is_declared(self.encoding):
             return others
         return [other for other in others if other is self.encoding or not self._differs_by_taste(other)]
@@ -203,7 +203,7 @@ def _rank(case: Case, sample: Sample, given: Encoding | None) -> Ranking:
         kept = _with_wide_accidents(case, kept, [given] if given else [UTF_8, *encodings])
     needs_a_name = len(kept[0].ways) > 1 and not (case.hints.only_text and case.evidence.whole)
     if len(kept) > 1 or needs_a_name or case.hints.thorough:
-        costs = text_costs([_as_scored(each) for each in kept]) + case.hints.language_prices
+        costs = text_costs([_as_scored(candidate) for candidate in kept]) + case.hints.language_prices
         kept = _scored(kept, costs)
     best, *others = _in_order(kept)
     best = _behind_a_wide_bom(best, sample)
@@ -218,11 +218,11 @@ def _declared(proposals: Sequence[Proposal]) -> set[str | None]:
 def _decodings(case: Case, proposals: Sequence[Proposal]) -> list[Candidate]:
     """One for each distinct text. Its cost is as yet only the price of its likeliest encoding."""
     data = case.evidence.data
-    proposed = list(dict.fromkeys(ENCODINGS[each.encoding] for each in proposals if each.encoding))
+    proposed = list(dict.fromkeys(ENCODINGS[found.encoding] for found in proposals if found.encoding))
     proposed = proposed or [UTF_8 if UTF_8 in case.hints.encodings else case.hints.encodings[0]]
     # The evidence is without the BOM, so any other wide encoding would be out of step with it.
     if bom := encoding_of_bom(case.head):
-        proposed = [each for each in proposed if each.unit == 1 or each is bom] or proposed
+        proposed = [other for other in proposed if other.unit == 1 or other is bom] or proposed
     knowing, against = _knowing_the_word(case), _prices_of_going_against(case, proposals)
     declared = _declared(proposals)
     ways: dict[str, dict[Section, Costs]] = {}
@@ -248,10 +248,10 @@ def _shortlist(
     """Those that deserve the scorer, and a few that their pairs of characters rule out."""
     if len(candidates) < 2:
         return candidates, []
-    rough = rough_costs([composed(_as_scored(each)) for each in candidates]).tolist()
-    costs = [cost + each.cost for cost, each in zip(rough, candidates, strict=True)]
+    rough = rough_costs([composed(_as_scored(candidate)) for candidate in candidates]).tolist()
+    costs = [cost + candidate.cost for cost, candidate in zip(rough, candidates, strict=True)]
     declared = _declared(proposals)
-    claimed = next((each for each in candidates if each.has_any(declared)), None) if declared else None
+    claimed = next((one for one in candidates if one.has_any(declared)), None) if declared else None
     is_utf8 = (case.is_firmly_utf8 or case.is_mostly_utf8) and any(one.is_utf8 for one in candidates)
 
     def is_ruled_out(rival: Candidate) -> bool:
@@ -290,8 +290,8 @@ def _is_close(candidate: Candidate, best: Candidate, gap: float, case: Case) -> 
 def _with_wide_accidents(
     case: Case, candidates: list[Candidate], encodings: list[Encoding]
 ) -> list[Candidate]:
-    by_text = {each.text: each for each in candidates}
-    for encoding in dict.fromkeys(each for each in encodings if each.kind is Kind.UNICODE):
+    by_text = {rival.text: rival for rival in candidates}
+    for encoding in dict.fromkeys(other for other in encodings if other.kind is Kind.UNICODE):
         plain = encoding.decoder()(case.evidence.data, False)
         for story in wide_accidents(plain):
             text = next(filter(None, (story.undo(plain[: len(plain) - cut]) for cut in range(4))), None)
@@ -309,7 +309,7 @@ def _as_scored(candidate: Candidate) -> str:
 
 def _scored(candidates: Sequence[Candidate], by_language: Costs) -> list[Candidate]:
     """Sums over languages and ways, and puts the likeliest way first."""
-    counts = [len(each.ways) for each in candidates]
+    counts = [len(candidate.ways) for candidate in candidates]
     prices = np.array([prices for candidate in candidates for prices in candidate.ways.values()])
     costs = by_language.repeat(counts, axis=0) + prices
     leasts = costs.min(axis=1)
@@ -333,7 +333,7 @@ def _as_unix_has_it(best: Candidate, case: Case) -> Candidate:
     strict = ENCODINGS[f"{encoding.label}-strict"] if encoding.label in ("euc-jp", "iso-2022-jp") else None
     if not strict or strict not in case.hints.encodings:
         return best
-    ours, theirs = (each.decode(case.sample) for each in (encoding, strict))
+    ours, theirs = (variant.decode(case.sample) for variant in (encoding, strict))
     if ours != theirs and ours.count(UNDECODABLE) == theirs.count(UNDECODABLE):
         text = strict.decoder()(case.evidence.data, False)
         return replace(best, text=text, ways={Section(strict): best.ways[best.section], **best.ways})
@@ -351,11 +351,11 @@ def _behind_a_wide_bom(best: Candidate, sample: Sample) -> Candidate:
 
 
 def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
-    ordered = sorted(candidates, key=lambda each: each.cost)
-    weights = [exp((ordered[0].cost - each.cost) * priors.OVERCONFIDENCE) for each in ordered]
+    ordered = sorted(candidates, key=lambda candidate: candidate.cost)
+    weights = [exp((ordered[0].cost - candidate.cost) * priors.OVERCONFIDENCE) for candidate in ordered]
     return [
-        Candidate(each.text, each.ways, each.cost, each.language, weight / sum(weights))
-        for each, weight in zip(ordered, weights, strict=True)
+        Candidate(candidate.text, candidate.ways, candidate.cost, candidate.language, weight / sum(weights))
+        for candidate, weight in zip(ordered, weights, strict=True)
     ]
 
 
@@ -407,7 +407,7 @@ def _prices_of_going_against(case: Case, proposals: Sequence[Proposal]) -> list[
             groups.setdefault(priors.AGAINST_SECOND_OPINION, set()).add(proposal.encoding)
     if case.is_utf8 and case.sample.isascii():
         # ASCII is the same text whatever is declared, and UTF-16 or a shifting encoding must earn its place.
-        shifting = {each.encoding for each in proposals if each.encoding and each.detector == "escapes"}
+        shifting = {found.encoding for found in proposals if found.encoding and found.detector == "escapes"}
         groups[priors.AGAINST_ASCII] = {"utf-8"} | (shifting - {"utf-7", "hz-gb-2312"})
     elif case.is_utf8:
         price = priors.AGAINST_VALID_UTF8 + (0 if case.evidence.whole else priors.AGAINST_A_VALID_FILE)

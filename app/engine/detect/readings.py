@@ -29,12 +29,12 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     """`repairer` is for the text in `ranking.base`."""
     best, mixture = ranking.candidates[0], repairer.mixture
     seen = [component for component in mixture if not component.is_spare]
-    is_as_ranked = {each.story.decoding for each in mixture if each.is_at_work} <= {ranking.first_story}
+    is_as_ranked = {part.story.decoding for part in mixture if part.is_at_work} <= {ranking.first_story}
     is_plain = all(component.story == ranking.first_story for component in seen)
     real = _chance_of_real_text(ranking) if is_plain else 1.0
     decodes = decision.chance_of_decodings(ranking.first_story, is_plain)
     decodes *= best.probability * real if is_as_ranked else 1.0
-    decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
+    decodes *= prod(part.probability for part in mixture if part.story.pattern and not part.story.is_damage)
 
     section = best.section if best.section.repairer else _section(ranking.base, repairer)
     confidence = decodes * _chance_of_repairs(decision, ranking.case.hints.guess)
@@ -110,9 +110,9 @@ def _section(base: Encoding, repairer: Repairer) -> Section:
     """Where all the components' bytes are in one encoding, the section is in that one."""
     seen = [component for component in repairer.mixture if not component.is_spare]
     decoding, *others = {component.story.decoding for component in seen}
-    knows_its_page = any(each.story.was_saved_on_a_mac for each in seen)  # which tells what `_` stands for
+    knows_its_page = any(part.story.was_saved_on_a_mac for part in seen)  # which tells what `_` stands for
     if decoding.steps and not (others or decoding.is_damage or decoding.pattern or knows_its_page):
-        mixture: Mixture = tuple(replace(each, story=Story(each.story.steps[:-1])) for each in seen)
+        mixture: Mixture = tuple(replace(part, story=Story(part.story.steps[:-1])) for part in seen)
         if all(component.story != AS_IS for component in mixture):
             mixture = (*mixture, replace(SPARE_AS_IS, language=mixture[0].language))
         base, repairer = decoding.origin, replace(repairer, mixture=mixture)

@@ -46,10 +46,10 @@ class Trace:
     @classmethod
     def of(cls, ranking: Ranking, readings: Sequence[Reading]) -> "Trace":
         best, data = readings[0], ranking.case.evidence.data
-        first = next((each.detector for each in ranking.proposals if each.encoding == best.encoding), None)
-        declared = (each for each in ranking.proposals if each.kind == "declarative")
-        overruled = tuple(Overruled(each, why) for each in declared if (why := _why_false(each, best, data)))
-        samples = tuple((each.title, each.sample) for each in readings[:_MOST_RIVALS])
+        first = next((claim.detector for claim in ranking.proposals if claim.encoding == best.encoding), None)
+        claims = (claim for claim in ranking.proposals if claim.kind == "declarative")
+        overruled = tuple(Overruled(claim, why) for claim in claims if (why := _why_false(claim, best, data)))
+        samples = tuple((reading.title, reading.sample) for reading in readings[:_MOST_RIVALS])
         return cls(tuple(ranking.proposals), best.encoding, first, overruled, samples)
 
     def lines(self) -> list[str]:
@@ -58,9 +58,9 @@ class Trace:
         lines = [read_as(encoding=ENCODINGS[self.winner].short_name, detector=self.first_proposer)]
         lines += map(str, self.overruled)
         groups: dict[tuple[str, str, str], list[str]] = {}
-        for each in self.proposals:
-            name = ENCODINGS[each.encoding].short_name if each.encoding else say.NOTHING()
-            groups.setdefault((each.detector, each.kind, each.reason), []).append(name)
+        for proposal in self.proposals:
+            name = ENCODINGS[proposal.encoding].short_name if proposal.encoding else say.NOTHING()
+            groups.setdefault((proposal.detector, proposal.kind, proposal.reason), []).append(name)
         if groups:
             lines.append(say.PROPOSED())
         for (detector, kind, reason), names in groups.items():
@@ -98,7 +98,7 @@ def _disliked_words(text: str) -> tuple[str, ...]:
     pieces = with_replacements(text).replace("\r", " ").replace("\n", " ").split(" ")
     words = list(dict.fromkeys(word[:24] for word in pieces if not word.isascii()))[:40]
     levels = junk_levels(words).tolist() if words else []
-    worst = sorted(zip(levels, words, strict=True), key=lambda each: -each[0])
+    worst = sorted(zip(levels, words, strict=True), key=lambda pair: -pair[0])
     return tuple(word for level, word in worst[:_MOST_DISLIKED] if level > _DISLIKED)
 
 
@@ -106,9 +106,8 @@ def variants_of(source: Source, best: Reading) -> tuple[str, ...]:
     """Where a close relative of the reading's encoding gives another character."""
     encoding, notes = ENCODINGS[best.encoding], []
     family = encoding.narrow_of or encoding.label
-    relatives = [
-        each for each in ENCODINGS.values() if family in (each.narrow_of, each.label) and each is not encoding
-    ]
+    members = (other for other in ENCODINGS.values() if family in (other.narrow_of, other.label))
+    relatives = [other for other in members if other is not encoding]
     head = source.read(0, WHOLE_FILE) if relatives and len(best.encodings) == 1 else b""
     part, data = BytesSource(head), head[bom_length(head, encoding) :]
     text = encoding.decode(data)

@@ -71,7 +71,7 @@ def repairer_in_utf8(section: Section) -> Repairer | None:
     if section.encoding is UTF_8 or not section.encoding.ascii_compatible:
         return section.repairer if works_by_words(section) else None
     repairer, decoding = section.repairer or Repairer(), Step(section.encoding.label, "utf-8")
-    mixture = [replace(each, story=Story((*each.story.steps, decoding))) for each in repairer.mixture]
+    mixture = [replace(part, story=Story((*part.story.steps, decoding))) for part in repairer.mixture]
     return replace(repairer, mixture=(*mixture, SPARE_AS_IS))
 
 
@@ -110,14 +110,14 @@ def is_named(group: Group, names: Iterable[str], layout: Layout) -> bool:
 def named_groups(names: Sequence[str], groups: Iterable[Group], layout: Layout) -> frozenset[Group]:
     syntax = layout.syntax
     own = [*map(syntax.group, range(len(syntax.names)))] if isinstance(syntax, Delimited) else []
-    known = [each for each in dict.fromkeys([*own, *groups]) if not each.is_loose]
+    known = [group for group in dict.fromkeys([*own, *groups]) if not group.is_loose]
     if not known:
         raise NoSuchColumnError(say.NO_COLUMNS())
     for name in names:
-        if not any(is_named(each, [name], layout) for each in known):
-            listed = (readable_name(each, layout) or str(each.column + 1) for each in known)
+        if not any(is_named(group, [name], layout) for group in known):
+            listed = (readable_name(group, layout) or str(group.column + 1) for group in known)
             raise NoSuchColumnError.of(name, listed, bool(own))
-    return frozenset(each for each in known if is_named(each, names, layout))
+    return frozenset(group for group in known if is_named(group, names, layout))
 
 
 def _folded(name: str) -> str:

@@ -120,9 +120,9 @@ def _all(source: Source, diagnosis: Diagnosis, progress: Progress) -> Iterator[_
     for place, plain, chunk in _texts(source, reading, progress):
         edits = chunk.repaired.edits if chunk.repaired else []
         found_here = [
-            (each.start, _of_edit(each, reading.encoding))
-            for each in edits
-            if each.story.is_damage or not each.story.steps or reading.is_mixed
+            (edit.start, _of_edit(edit, reading.encoding))
+            for edit in edits
+            if edit.story.is_damage or not edit.story.steps or reading.is_mixed
         ]
         if has_leftovers:
             blanked = [(edit.start, edit.end, " " * (edit.end - edit.start)) for edit in edits]

@@ -70,7 +70,7 @@ def suffix_for(source: Source, format_name: str | None) -> str:
 def has_own_rules(source: Source, hints: Hints, encoding: Encoding) -> bool:
     """Whether knowing its encoding is too little to convert it."""
     head, suffix = head_of(source, encoding), suffix_for(source, hints.format)
-    obstacles = (each.obstacle(head, encoding is UTF_8) for each in formats_of(head, suffix))
+    obstacles = (known.obstacle(head, encoding is UTF_8) for known in formats_of(head, suffix))
     return bool(hints.columns or syntax_of(head, suffix, EVEN_WHEN_SOUND) or any(obstacles))
 
 
@@ -246,7 +246,7 @@ class _Diagnoser:
     def _obstacle(self, plain: Analysis) -> str | None:
         is_utf8 = plain.best.encodings == ("utf-8",) and not self._is_broken_utf8(plain)
         formats = [] if is_utf8 else formats_of(self._head, self._suffix)
-        return next(filter(None, (each.obstacle(self._head, is_utf8) for each in formats)), None)
+        return next(filter(None, (known.obstacle(self._head, is_utf8) for known in formats)), None)
 
     @property
     def _fixed(self) -> str | None:
@@ -276,7 +276,7 @@ class _Diagnoser:
         is_all_utf8 = self.source.size < HEAD and self._head == with_replacements(self._head)
         if self.hints.content_type or self.given or is_all_utf8:
             return self.hints
-        labels = [each.declared(self._head) for each in formats_of(self._head, self._suffix)]
+        labels = [known.declared(self._head) for known in formats_of(self._head, self._suffix)]
         label = next(filter(None, [self._special and self._special.declared, *labels]), None)
         return replace(self.hints, content_type=label) if label else self.hints
 

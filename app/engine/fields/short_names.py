@@ -17,6 +17,6 @@ def doubted_if_short(found: Diagnosis, names: bytes, hints: Hints) -> Diagnosis:
     if is_told or is_enough or not found.has_text or found.best.encodings == ("utf-8",):
         return found
     confidence = found.encoding_confidence * _DOUBT
-    readings = [replace(each, confidence=each.confidence * _DOUBT) for each in found.readings]
+    readings = [replace(reading, confidence=reading.confidence * _DOUBT) for reading in found.readings]
     found = found.with_readings(readings, found.survey, confidence >= settings.threshold)
     return replace(found, encoding_confidence=confidence)

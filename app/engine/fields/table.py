@@ -102,7 +102,7 @@ class Table:
 
     def names(self, reading: Reading) -> list[str]:
         layout, groups = layout_for(reading, self.syntax), map(self.syntax.group, range(self.width))
-        return [readable_name(each, layout) or column_letters(each.column) for each in groups]
+        return [readable_name(group, layout) or column_letters(group.column) for group in groups]
 
     def rows(
         self, first: int, count: int, reading: Reading, choices: Choices = NO_CHOICES
@@ -173,7 +173,7 @@ class Table:
 
     def _page(self, page: int, reading: Reading, choices: Choices) -> _Page:
         key = page, reading, choices
-        if not (found := next((each for each in self._recent if each.key == key), None)):
+        if not (found := next((recent for recent in self._recent if recent.key == key), None)):
             start, end = self._edges_of(page)
             passage = Passage.joined(list(reading.pages(self.source, start, end, choices)))
             found = _Page(key, list(self._spans(page)), passage)
@@ -204,7 +204,7 @@ class Table:
                 end,
                 with_replacements(before),
                 with_replacements(afters[at] if at < len(afters) else before),
-                tuple(each for each in line.changes if first <= each.start < last),
+                tuple(edit for edit in line.changes if first <= edit.start < last),
             )
             for at, (start, end, before) in enumerate(row)
             for first, last in [self.span_to_edit(start, end)]

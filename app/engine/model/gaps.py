@@ -157,7 +157,7 @@ class _States(NamedTuple):
         return cls(np.arange(count), cost, space, space, key, zero, cost, key, cost, zero)
 
     def only(self, chosen: Indices) -> "_States":
-        return _States(*(each[chosen] for each in self))  # type: ignore[arg-type]
+        return _States(*(column[chosen] for column in self))  # type: ignore[arg-type]
 
 
 class _Search:
@@ -166,18 +166,18 @@ class _Search:
         places: dict[str | Gap, int] = {" ": 0}
         self._items = np.full((len(patterns), max(map(len, patterns)) + 1), -1)
         for row, pattern in zip(self._items, patterns, strict=True):
-            row[: len(pattern) + 1] = [*(places.setdefault(each, len(places)) for each in pattern), 0]
-        options = [_options(each, language) for each in places]
+            row[: len(pattern) + 1] = [*(places.setdefault(item, len(places)) for item in pattern), 0]
+        options = [_options(item, language) for item in places]
         self._sizes = np.array([len(codes) for codes, _ in options])
         self._firsts = self._sizes.cumsum() - self._sizes
-        self._codes, self._prices = (np.concatenate(each) for each in zip(*options, strict=True))
-        gaps = [each if isinstance(each, Gap) else None for each in places]
-        self._is_gap = np.array([bool(each) for each in gaps])
-        self._may_be_cut = np.array([bool(each and each.may_be_cut) for each in gaps])
-        self._is_linked = np.array([bool(each and each.allowed is not None) for each in gaps])
-        self._allowed = next((each.allowed for each in gaps if each and each.allowed is not None), None)
-        self._with_next = np.array([ord(each.with_next) if each and each.with_next else -1 for each in gaps])
-        self._lengths = np.array([len(each) for each in patterns])
+        self._codes, self._prices = (np.concatenate(part) for part in zip(*options, strict=True))
+        gaps = [item if isinstance(item, Gap) else None for item in places]
+        self._is_gap = np.array([bool(gap) for gap in gaps])
+        self._may_be_cut = np.array([bool(gap and gap.may_be_cut) for gap in gaps])
+        self._is_linked = np.array([bool(gap and gap.allowed is not None) for gap in gaps])
+        self._allowed = next((gap.allowed for gap in gaps if gap and gap.allowed is not None), None)
+        self._with_next = np.array([ord(gap.with_next) if gap and gap.with_next else -1 for gap in gaps])
+        self._lengths = np.array([len(pattern) for pattern in patterns])
 
     def fillings(self) -> list[Filling]:
         lattice, costs = self._forward()

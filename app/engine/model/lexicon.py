@@ -96,8 +96,8 @@ def terms_in(text: str, tables: Characters | None = None) -> Terms:
     if len(text) < _FEW_POWERS:
         return _terms_in(text, tables, 0)
     # In pieces, the arrays stay in the processor's cache, and take little memory.
-    pieces = [_terms_in(each[0], tables, each.start()) for each in _PIECE.finditer(text)]
-    columns = zip(*((each.starts, each.lengths, each.keys, each.scripts) for each in pieces), strict=True)
+    pieces = [_terms_in(piece[0], tables, piece.start()) for piece in _PIECE.finditer(text)]
+    columns = zip(*((part.starts, part.lengths, part.keys, part.scripts) for part in pieces), strict=True)
     starts, lengths, keys, scripts = map(np.concatenate, columns)
     return Terms(starts, lengths, keys, scripts, tables)
 
@@ -151,7 +151,7 @@ def keys_of(letters: Codes | np.typing.NDArray[np.uint16], starts: Indices, leng
 
 
 def _powers(count: int) -> list[np.typing.NDArray[np.uint64]]:
-    return [np.full(count, each, dtype=np.uint64).cumprod() for each in (BASE, _INVERSE)]
+    return [np.full(count, base, dtype=np.uint64).cumprod() for base in (BASE, _INVERSE)]
 
 
 _FIRST_POWERS = _powers(_FEW_POWERS)

@@ -93,7 +93,7 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
     table, places = model().pair_suspicion, None
     if len(codes) > _LONG and np.count_nonzero(foreign := codes > 0x7F) * 4 < len(codes):
         places = where(foreign[:-1] | foreign[1:])
-        first, second = (_suspect_glyphs().take(codes.take(each)) for each in (places, places + 1))
+        first, second = (_suspect_glyphs().take(codes.take(at)) for at in (places, places + 1))
     else:
         glyphs = _suspect_glyphs().take(codes)
         first, second = glyphs[:-1], glyphs[1:]
@@ -103,7 +103,7 @@ def suspects(text: str, level: float = SUSPECT) -> tuple[Indices, Costs]:
         return found, _NO_STRENGTHS
     strengths = steps.take(found).astype(np.float32) / STEPS_PER_NAT
     places = np.minimum(found if places is None else places.take(found), len(text) - 1)
-    if "?" in text and (marked := [each.start() + 1 for each in _MARKED_TAILS.finditer(text)]):
+    if "?" in text and (marked := [tail.start() + 1 for tail in _MARKED_TAILS.finditer(text)]):
         places, firsts = np.unique(np.r_[marked, places], return_index=True)
         strengths = np.r_[np.full(len(marked), GLARING, np.float32), strengths][firsts]
     return places, strengths

@@ -33,12 +33,12 @@ UNSEEN_LETTER = 7.0
 VISUAL_HEBREW, POOLED, UNKNOWN = "he-visual", "pooled", "unknown"
 COLUMNS = (*LANGUAGES, VISUAL_HEBREW, POOLED, UNKNOWN)
 """Beside the languages: Hebrew stored backwards, all languages as one, and script alone."""
-COLUMN_PRICES = np.array([*(each.price for each in LANGUAGES.values()), 6.5, 5, 9], dtype=np.float32)
+COLUMN_PRICES = np.array([*(language.price for language in LANGUAGES.values()), 6.5, 5, 9], dtype=np.float32)
 
 # As arrays, these need no converting at each use.
 _LAST_CODE = np.array(LAST_CODE, np.uint32)
 _FIRST_MIXER, _FIRST_SHIFT, _SECOND_MIXER, _SECOND_SHIFT = (
-    np.array(each, np.uint64) for each in (0x9E3779B97F4A7C15, 29, 0xBF58476D1CE4E5B9, 32)
+    np.array(number, np.uint64) for number in (0x9E3779B97F4A7C15, 29, 0xBF58476D1CE4E5B9, 32)
 )
 _FEW_KEYS = 64
 

@@ -52,7 +52,7 @@ def stories_for(texts: Sequence[str], first: Story, encodings: Sequence[Encoding
     if encodings:
         if has_undecodable(joined):
             decodings = decodings_of([text for text in texts if has_undecodable(text)], encodings)
-            rivals = [each for each in decodings if each != first]
+            rivals = [story for story in decodings if story != first]
             if rivals and (valid or reads_better(rivals, [*map(first.undo_roughly, texts)], texts)):
                 stories += rivals
         stories += _in_mac_or_lower_case(joined, first)
@@ -135,7 +135,7 @@ def _mends_a_word(story: Story, first: Story, words: list[str]) -> bool:
 
 def _gains(texts: Iterable[str], rivals: Iterable[str]) -> Costs:
     """Of each text over its rival, by pairs of characters."""
-    ours, theirs = rough_costs([f" {each} " for each in [*texts, *rivals]]).reshape(2, -1)
+    ours, theirs = rough_costs([f" {text} " for text in [*texts, *rivals]]).reshape(2, -1)
     gains: Costs = theirs - ours
     return gains
 

@@ -40,7 +40,7 @@ def decodings_of(texts: list[str], encodings: Sequence[Encoding]) -> list[Story]
     if not (usable := [*compress(everyday_encodings(), is_allowed)]):
         return []
     costs = rough_costs_by_encoding(lines, everyday_encodings())[:, is_allowed]
-    costs += [each.rarity for each in usable]
+    costs += [encoding.rarity for encoding in usable]
     doubt = 2 + np.array([[foreign_count(line)] for line in lines]) ** 0.5 / priors.OVERCONFIDENCE
     votes = np.exp((costs.min(axis=1, keepdims=True) - costs) / doubt)
     most = votes.max(axis=0)
@@ -135,10 +135,10 @@ def _saved_in(encoding: Encoding) -> Story:
 
 @cache
 def everyday_encodings() -> tuple[Encoding, ...]:
-    return tuple(each for group in usual_encodings() for each in group)
+    return tuple(encoding for group in usual_encodings() for encoding in group)
 
 
 @cache
 def _steps_to(misread: str) -> tuple[list[Step], Costs]:
-    steps = [Step(each.label, misread) for each in everyday_encodings()]
-    return steps, np.array([each.price for each in steps])
+    steps = [Step(encoding.label, misread) for encoding in everyday_encodings()]
+    return steps, np.array([step.price for step in steps])

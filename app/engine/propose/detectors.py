@@ -95,11 +95,11 @@ class Case:
     def nearly_valid(self) -> dict[Encoding, str]:
         """The multi-byte encodings in which the evidence is, each with its rough text."""
         data, found = self.evidence.data, dict[Encoding, str]()
-        for each in () if data.isascii() else self.encodings[Kind.MULTI_BYTE]:
+        for encoding in () if data.isascii() else self.encodings[Kind.MULTI_BYTE]:
             # Its wider relative reads whatever it does, so only a report would miss it.
-            if not each.narrow_of or not self._wants_only_the_best:
-                text = each.decode_roughly(data)
-                found |= {each: text} if text.count("\ufffd") <= 2 + len(data) // 16 else {}
+            if not encoding.narrow_of or not self._wants_only_the_best:
+                text = encoding.decode_roughly(data)
+                found |= {encoding: text} if text.count("\ufffd") <= 2 + len(data) // 16 else {}
         return found
 
     @cached_property
@@ -108,7 +108,7 @@ class Case:
         pages, wide = self.encodings[Kind.SINGLE_BYTE], self.nearly_valid
         costs = rough_byte_costs(self.evidence.data, pages).tolist() if pages else []
         costs += rough_costs([*wide.values()]).tolist() if wide else []
-        priced = {each: cost + each.rarity for each, cost in zip([*pages, *wide], costs, strict=True)}
+        priced = {page: cost + page.rarity for page, cost in zip([*pages, *wide], costs, strict=True)}
         return dict(sorted(priced.items(), key=itemgetter(1)))
 
     @cached_property
@@ -118,7 +118,7 @@ class Case:
 
     @cached_property
     def _least_rough_cost(self) -> float:
-        rivals = (each for each in self.rough_costs if self.hints.are_none or each.kind is Kind.SINGLE_BYTE)
+        rivals = (page for page in self.rough_costs if self.hints.are_none or page.kind is Kind.SINGLE_BYTE)
         best = next(rivals, None)
         least = self.rough_costs[best] if best else inf
         if self.is_utf8 and self._wants_only_the_best:
@@ -154,7 +154,7 @@ def _html_meta(case: Case) -> Found:
     head = case.head_text[: settings.html_scan_bytes]
     lenient = settings.html_scan == "lenient"
     found = (declarations.find_html_leniently if lenient else declarations.find_html_as_browsers_do)(head)
-    for label in dict.fromkeys(each.label for each in found[: None if lenient else 1]):
+    for label in dict.fromkeys(meta.label for meta in found[: None if lenient else 1]):
         yield label, say.META(label=label)
 
 
@@ -218,7 +218,7 @@ def _multi_byte(case: Case) -> Found:
 
 def _statistics(case: Case) -> Found:
     if not (case.sample.isascii() or case.needs_no_rivals) or UTF_8 not in case.hints.encodings:
-        pages = (each for each in case.rough_costs if each.kind is Kind.SINGLE_BYTE)
+        pages = (page for page in case.rough_costs if page.kind is Kind.SINGLE_BYTE)
         reason, least = say.PAIRS(), _PAGES_LISTED if case.hints.thorough else 1
         for count, page in enumerate(pages):
             if count >= least and not case.is_in_reach(page):
@@ -286,11 +286,11 @@ def _has_match(proposals: list[Proposal], case: Case) -> bool:
     """A guess from structure alone is a match only when it is firm."""
     firm = {"utf-8": case.is_utf8, "utf-16-32": b"\x00" in case.evidence.data}
     return any(
-        "\ufffd" not in ENCODINGS[each.encoding].decode_roughly(case.evidence.data)
-        if each.detector == "multi-byte"
-        else firm.get(each.detector, True)
-        for each in proposals
-        if each.encoding
+        "\ufffd" not in ENCODINGS[proposal.encoding].decode_roughly(case.evidence.data)
+        if proposal.detector == "multi-byte"
+        else firm.get(proposal.detector, True)
+        for proposal in proposals
+        if proposal.encoding
     )
 
 
@@ -304,5 +304,5 @@ def _is_nearly_valid(text: str, one_in: int = 20) -> bool:
 
 @lru_cache(maxsize=32)
 def _by_kind(encodings: tuple[Encoding, ...], in_step: bool) -> dict[Kind, tuple[Encoding, ...]]:
-    usable = [each for each in encodings if in_step or each.ascii_compatible]
-    return {kind: tuple(each for each in usable if each.kind is kind) for kind in Kind}
+    usable = [encoding for encoding in encodings if in_step or encoding.ascii_compatible]
+    return {kind: tuple(encoding for encoding in usable if encoding.kind is kind) for kind in Kind}

@@ -46,7 +46,7 @@ _OTHER_LATIN_PAGES = (
 
 def doubts(text: str) -> Indices:
     places, strengths = suspects(text, priors.FAINT)
-    found = [np.array([each.start() for each in OUT_OF_PLACE.finditer(text)], np.intp)]
+    found = [np.array([match.start() for match in OUT_OF_PLACE.finditer(text)], np.intp)]
     if not len(places) and not _LATIN_LETTER.search(text):
         return found[0]
     terms = terms_in(text)
@@ -99,7 +99,7 @@ def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indi
         fields, is_odd = ends.searchsorted(terms.starts), np.zeros(len(ends) + 1, np.bool_)
         is_odd[ends.searchsorted(faint - 1)] = True
         real = terms.listed & (terms.lengths >= _A_LONG_WORD)
-        missing, known = (np.bincount(fields, terms.lengths * each, len(is_odd)) for each in (others, real))
+        missing, known = (np.bincount(fields, terms.lengths * kind, len(is_odd)) for kind in (others, real))
         is_odd &= (missing >= _A_PHRASE) & (missing > _MISSING_FOR_EACH_REAL * known)
         found.append(terms.starts[others & is_odd.take(fields)])
     return found
@@ -126,7 +126,7 @@ def _gain_by_another_page(text: str, starts: Indices, lengths: Indices) -> Indic
         readings += [
             western.decode(ENCODINGS[label].encode_what_fits(words)) for label in _OTHER_LATIN_PAGES[:3]
         ]
-    others = terms_in("".join([each for each in dict.fromkeys(readings) if each != words]))
+    others = terms_in("".join([text for text in dict.fromkeys(readings) if text != words]))
     if not len(real := where(others.listed)):
         return real
     owners = (lengths + 1).cumsum().searchsorted(others.starts.take(real) % len(data), "right")

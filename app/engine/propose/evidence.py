@@ -153,5 +153,5 @@ def _word_at(data: bytes, place: int) -> tuple[int, int]:
 def _character_start(data: bytes, place: int) -> int:
     """A place near this one, an even way back, that splits no UTF-8 character."""
     places = range(place, max(0, place - 16), -2)
-    starts = (each for each in [*places, place - 1] if not 0x80 <= data[each] < 0xC0)
+    starts = (at for at in [*places, place - 1] if not 0x80 <= data[at] < 0xC0)
     return next(starts, place)

@@ -108,5 +108,5 @@ def _is_narrow(run: bytes, wide: Encoding) -> bool:
     """Chinese in UTF-16 has long runs with no NUL too."""
     if re.fullmatch(rb"(?:[\t -~]*\r\n)+", run):
         return True
-    as_wide, *as_narrow = rough_costs([each.decode(run[:256]) for each in (wide, *_NARROW)]).tolist()
+    as_wide, *as_narrow = rough_costs([encoding.decode(run[:256]) for encoding in (wide, *_NARROW)]).tolist()
     return bool(min(as_narrow) + _MARGIN < as_wide)

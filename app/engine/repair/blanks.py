@@ -106,7 +106,7 @@ def _is_gone(left: str, word: str, right: str, by_byte: bool) -> bool:
     """Too little is left to guess from. Marks alone are a short word or a sign only among Latin words."""
     rest, count = re.subn(_marks(by_byte), "", word)
     neighbours = [found for side in (left[::-1], right) if (found := _NEIGHBOUR.findall(side)[0])]
-    has_context = rest or (neighbours and all(re.search("[A-Za-z0-9]", each) for each in neighbours))
+    has_context = rest or (neighbours and all(re.search("[A-Za-z0-9]", side) for side in neighbours))
     return not has_context or count > min(_MOST_MARKS, 2 * len(rest) + 2)
 
 
@@ -171,7 +171,7 @@ class Blanks:
     def cost(self, words: Sequence[str]) -> float:
         """Of all these words, in its language."""
         patterns = [self._pattern(MarkedWord(word)) for word in words]
-        return sum(each.cost for each in fill(patterns, COLUMNS.index(self.language or POOLED)))
+        return sum(filling.cost for filling in fill(patterns, COLUMNS.index(self.language or POOLED)))
 
     def guesses(self, words: Sequence[MarkedWord]) -> list[Outcome]:
         """`_outcomes`, kept: words recur."""
@@ -204,7 +204,7 @@ class Blanks:
         return pattern
 
     def _from_the_file(self, pattern: list[str | Gap]) -> Filling | None:
-        masked = _masked("".join(each if isinstance(each, str) else "?" for each in pattern))
+        masked = _masked("".join(item if isinstance(item, str) else "?" for item in pattern))
         words = [
             word
             for word in self._by_mask.get(masked, ())
@@ -215,7 +215,7 @@ class Blanks:
         ]
         if not words:
             return None
-        is_upper = "".join(each for each in pattern if isinstance(each, str)).isupper() and len(pattern) > 2
+        is_upper = "".join(item for item in pattern if isinstance(item, str)).isupper() and len(pattern) > 2
         cased = [
             word.upper() if is_upper else word.capitalize() if word.isupper() else word for word in words
         ]
@@ -245,7 +245,7 @@ def _masked(word: str) -> str:
 
 def _mixed(shares: list[tuple[float, Filling]]) -> list[Letters]:
     mixed = []
-    for gap in zip(*(each.letters for _, each in shares), strict=True):
+    for gap in zip(*(filling.letters for _, filling in shares), strict=True):
         sums: Counter[str] = Counter()
         for (share, _), letters in zip(shares, gap, strict=True):
             sums.update({letter: share * chance for letter, chance in letters})

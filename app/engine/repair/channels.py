@@ -34,7 +34,7 @@ _SWALLOWED = {" ": 0.7, "\n": 2.0, "\r": 2.5, ",": 2.0, ".": 2.0, '"': 2.5} | di
 _VALID = rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
 _TWO_THIRDS_OF_A_LETTER = re.compile(rb"[\xe0\xe1\xea-\xed][\x80-\xbf]\Z")
 _ONLY_A0_WAS_A_SPACE = (np.arange(256)[:, None] == 0xA0) | (np.arange(256) != NOTHING)
-_TAILS_AND_MARKS = [bytes([each]) for each in (*_TAILS, ord("?"), _REPLACED)]
+_TAILS_AND_MARKS = [bytes([byte]) for byte in (*_TAILS, ord("?"), _REPLACED)]
 _LONGEST_RUN = 600
 _MOST_LISTED = 4096
 """Where the bytes allow more characters than this, only common ones are considered."""
@@ -91,7 +91,7 @@ class Channel:
         self._beyond_latin_1 = bytes(byte for byte in _HIGH if is_western and table[byte] > "\xff")
         self._stand_ins = {ord("?"): self._holes, _REPLACED: self._holes, _ANY: _HIGH, _LEAD: _LEADS[:30]}
         for mark, originals in {" ": "\xa0", **_STRAIGHTENED}.items():
-            self._stand_ins[ord(mark)] = bytes(table.index(each) for each in originals if each in table)
+            self._stand_ins[ord(mark)] = bytes(table.index(sign) for sign in originals if sign in table)
         self._spaces_are_holes = isinstance(step, LostHoles) and step.stand_in == " "
         if self._spaces_are_holes:
             self._stand_ins[ord(" ")], self._holes, self._soft_hyphen = self._holes + b"\xa0", b"", b""
@@ -129,7 +129,7 @@ class Channel:
     def _resembles_utf8(self, parts: list[str | bytes]) -> bool:
         """In a word of any length, first bytes and following bytes must be in about the right numbers."""
         data = b"".join(part for part in parts if isinstance(part, bytes))
-        leads, tails = (len(data) - len(data.translate(None, each)) for each in (_LEADS, _TAILS))
+        leads, tails = (len(data) - len(data.translate(None, kind)) for kind in (_LEADS, _TAILS))
         marks = len(data) - len(data.translate(None, b"?_" + bytes(range(_LEAD, 0x100))))
         fits = leads <= 2 * (tails + marks) + 2 and tails <= 3 * (leads + marks) + 1
         has_bytes = leads + tails > 0 or (marks > 1 and isinstance(self._step, MarkedPairs))
@@ -205,13 +205,13 @@ class Channel:
                     before[move.end] = _either(before.get(move.end, inf), before[place] + move.cost)
         after, least = {float(len(run)): 0.0}, {float(len(run)): 0.0}
         for place, options in reversed(moves.items()):
-            after[place] = reduce(_either, (each.cost + after[each.end] for each in options), inf)
-            least[place] = min((each.cost + least[each.end] for each in options), default=inf)
+            after[place] = reduce(_either, (move.cost + after[move.end] for move in options), inf)
+            least[place] = min((move.cost + least[move.end] for move in options), default=inf)
 
         items: list[str | Gap] = []
         place, price = 0.0, 0.0
         while place < len(run):
-            move = min(moves[place], key=lambda each: each.cost + least[each.end])
+            move = min(moves[place], key=lambda move: move.cost + least[move.end])
             is_placed = exp(after[0] - before[place] - move.cost - after[move.end]) > priors.SURE
             own = move.parsed.items
             items += [item if is_placed or isinstance(item, str) else item.unsure for item in own]
@@ -244,10 +244,10 @@ class Channel:
                 paths: list[tuple[float, _Path]] = [(first.end, (lead,))] if lead else []
                 for _ in range(length - 1 if paths else 0):
                     paths = [
-                        (each.end, (*path, tail))
+                        (byte.end, (*path, tail))
                         for end, path in paths
-                        for each in bytes_at(end)
-                        if (tail := _among(each[:4], range(0x80, 0xC0)))
+                        for byte in bytes_at(end)
+                        if (tail := _among(byte[:4], range(0x80, 0xC0)))
                     ]
                 for end, path in paths:
                     found.setdefault(end, []).append(path)
@@ -268,9 +268,9 @@ class Channel:
             is_foreign = (codes > 0x2FFF) | (codes > 0x36F) & (codes < 0x1E00)
             costs = costs + priors.PART_LEFT * is_foreign
         cost, least = -float(np.logaddexp.reduce(-costs)), float(prices[costs.argmin()])
-        if len(codes) == 1 and all(each.is_known for each in paths[0]):
+        if len(codes) == 1 and all(byte.is_known for byte in paths[0]):
             return cost, Parsed((chr(codes[0]),), least)
-        is_blank = not any(each.is_known for path in paths for each in path)
+        is_blank = not any(byte.is_known for path in paths for byte in path)
         linked = self._bad_pairs if all(path[-1].in_bad_pair for path in paths) else None
         if any(path[-1].price == priors.TIDIED_SPACE for path in paths):
             linked = _ONLY_A0_WAS_A_SPACE
@@ -282,7 +282,7 @@ class Channel:
         return np.zeros(len(codes))
 
     def _codes(self, path: _Path) -> Codes:
-        codes, data = _characters(len(path), prod(len(each.values) for each in path) > _MOST_LISTED)
+        codes, data = _characters(len(path), prod(len(byte.values) for byte in path) > _MOST_LISTED)
         first, last = data[0].searchsorted([path[0].values[0], path[0].values[-1] + 1])
         data = data[:, first:last]
         fits = np.all([_flags(byte.values)[row] for byte, row in zip(path, data, strict=True)], axis=0)
@@ -308,7 +308,7 @@ class RecasedChannel(Channel):
 
     def _alike(self, byte: int) -> bytes:
         table = self._page.table
-        return bytes(each for each in _HIGH if table[each].upper() == table[byte].upper()) or bytes([byte])
+        return bytes(twin for twin in _HIGH if table[twin].upper() == table[byte].upper()) or bytes([byte])
 
     def items(self, word: str) -> Parsed | None:
         self._pieces = _RECASED_PIECES
@@ -404,7 +404,7 @@ def holes_of(page: Encoding) -> bytes:
 
 @cache
 def _among(byte: tuple[bytes, float, bool, bool], wanted: range) -> _Byte | None:
-    values = bytes(sorted(each for each in byte[0] if each in wanted))
+    values = bytes(sorted(value for value in byte[0] if value in wanted))
     return _Byte(values, *byte[1:]) if values else None
 
 
@@ -416,7 +416,7 @@ def _flags(values: bytes) -> Flags:
 @cache
 def _characters(length: int, only_common: bool) -> tuple[Codes, Bytes]:
     """Those with this many bytes in UTF-8; and a row for each of the bytes."""
-    codes = np.concatenate([np.arange(*each, dtype=np.uint32) for each in _CODES_BY_LENGTH[length - 1]])
+    codes = np.concatenate([np.arange(*span, dtype=np.uint32) for span in _CODES_BY_LENGTH[length - 1]])
     if only_common:
         codes = np.sort(codes[np.argsort(character_costs()[codes], kind="stable")[: 2 * _MOST_LISTED]])
     data = np.frombuffer(codes.tobytes().decode("utf-32-le").encode(), np.uint8)

@@ -51,5 +51,5 @@ def overall(mixtures: Iterable[Mixture]) -> Mixture:
     best: dict[Story, Component] = {}
     for component in chain.from_iterable(mixtures):
         known = best.get(component.story, component)
-        best[component.story] = max(known, component, key=lambda each: (not each.is_spare, each.probability))
+        best[component.story] = max(known, component, key=lambda part: (not part.is_spare, part.probability))
     return tuple(best.values())

@@ -94,7 +94,7 @@ def _is_junk(word: str, is_damaged: bool) -> bool:
     ):
         return False
     places, strengths = suspects(word, 0)
-    pairs = {word[max(0, at - 1) : at + 1]: each for at, each in zip(places, strengths, strict=True)}
+    pairs = {word[max(0, at - 1) : at + 1]: power for at, power in zip(places, strengths, strict=True)}
     least = priors.JUNK_BESIDE_DAMAGE if is_damaged or _SCRAP_OF_UTF8.search(word) else priors.JUNK_ANYWHERE
     return sum(sorted(pairs.values())[-3:]) > least and junk_levels([word])[0] > _PLAIN_JUNK
 

@@ -38,14 +38,14 @@ def unlisted(text: str, terms: Terms) -> Flags:
 def is_a_list_of_letters(word: str) -> bool:
     """Such as `àéèìòù`: each comes once, in the order of the alphabet."""
     letters = "".join(filter(str.isalpha, word)).lower()
-    bases = [unicodedata.normalize("NFD", each)[0] for each in letters]
+    bases = [unicodedata.normalize("NFD", letter)[0] for letter in letters]
     return len(set(letters)) == len(letters) > 3 and bases == sorted(bases) and "".join(bases).isascii()
 
 
 def share_in_order(text: str) -> float:
     """Of neighbours that follow each other in the code table, as in a chart, or repeat, as in `ÅÅÅÅ`."""
     steps = [(second - first) % 32 for first, second in pairwise(map(ord, text)) if min(first, second) > 0x7F]
-    return sum(each < 2 for each in steps) / (1 + len(steps))
+    return sum(step < 2 for step in steps) / (1 + len(steps))
 
 
 def are_real_words(texts: Sequence[str]) -> Flags:
@@ -62,7 +62,8 @@ def are_mostly_words(lines: Sequence[str]) -> Flags:
     terms = terms_in("\n".join(lines))
     owners = lines_at(terms.starts, lines)
     weights = terms.lengths * (terms.lengths > 1)
-    listed, letters = (np.bincount(owners, each, len(lines)) for each in (weights * terms.listed, weights))
+    letters = np.bincount(owners, weights, len(lines))
+    listed = np.bincount(owners, weights * terms.listed, len(lines))
     is_calm = np.array(oddness_of(lines)) <= letters / 2
     are_words: Flags = (listed >= np.maximum(_TELLING_LETTERS, letters / 2)) & is_calm
     return are_words

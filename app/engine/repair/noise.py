@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | None) -> list[Outcome | None]:
     """Without `language_prices`, each gap is guessed by itself. That is quick, and will do for ranking."""
     undone = story.undo_each(words)
-    outcomes = [None if each is None else Outcome(each, each) for each in undone]
+    outcomes = [None if text is None else Outcome(text, text) for text in undone]
     if story.steps and not story.may_lose_bytes:
         return outcomes
     gapped = {
@@ -55,7 +55,7 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
         for at, word in enumerate(words)
         if undone[at] is None and (parsed := _with_gaps(story, word)) and _changes(parsed, word)
     }
-    patterns = [each.items for each in gapped.values()]
+    patterns = [parsed.items for parsed in gapped.values()]
     if language_prices is None:
         found = [[[(gap.likeliest, 0.0)] for gap in pattern if isinstance(gap, Gap)] for pattern in patterns]
     else:
@@ -68,7 +68,7 @@ def outcomes_of(story: Story, words: Sequence[str], language_prices: Costs | Non
 
 
 def outcome_from(pattern: Pattern, letters: Sequence[Letters], price: float) -> Outcome:
-    gaps = {at: each for at, each in enumerate(pattern) if isinstance(each, Gap)}
+    gaps = {at: item for at, item in enumerate(pattern) if isinstance(item, Gap)}
     text = [item if isinstance(item, str) else item.fallback for item in pattern]
     guess, unsure, chance, restored = list(text), {}, 1.0, 0
     for at, options in zip(gaps, letters, strict=True):
@@ -103,7 +103,7 @@ def _is_sure(gap: Gap, pattern: Pattern, guess: list[str], at: int, chance: floa
     # A Chinese character among gaps has no context to be sure of.
     neighbours = [*pattern[max(0, at - 1) : at], *pattern[at + 1 : at + 2]]
     is_adrift = "\u3400" <= letter < "\ua000" and not any(
-        isinstance(each, str) or each.with_next or NOTHING in each.codes[:2] for each in neighbours
+        isinstance(item, str) or item.with_next or NOTHING in item.codes[:2] for item in neighbours
     )
     return not is_adrift and (gap.codes > 0x2FFF).sum() <= _TOO_MANY_TO_BE_SURE
 
@@ -155,7 +155,7 @@ def _in_layer(gap: Gap, below: Step) -> str:
 
 def _letters(patterns: Sequence[Pattern], language_prices: Costs) -> list[list[Letters]]:
     """Each pattern is filled in the language that its sure letters suggest."""
-    if not any(isinstance(each, Gap) for pattern in patterns for each in pattern):
+    if not any(isinstance(item, Gap) for pattern in patterns for item in pattern):
         return [[] for _ in patterns]
     pieces = [_sure_pieces(pattern[:24]) for pattern in patterns]
     firsts = np.cumsum([0, *map(len, pieces[:-1])])
@@ -189,7 +189,7 @@ def _sure_pieces(pattern: Pattern) -> list[str]:
 def _parts(pattern: Pattern) -> list[Pattern]:
     """Without spaces a phrase is one word, but a gap depends only on the few letters around it."""
     parts: list[list[str | Gap]] = [[]]
-    for is_gap, run in groupby(pattern, lambda each: isinstance(each, Gap)):
+    for is_gap, run in groupby(pattern, lambda item: isinstance(item, Gap)):
         items = list(run)
         is_long = not is_gap and len(items) > 2 * _CONTEXT
         if is_long and (len(items) > 40 or all(str(item) > "\u2fff" for item in items[::_CONTEXT])):
@@ -197,11 +197,11 @@ def _parts(pattern: Pattern) -> list[Pattern]:
             parts.append(items[-_CONTEXT:])
         else:
             parts[-1] += items
-    return [tuple(part) for part in parts if any(isinstance(each, Gap) for each in part)]
+    return [tuple(part) for part in parts if any(isinstance(item, Gap) for item in part)]
 
 
 def _recased(story: Story, outcome: Outcome) -> Outcome:
-    step = next((each for each in story.steps if isinstance(each, Recased)), None)
+    step = next((step for step in story.steps if isinstance(step, Recased)), None)
     if not step:
         return outcome
     alternatives = tuple((step.recase(text), share) for text, share in outcome.alternatives)

@@ -49,8 +49,8 @@ class Story:
         if len(self.steps) < 2:
             return self.steps[0].undo_each(texts) if self.steps else list(texts)
         last = self.steps[-1].undo_each(texts)
-        rest = iter(Story(self.steps[:-1]).undo_each([each for each in last if each is not None]))
-        return [None if each is None else next(rest) for each in last]
+        rest = iter(Story(self.steps[:-1]).undo_each([text for text in last if text is not None]))
+        return [None if text is None else next(rest) for text in last]
 
     def garbled_ascii(self, text: str) -> str:
         return self.steps[-1].garbled_ascii(text) if self.steps else text

@@ -38,13 +38,13 @@ class Losses(NamedTuple):
 
 def contests(words: Sequence[str], mixture: Sequence[Component]) -> tuple[Costs, Indices, Outcomes]:
     """By word and component, the cost above the word's cheapest and the text's number; and the outcomes."""
-    lossy = {each.story: Losses(0.0, each.language_prices) for each in mixture if each.loses_bytes}
+    lossy = {part.story: Losses(0.0, part.language_prices) for part in mixture if part.loses_bytes}
     outcomes = outcomes_by_story(words, [component.story for component in mixture], lossy)
     languages = np.array([component.language_prices for component in mixture])
     languages -= languages.min(axis=1, keepdims=True)
     priced = WordCosts(words, outcomes, exactly=False)
     costs = priced.least(languages).T
-    costs -= np.array([_proof(words, each.story, row) for each, row in zip(mixture, outcomes, strict=True)]).T
+    costs -= np.array([_proof(words, part.story, row) for part, row in zip(mixture, outcomes, strict=True)]).T
     costs -= costs.min(axis=1, keepdims=True)
     for column, component in enumerate(mixture):
         if component.is_throughout:

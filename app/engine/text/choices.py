@@ -77,7 +77,7 @@ class Choices:
 
     def wanted_pieces(self, change: Edit) -> set[bool]:
         """Both True and False, if only a part of it is made."""
-        return {each.applied for each in self._decided(change, self.places.get(change.start))}
+        return {edit.applied for edit in self._decided(change, self.places.get(change.start))}
 
     def edits(
         self,
@@ -147,7 +147,7 @@ def _typed(edit: HandEdit, plain: str, places: Sequence[int]) -> Edit:
 
 def _overlaid(edits: list[Edit], over: list[Edit]) -> list[Edit]:
     """With `over` in place of whatever it overlaps."""
-    ends = [each.end for each in over]
+    ends = [edit.end for edit in over]
 
     def is_clear(edit: Edit) -> bool:
         at = bisect_right(ends, edit.start)

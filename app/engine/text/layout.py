@@ -71,13 +71,13 @@ class Layout:
     def repairers(self) -> list[Repairer]:
         """Those that are at work, the busiest first."""
         groups = [group for group, _ in self.own] or [*(self.only or [LOOSE])]
-        return [each for each in dict.fromkeys(map(self.repairer_of, groups)) if each]
+        return [repairer for repairer in dict.fromkeys(map(self.repairer_of, groups)) if repairer]
 
     @property
     def changes_ascii(self) -> bool:
         """Whether it undoes damage that may leave nothing but ASCII, or make some."""
         repairers = filter(None, [self.default, *(repairer for _, repairer in self.own)])
-        return any(each.table or not all(story.keeps_ascii for story in each.stories) for each in repairers)
+        return any(one.table or not all(story.keeps_ascii for story in one.stories) for one in repairers)
 
     def pages(self, source: Source, progress: Progress) -> Iterator[Page]:
         return (page for _, page in pages_of(source, self.syntax, self.encoding, progress))
@@ -160,7 +160,7 @@ class Layout:
         return found
 
     def without_binary(self, page: Page) -> str:
-        binary = (each for each in self.syntax.fields(page) if each.group.role is Role.BINARY)
+        binary = (found for found in self.syntax.fields(page) if found.group.role is Role.BINARY)
         return replaced(page.text, [(start, end, " " * (end - start)) for start, end, *_ in binary])
 
     def _is_chosen(self, group: Group) -> bool:
@@ -206,11 +206,11 @@ class Layout:
         """For each group, one that repairs and one that only decodes."""
         by_group: dict[Group | None, Repairer | None] = {None: self.default} | dict(self.own)
         pairs = {
-            id(each): (each.guessing() if self.guess else each, each.decoding_only())
-            for each in by_group.values()
-            if each
+            id(repairer): (repairer.guessing() if self.guess else repairer, repairer.decoding_only())
+            for repairer in by_group.values()
+            if repairer
         }
-        return {group: pairs.get(id(each), (None, None)) for group, each in by_group.items()}
+        return {group: pairs.get(id(repairer), (None, None)) for group, repairer in by_group.items()}
 
     @cached_property
     def _leaders(self) -> dict[tuple[Group, str], tuple[Group, str]]:
@@ -218,7 +218,7 @@ class Layout:
 
     @cached_property
     def _settled(self) -> dict[str, Edit]:
-        return {each.before: each for each in self.settled}
+        return {edit.before: edit for edit in self.settled}
 
     @property
     def recounting(self) -> Counting:
@@ -228,8 +228,8 @@ class Layout:
     @cached_property
     def _counting(self) -> Counting:
         old, new = (
-            UTF_8 if self.syntax.is_unicode or each.unit > 1 else each
-            for each in (self.encoding, self.target)
+            UTF_8 if self.syntax.is_unicode or encoding.unit > 1 else encoding
+            for encoding in (self.encoding, self.target)
         )
         return Counting(old, new)
 
@@ -259,7 +259,7 @@ class RepairedValues(Repaired):
         texts = self._texts if is_as_made else [_at_best(value.text, edits) for value, edits in self.values]
         texts = [*texts, self.unparsed]
         # A mark that is spelt out and stands alone is meant, as in a table of characters.
-        is_escaped = "\ufffd" not in self.plain and not any(each.lost for each in self.edits)
+        is_escaped = "\ufffd" not in self.plain and not any(edit.lost for edit in self.edits)
         return _LONE_MARK.sub(" ", "\n".join(texts)) if is_escaped else "\n".join(texts)
 
     @property
@@ -319,14 +319,14 @@ class LaidOut(Repairer):
 
     @classmethod
     def of(cls, layout: Layout) -> "LaidOut":
-        decoders = [each or Repairer() for _, each in layout.own] or [layout.default or Repairer()]
+        decoders = [own or Repairer() for _, own in layout.own] or [layout.default or Repairer()]
         return cls(overall(repairer.mixture for repairer in decoders), layout=layout)
 
     @property
     def applied_stories(self) -> list[Story]:
-        own = (story for each in self.layout.repairers for story in each.applied_stories)
-        settled = {each.story for each in self.layout.settled if each.story.steps}
-        return list(dict.fromkeys([*own, *sorted(settled, key=lambda each: each.price)]))
+        own = (story for repairer in self.layout.repairers for story in repairer.applied_stories)
+        settled = {edit.story for edit in self.layout.settled if edit.story.steps}
+        return list(dict.fromkeys([*own, *sorted(settled, key=lambda story: story.price)]))
 
     def decoding_only(self) -> "LaidOut":
         return replace(self, layout=replace(self.layout, only=frozenset(), settled=frozenset()))

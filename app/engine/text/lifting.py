@@ -8,17 +8,17 @@ from mojiscope.engine.repair.story import Story
 
 
 def shifted(edits: list[Edit], by: int) -> list[Edit]:
-    return [Edit(each[0] + by, each[1] + by, *each[2:]) for each in edits]
+    return [Edit(edit[0] + by, edit[1] + by, *edit[2:]) for edit in edits]
 
 
 def with_edits(text: str, edits: Sequence[Edit]) -> str:
     if len(edits) == 1:  # as for most values, of which there may be millions
         return text[: edits[0].start] + edits[0].after + text[edits[0].end :]
-    return replaced(text, [(each.start, each.end, each.after) for each in edits])
+    return replaced(text, [(edit.start, edit.end, edit.after) for edit in edits])
 
 
 def made(edits: list[Edit]) -> list[Edit]:
-    return [each for each in edits if each.applied]
+    return [edit for edit in edits if edit.applied]
 
 
 def as_one(edits: list[Edit], start: int, before: str, after: str, otherwise: Message | None) -> Edit:
@@ -31,8 +31,8 @@ def as_one(edits: list[Edit], start: int, before: str, after: str, otherwise: Me
         before,
         after,
         edits[0].story,
-        min(each.confidence for each in edits),
+        min(edit.confidence for edit in edits),
         edits[0].applied,
-        restored=sum(each.restored for each in edits),
-        lost=sum(each.lost for each in edits),
+        restored=sum(edit.restored for edit in edits),
+        lost=sum(edit.lost for edit in edits),
     )

@@ -28,7 +28,7 @@ class Lines:
         self._counting = Lock()
         encoding = self._reading.sections[0].encoding
         head = encoding.decode(source.read(0, 1 << 16))
-        has_newline = any(encoding.decode(each) in head for each in encoding.newlines)
+        has_newline = any(encoding.decode(newline) in head for newline in encoding.newlines)
         self._line_end = "\r" if "\r" in head and not has_newline else "\n"
 
     def holds_for(self, source: Source, reading: Reading) -> bool:

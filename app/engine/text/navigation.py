@@ -37,7 +37,7 @@ def next_landmark(
     for start, end in _pages(source, lead, place, forward, progress):
         data = source.read(start, end)
         sections = [reading.section_at(start) for reading in readings]
-        is_ascii = data.isascii() and all(each.encoding.ascii_compatible for each in sections)
+        is_ascii = data.isascii() and all(section.encoding.ascii_compatible for section in sections)
         if is_ascii and b"?" not in data and not lead.layout:
             continue
         sections[0] = pages_for(source, sections[0]).section_for([start, end])
@@ -45,10 +45,10 @@ def next_landmark(
         repaired = sections[0].repairer.repair(text) if sections[0].repairer else None
         text, spans = repaired.text if repaired else text, []
         if landmark is Landmark.DISAGREEMENT:
-            if any(each.repairer or each.encoding.decode(data) != text for each in sections[1:]):
+            if any(section.repairer or section.encoding.decode(data) != text for section in sections[1:]):
                 passages = [
-                    Passage.joined(list(each.pages(source, start, end))).between(start, end)
-                    for each in readings
+                    Passage.joined(list(reading.pages(source, start, end))).between(start, end)
+                    for reading in readings
                 ]
                 spans = disagreements(passages[0], passages[1:])
         elif landmark is Landmark.FOREIGN:

@@ -43,7 +43,7 @@ class Section:
     @property
     def encodings(self) -> tuple[str, ...]:
         """Those that its bytes are in, the commonest first."""
-        seen = [each.story for each in self.repairer.mixture if each.is_at_work] if self.repairer else []
+        seen = [part.story for part in self.repairer.mixture if part.is_at_work] if self.repairer else []
         used = (story.decoding.origin if story.decoding.steps else self.encoding for story in seen)
         return tuple(dict.fromkeys(encoding.label for encoding in used)) or (self.encoding.label,)
 
@@ -79,7 +79,7 @@ class Pages:
         edges = [self.page_at(place)[0] if place > self.start else self.start]
         index = (edges[0] - self.start) // PAGE
         in_place = not self.section.repairer or all(
-            not each.pattern for each in self.section.repairer.stories
+            not story.pattern for story in self.section.repairer.stories
         )
         while edges[0] < self.end:
             index += 1 if self.section.repairer else CHUNK // PAGE
@@ -162,7 +162,7 @@ def _breaks(encoding: Encoding, story: Story) -> list[tuple[re.Pattern[bytes], _
         newlines = encoding.decode(b"".join(encoding.newlines))
         groups = {newlines: line, "\r": line, FIELD_ENDS: field, " ": other, "'()./": other}
         patterns = {
-            b"|".join(re.escape(encoding.encode_what_fits(story.garbled_ascii(each))) for each in group): cut
+            b"|".join(re.escape(encoding.encode_what_fits(story.garbled_ascii(sign))) for sign in group): cut
             for group, cut in groups.items()
         }
     return [(re.compile(pattern), cut) for pattern, cut in patterns.items()]

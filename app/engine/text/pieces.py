@@ -37,10 +37,10 @@ def pieces_of(edit: Edit) -> list[Edit]:
         for at, (before, after) in pairs
     ]
     return [
-        each._replace(
-            restored=len(restored_letters(each)), lost=each.after.count("\ufffd") if each.lost else 0
+        piece._replace(
+            restored=len(restored_letters(piece)), lost=piece.after.count("\ufffd") if piece.lost else 0
         )
-        for each in pieces
+        for piece in pieces
     ]
 
 

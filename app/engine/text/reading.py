@@ -140,7 +140,7 @@ class Reading:
         if self.is_mixed:
             told = [
                 say.SAVED_IN_PARTS(encodings=", ".join(self._names)),
-                *(each.sentence() for each in self.stories),
+                *(story.sentence() for story in self.stories),
             ]
         else:
             told = [story.sentence(self.encoding) for story in self.stories or (AS_IS,)]
@@ -164,10 +164,10 @@ class Reading:
     def unrepaired(self) -> "Reading":
         """Decodes every part, and undoes no damage to the text."""
         plain = {
-            each.repairer: each.repairer.decoding_only() for each in self._distinct_sections if each.repairer
+            part.repairer: part.repairer.decoding_only() for part in self._distinct_sections if part.repairer
         }
         sections = tuple(
-            replace(each, repairer=each.repairer and plain[each.repairer]) for each in self.sections
+            replace(part, repairer=part.repairer and plain[part.repairer]) for part in self.sections
         )
         return replace(self, sections=sections) if plain else self
 
@@ -175,10 +175,10 @@ class Reading:
     def guessing(self) -> "Reading":
         """Takes the likeliest letter wherever one was lost."""
         bold = {
-            id(each.repairer): each.repairer and each.repairer.guessing() for each in self._distinct_sections
+            id(part.repairer): part.repairer and part.repairer.guessing() for part in self._distinct_sections
         }
         return replace(
-            self, sections=tuple(replace(each, repairer=bold[id(each.repairer)]) for each in self.sections)
+            self, sections=tuple(replace(part, repairer=bold[id(part.repairer)]) for part in self.sections)
         )
 
     @cached_property
@@ -207,7 +207,7 @@ class Reading:
             repaired = chunk.repaired
             if repaired and len(repaired.places) > (repaired.repairs if only_doubtful else 0):
                 for page in self.pages(source, chunk.start, chunk.end):
-                    yield from (each for each in page.changes if not (only_doubtful and each.applied))
+                    yield from (edit for edit in page.changes if not (only_doubtful and edit.applied))
 
     def chunks(
         self,
@@ -259,7 +259,7 @@ class Reading:
         return self.sections[self._index_at(place)]
 
     def _index_at(self, place: int) -> int:
-        return max(0, bisect_right(self.sections, place, key=lambda each: each.start) - 1)
+        return max(0, bisect_right(self.sections, place, key=lambda section: section.start) - 1)
 
     @cached_property
     def _distinct_sections(self) -> list[Section]:
@@ -285,7 +285,7 @@ def _as_chosen(
     choices: Choices, section: Section, data: bytes, start: int, plain: str, repaired: Repaired | None
 ) -> Repaired:
     def offsets() -> list[int]:
-        return [start + each for each in character_offsets(section.encoding, data, plain)]
+        return [start + offset for offset in character_offsets(section.encoding, data, plain)]
 
     span = start, start + len(data)
     edits = choices.edits(plain, repaired.edits if repaired else [], span, offsets, section.repairer)

@@ -83,9 +83,9 @@ class Delimited(Syntax):
         if not is_said and head.count("\n") + head.count("\r") < _FEWEST_ROWS - 1:
             return None
         backslashes = bool(_ESCAPED_QUOTE.search(head))
-        tried = [cls(each, backslashes) for each in _SEPARATORS if each in head]
+        tried = [cls(separator, backslashes) for separator in _SEPARATORS if separator in head]
         (regular, _), best = max(
-            ((each._fit(head, is_said), each) for each in tried),
+            ((table._fit(head, is_said), table) for table in tried),
             key=lambda pair: pair[0],
             default=((0, 0), cls()),
         )
@@ -126,7 +126,7 @@ class Delimited(Syntax):
 
     def keys(self, pages: Callable[[], Iterable[Page]], groups: Collection[Group]) -> Iterator[Key]:
         """Readers find a column by its heading."""
-        return ((None, ((each, each.name),)) for each in self._groups if self.may_be_key(each))
+        return ((None, ((group, group.name),)) for group in self._groups if self.may_be_key(group))
 
     def may_be_key(self, group: Group) -> bool:
         return not group.name.isascii()
@@ -150,7 +150,7 @@ class Delimited(Syntax):
     def cells_at(self, text: str, places: Iterable[int]) -> Iterator[tuple[int, int]]:
         """The row and the column of each of these places, which are in order."""
         if '"' not in text:  # then counting is enough, and many times faster
-            starts = [0, *(each.end() for each in LINE_END.finditer(text))]
+            starts = [0, *(end.end() for end in LINE_END.finditer(text))]
             for place in places:
                 row = bisect_right(starts, place) - 1
                 yield row, text.count(self.separator, starts[row], place)
@@ -206,7 +206,7 @@ class Delimited(Syntax):
         rows = [row for row in islice(self.rows(head), _ROWS_TRIED) if row[1:] or row[0][2].strip()]
         widths = [len(row) for row in rows]
         width, regular = (
-            Counter(each for each in widths if each > 1).most_common(1)[0]
+            Counter(count for count in widths if count > 1).most_common(1)[0]
             if max(widths, default=0) > 1
             else (0, 0)
         )
@@ -228,14 +228,14 @@ class Delimited(Syntax):
         filled = [sum(map(bool, row)) for row in rows]
         most, width = max(filled, default=0), max(map(len, rows), default=0)
         at = next((at for at, count in enumerate(filled) if count > most / 2), None)
-        if at is None or all(_NUMBER.fullmatch(each) for each in rows[at][:1]) or _mostly_numbers(rows[at]):
+        if at is None or all(_NUMBER.fullmatch(cell) for cell in rows[at][:1]) or _mostly_numbers(rows[at]):
             return replace(self, names=("",) * width)
         return replace(self, names=(*rows[at], *[""] * (width - len(rows[at]))), heading=at)
 
 
 def _mostly_numbers(row: list[str]) -> bool:
     """Years are fair names of columns."""
-    numbers = [each for each in row if _NUMBER.fullmatch(each) and not re.fullmatch(r"(?:19|20)\d\d", each)]
+    numbers = [cell for cell in row if _NUMBER.fullmatch(cell) and not re.fullmatch(r"(?:19|20)\d\d", cell)]
     return 3 * len(numbers) >= len(row)
 
 
