@@ -83,11 +83,11 @@ def _is_plain_tar(head: bytes, suffix: str) -> bool:
 
 
 def _seen_through(compressed: Compressed, progress: Progress) -> Container:
-    content = (part := compressed.parts[0]).open()
+    part = compressed.parts[0]
+    content = part.open()
+    inner: Container | None
     if _is_plain_tar(content.read(0, _HEAD), suffix_of(content)):
-        inner: Container | None = _with_inner_parts(
-            TarArchive(content, progress), progress, compressed.source
-        )
+        inner = _with_inner_parts(TarArchive(content, progress), progress, compressed.source)
     elif isinstance(inner := container_of(content, None, progress, archives=False), Package):
         compressed.check_expansion(compressed.source.size, inner.unpacked_size)
     return Nested(compressed, {part: inner}) if inner else compressed

@@ -44,8 +44,5 @@ def _words(
             olds, news = _WORD.findall(text), _WORD.findall(repaired)
             for old, new in zip(olds if len(olds) == len(news) else [text] * len(news), news, strict=True):
                 if not new.isascii():
-                    yield (
-                        text,
-                        (column_of(group), loosely(new)),
-                        old.lower() if is_damaged and old != new else "",
-                    )
+                    garbled = old.lower() if is_damaged and old != new else ""
+                    yield text, (column_of(group), loosely(new)), garbled

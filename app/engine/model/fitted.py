@@ -27,11 +27,8 @@ class Network:
 
     def log_odds(self, features: Features) -> float:
         values = np.array([features[name] for name in self.names], dtype=float)
-        return float(
-            values @ self.direct
-            + np.tanh(values @ self.hidden + self.hidden_bias) @ self.output
-            + self.output_bias
-        )
+        layer = np.tanh(values @ self.hidden + self.hidden_bias)
+        return float(values @ self.direct + layer @ self.output + self.output_bias)
 
 
 def probability(log_odds: float) -> float:

@@ -39,4 +39,4 @@ def look_alike_price(word: str, undone: str) -> float:
     is_well_formed = has_a_sign or (word.isalpha() and word.isupper())
     if is_well_formed and MADE_BY_CHANCE.search(undone):
         return priors.MADE_BY_CHANCE
-    return priors.LOOK_ALIKE * has_a_sign
+    return priors.LOOK_ALIKE if has_a_sign else 0.0

@@ -40,3 +40,12 @@ def replaced(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
         parts += [text[done:start], after]
         done = end
     return "".join([*parts, text[done:]])
+
+
+def joined(text: str, run: list[Edit]) -> Edit:
+    """One edit for several that share a story, and are all applied or all offered."""
+    first, start, end = run[0], run[0].start, run[-1].end
+    before, confidence = text[start:end], min([edit.confidence for edit in run])
+    after = replaced(before, [(edit.start - start, edit.end - start, edit.after) for edit in run])
+    restored, lost = sum([edit.restored for edit in run]), sum([edit.lost for edit in run])
+    return Edit(start, end, before, after, first.story, confidence, first.applied, (), restored, lost)

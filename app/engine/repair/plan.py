@@ -17,7 +17,7 @@ from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import has_rare_characters
 from mojiscope.engine.model.tables import Costs, Flags, Indices, where
 from mojiscope.engine.repair.components import Component, Mixture
-from mojiscope.engine.repair.edits import Edit, replaced
+from mojiscope.engine.repair.edits import Edit, joined
 from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.known_words import KnownWords, Options, Words
 from mojiscope.engine.repair.noise import Outcome
@@ -172,23 +172,7 @@ def _joined_where_alike(text: str, edits: list[Edit]) -> Iterator[Edit]:
     """A word with alternatives keeps an edit of its own."""
     for (_, stands_alone), alike in groupby(edits, lambda edit: (edit.applied, bool(edit.alternatives))):
         run = list(alike)
-        yield from run if stands_alone else [_joined(text, run)]
-
-
-def _joined(text: str, run: list[Edit]) -> Edit:
-    start, end = run[0].start, run[-1].end
-    before = text[start:end]
-    return Edit(
-        start,
-        end,
-        before,
-        replaced(before, [(edit.start - start, edit.end - start, edit.after) for edit in run]),
-        run[0].story,
-        min([edit.confidence for edit in run]),
-        run[0].applied,
-        restored=sum([edit.restored for edit in run]),
-        lost=sum([edit.lost for edit in run]),
-    )
+        yield from run if stands_alone else [joined(text, run)]
 
 
 def _may_be_out_of_step(edit: Edit) -> bool:

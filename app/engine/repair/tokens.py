@@ -139,6 +139,6 @@ def _tidied_pages(stories: Sequence[Story]) -> set[str]:
 def _break_levels(bar_ends_field: bool) -> NDArray[np.uint8]:
     levels = np.zeros(LAST_CODE + 1, dtype=np.uint8)
     levels[code_points(WORD_ENDS)] = _WORD_END
-    levels[code_points(FIELD_ENDS + "\ufeff" + "|" * bar_ends_field)] = _FIELD_END
+    levels[code_points(FIELD_ENDS + ("\ufeff|" if bar_ends_field else "\ufeff"))] = _FIELD_END
     levels[code_points(LINE_ENDS)] = _LINE_END
     return levels

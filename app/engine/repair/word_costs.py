@@ -181,7 +181,7 @@ def _is_a_latin_name(word: str) -> bool:
 
 def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | None]:
     if story == AS_IS:
-        return [Outcome(word, word, priors.UNDECODABLE * has_undecodable(word)) for word in words]
+        return [Outcome(word, word, priors.UNDECODABLE if has_undecodable(word) else 0.0) for word in words]
     texts = story.undo_each(words)
     if not (story.checks_itself and story.is_damage):
         return [None if text is None else Outcome(text, text) for text in texts]

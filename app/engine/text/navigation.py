@@ -74,10 +74,8 @@ def next_landmark(
 def first_place_of_interest(source: Source, reading: Reading, found: Survey | None) -> Span | None:
     """The first damage, or else the first letter outside ASCII. With no survey, only the head is searched."""
     if not found:
-        source, found = (
-            BytesSource(source.read(0, 1 << 16)),
-            Survey(first_damage=0 if reading.stories else None, first_foreign=0),
-        )
+        source = BytesSource(source.read(0, 1 << 16))
+        found = Survey(first_damage=0 if reading.stories else None, first_foreign=0)
     for landmark, start in ((Landmark.DAMAGE, found.first_damage), (Landmark.FOREIGN, found.first_foreign)):
         if start is not None and (place := next_landmark(source, [reading], landmark, start - 1)):
             return place
@@ -137,7 +135,8 @@ def disagreements(passage: Passage, others: Sequence[Passage]) -> list[Span]:
     spans, index = [], 0
     for differs, run in groupby(differing(passage, others)):
         end = index + len(list(run))
-        spans += [(passage.offsets[index], passage.offsets[end])] * differs
+        if differs:
+            spans.append((passage.offsets[index], passage.offsets[end]))
         index = end
     return spans
 

@@ -8,6 +8,7 @@ import numpy as np
 from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.model.priors import SURE
 from mojiscope.engine.model.tables import Indices, code_points
+from mojiscope.engine.repair.edits import Edit
 from mojiscope.engine.repair.leftovers import junk_left, lost_places
 from mojiscope.engine.repair.story import LOST_LETTERS
 from mojiscope.engine.text.choices import NO_CHOICES, Choices
@@ -55,10 +56,8 @@ class Survey:
     def add(self, chunk: Chunk) -> None:
         repaired, bad = chunk.repaired, _undecodable_places(chunk.without_binary)
         at_best = repaired.at_best if repaired else chunk.text
-        marks, junk = (
-            lost_places(at_best),
-            np.array(_junk_places(at_best, bool(repaired and repaired.is_damaged))),
-        )
+        marks = lost_places(at_best)
+        junk = np.array(_junk_places(at_best, bool(repaired and repaired.is_damaged)))
         self.undecodable += len(bad)
         self.junk += len(junk)
         self.lost.update({mark: len(places) for mark, places in marks.items()})
@@ -66,28 +65,25 @@ class Survey:
         if repaired and len(places := repaired.places):
             self.repairs += repaired.repairs
             self.offers += len(places) - repaired.repairs
-            for edit in repaired.edits:
-                self.blanks += edit.story == LOST_LETTERS and not edit.applied
-                self.restored += edit.applied * edit.restored
-                self.guessable += edit.lost if edit.applied else edit.restored * (edit.story == LOST_LETTERS)
-                self.unsure += (
-                    not edit.story.is_damage
-                    and edit.applied
-                    and bool(edit.alternatives)
-                    and not edit.restored
-                    and edit.confidence < SURE
-                )
+            self._count_doubts(repaired.edits)
             shares.append(places / len(repaired.plain))
         if shares:
-            spots = (
-                (chunk.start + np.minimum(np.concatenate(shares), 1) * (len(chunk.data) - 1))
-                * MAP_CELLS
-                // self.size
-            )
-            self.damaged_cells.update(np.unique(spots).astype(np.intp).tolist())
+            spots = chunk.start + np.minimum(np.concatenate(shares), 1) * (len(chunk.data) - 1)
+            self.damaged_cells.update(np.unique(spots * MAP_CELLS // self.size).astype(np.intp).tolist())
             self.first_damage = chunk.start if self.first_damage is None else self.first_damage
         if self.first_foreign is None and not (chunk.text.isascii() and at_best.isascii()):
             self.first_foreign = chunk.start
+
+    def _count_doubts(self, edits: list[Edit]) -> None:
+        for edit in edits:
+            if edit.applied:
+                self.restored += edit.restored
+                self.guessable += edit.lost
+                if edit.alternatives and not (edit.story.is_damage or edit.restored):
+                    self.unsure += edit.confidence < SURE
+            elif edit.story == LOST_LETTERS:
+                self.blanks += 1
+                self.guessable += edit.restored
 
 
 def _junk_places(text: str, is_damaged: bool) -> list[int]:

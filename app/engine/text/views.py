@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.formats.syntax import Group
-from mojiscope.engine.repair.edits import Edit, replaced
+from mojiscope.engine.repair.edits import Edit, joined
 from mojiscope.engine.text.lifting import shifted
 from mojiscope.engine.text.values import Value
 
@@ -20,9 +20,8 @@ _CUTS = [re.compile(pattern) for pattern in (f"[{LINE_ENDS}{FIELD_ENDS}]", " ", 
 def edits_of_values(values: Sequence[Value], edits_of: EditsOf) -> list[list[Edit]]:
     found = edits_of([(value.group, value.text if len(value.text) <= _STRETCH else "") for value in values])
     mixed = [at for at, value in enumerate(values) if value.masked and len(value.text) <= _STRETCH]
-    for at, edits in zip(
-        mixed, edits_of([(values[at].group, values[at].masked or "") for at in mixed]), strict=True
-    ):
+    masked = [(values[at].group, values[at].masked or "") for at in mixed]
+    for at, edits in zip(mixed, edits_of(masked), strict=True):
         found[at] = _best_of(found[at], edits, values[at].text, values[at].masked or "")
     for at, value in enumerate(values):
         if len(value.text) > _STRETCH:
@@ -79,7 +78,7 @@ def _edits_of_long(value: Value, edits_of: EditsOf) -> Iterator[Edit]:
             masked = value.masked[start:end]
             edits = _best_of(edits, edits_of([(value.group, masked)])[0], text, masked)
         if len(value.text) > _TOO_LONG_FOR_WORDS and value.is_sure:
-            edits = _joined(edits, text, value.is_serialized)
+            edits = _in_runs(edits, text, value.is_serialized)
         yield from shifted(edits, start)
         start = end
 
@@ -92,7 +91,7 @@ def _cut(text: str, place: int) -> int:
     return min(place + _STRETCH, len(text))
 
 
-def _joined(edits: list[Edit], text: str, is_serialized: bool) -> list[Edit]:
+def _in_runs(edits: list[Edit], text: str, is_serialized: bool) -> list[Edit]:
     """An edit for each word would take many times the text's memory. A quote may end a serialized string."""
     runs: list[list[Edit]] = []
     for edit in edits:
@@ -102,10 +101,4 @@ def _joined(edits: list[Edit], text: str, is_serialized: bool) -> list[Edit]:
             runs[-1].append(edit)
         else:
             runs.append([edit])
-    return [_as_one(run, text) if len(run) > 1 else run[0] for run in runs]
-
-
-def _as_one(run: list[Edit], text: str) -> Edit:
-    start, end = run[0].start, run[-1].end
-    after = replaced(text[start:end], [(edit.start - start, edit.end - start, edit.after) for edit in run])
-    return Edit(start, end, text[start:end], after, run[0].story, min(edit.confidence for edit in run), True)
+    return [joined(text, run) if len(run) > 1 else run[0] for run in runs]

@@ -98,7 +98,7 @@ class Delimited(Syntax):
 
     @property
     def structure(self) -> str:
-        return '"' + self.separator + "\\" * self.has_backslashes
+        return '"' + self.separator + ("\\" if self.has_backslashes else "")
 
     @property
     def unit(self) -> str:
@@ -165,10 +165,9 @@ class Delimited(Syntax):
 
     def written(self, value: str, old: str = "") -> str:
         """A cell with this value, in quotes if it needs them or if `old`, whose place it takes, had them."""
-        is_bare = not old.lstrip(" ").startswith('"') and not _unquoted(
-            self.separator, self._escaping
-        ).rewrite("", value)
-        return value if is_bare else f'"{self._escaping.escape(value)}"'
+        if old.lstrip(" ").startswith('"') or _unquoted(self.separator, self._escaping).rewrite("", value):
+            return f'"{self._escaping.escape(value)}"'
+        return value
 
     def group(self, column: int) -> Group:
         return self._groups[column] if column < len(self._groups) else Group(column=column)
@@ -203,15 +202,11 @@ class Delimited(Syntax):
 
     def _fit(self, head: str, is_said: bool) -> tuple[int, int]:
         """How many rows have the usual number of cells, and minus the number of cells with stray quotes."""
-        rows = [row for row in islice(self.rows(head), _ROWS_TRIED) if row[1:] or row[0][2].strip()]
+        rows = [row for row in islice(self.rows(head), _ROWS_TRIED) if len(row) > 1 or row[0][2].strip()]
         widths = [len(row) for row in rows]
-        width, regular = (
-            Counter(count for count in widths if count > 1).most_common(1)[0]
-            if max(widths, default=0) > 1
-            else (0, 0)
-        )
-        if not regular:
+        if max(widths, default=0) < 2:
             return 0, 0
+        width, regular = Counter(count for count in widths if count > 1).most_common(1)[0]
         cells = [head[start:end] for row in rows for start, end, _ in row[1:]]
         is_prose = self.separator in ",;" and 2 * sum(cell[:1] == " " for cell in cells) > len(cells)
         is_regular = regular >= max(_FEWEST_ROWS, _REGULAR * (len(rows) - widths.index(width) - 1))
