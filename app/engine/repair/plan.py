@@ -5,7 +5,7 @@ A line is weighed by itself, so its result depends on nothing but the line and t
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +77,7 @@ class Plan:
         components, applied = choices.components[changed], choices.applied[changed]
         differs_from_next = np.diff([tokens.fields[changed], components, applied]).any(axis=0)
         ends_run = differs_from_next | (np.diff(changed) > 1)
-        firsts = where(np.r_[True, ends_run])
+        firsts, stops = where(np.append(True, ends_run)), where(np.append(ends_run, True)) + 1
 
         # A word's piece is its repair, and the text up to the next word of its run.
         starts, ends = tokens.starts[changed], tokens.ends[changed]
@@ -86,17 +86,20 @@ class Plan:
         pieces = [outcome.text + text[end:piece_end] for outcome, end, piece_end in repairs]
 
         is_doubtful = choices.chances[changed, components] < _NO_DOUBT
-        needs_detail = np.logical_or.reduceat(is_doubtful | self._needs_detail[components], firsts).tolist()
-        confidences = np.minimum.reduceat(choices.confidences[changed], firsts).tolist()
+        needs_detail = np.logical_or.reduceat(is_doubtful | self._needs_detail[components], firsts)
+        confidences = np.minimum.reduceat(choices.confidences[changed], firsts)
+        spans = firsts, stops, starts[firsts], ends[stops - 1]
+        verdicts = components[firsts], confidences, applied[firsts], needs_detail
+        runs = zip(*(column.tolist() for column in (*spans, *verdicts)), strict=True)
+
         edits: list[Edit] = []
-        for run, (first, stop) in enumerate(pairwise([*firsts.tolist(), len(changed)])):
-            if needs_detail[run]:
+        for first, stop, start, end, component, confidence, is_applied, in_detail in runs:
+            if in_detail:
                 by_word = [self._word_edit(text, tokens, words, choices, at) for at in changed[first:stop]]
                 edits += _joined_where_alike(text, by_word)
-                continue
-            start, end, after = starts.item(first), ends.item(stop - 1), "".join(pieces[first:stop])
-            story, is_applied = self._stories[components.item(first)], applied.item(first)
-            edits.append(Edit(start, end, text[start:end], after, story, confidences[run], is_applied))
+            else:
+                after, story = "".join(pieces[first:stop]), self._stories[component]
+                edits.append(Edit(start, end, text[start:end], after, story, confidence, is_applied))
         return edits
 
     def _word_edit(self, text: str, tokens: Tokens, words: Words, choices: _Choices, at: int) -> Edit:
