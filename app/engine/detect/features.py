@@ -43,7 +43,7 @@ _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 def story_features(story: Story, price: float, margin: float, evidence: Evidence, language: int) -> Features:
     """Of the whole file's evidence. `column_features` adds those of the column that is judged."""
     before = " ".join(evidence.words)
-    after = " ".join(outcome.guess for outcome in evidence.words.values())
+    after = " ".join(evidence.guesses)
     was, now, new = _looks(before), _looks(after), set(after) - set(before)
     return {
         "margin": min(margin, _A_WIDE_MARGIN) / 10,
@@ -63,9 +63,7 @@ def story_features(story: Story, price: float, margin: float, evidence: Evidence
 
 def column_features(own: Evidence, whole: Evidence) -> Features:
     """A misread code page hits every word that has one of its letters, and makes real words of them again."""
-    before, after = (
-        terms_in(" ".join(words)) for words in (own.words, [each.guess for each in own.words.values()])
-    )
+    before, after = (terms_in(" ".join(words)) for words in (own.words, own.guesses))
     real_letters = after.weights @ after.listed - before.weights @ before.listed
     return {
         "gain elsewhere": log1p(max(0, whole.gain - own.gain) / 10),
@@ -146,7 +144,7 @@ def _of_the_bytes(story: Story, evidence: Evidence, before: str, after: str) -> 
         "usual damage": sum(bool(THE_USUAL_DAMAGE.search(f" {word}")) for word, _ in pairs) / count,
         "look-alikes": by_chance / count,
         "lost bytes": min(1.0, sum(each.price for each in outcomes if each.is_lossy) / (7 + 7 * len(whole))),
-        "letters guessed": sum(each.lost + each.restored for each in outcomes) / letters,
+        "letters guessed": sum(outcome.lost + outcome.restored for outcome in outcomes) / letters,
     }
 
 
@@ -168,7 +166,7 @@ def _of_the_letters(evidence: Evidence, before: str, after: str, language: int) 
 
 def _of_the_language(evidence: Evidence, language: int) -> Features:
     """Whether the repaired words, and the words around them, are in one language."""
-    words = [outcome.guess[:_LONGEST_WORD] for outcome in evidence.words.values()][:_MOST_WORDS]
+    words = [guess[:_LONGEST_WORD] for guess in evidence.guesses[:_MOST_WORDS]]
     text, context = (
         with_replacements(" ".join(phrases[:_TELLING_PHRASES]))[:_A_SENTENCE]
         for phrases in (evidence.texts, evidence.contexts)
@@ -219,9 +217,9 @@ def _looks(text: str) -> dict[str, float]:
         "lone letters": float(np.count_nonzero(terms.lengths == 1)) / max(1, len(terms.keys)),
         "junk": float(junk.mean()),
         "worst pair": max(pairs.values(), default=0) / 10,
-        "glaring pairs": log1p(sum(each >= priors.GLARING for each in pairs.values())),
+        "glaring pairs": log1p(sum(strength >= priors.GLARING for strength in pairs.values())),
         "suspect pairs": min(
-            1.0, sum(each >= priors.SUSPECT for each in pairs.values()) / (3 + _in_letters(text) / 6)
+            1.0, sum(strength >= priors.SUSPECT for strength in pairs.values()) / (3 + _in_letters(text) / 6)
         ),
-        "controls": any("\x80" <= each <= "\x9f" for each in set(text)),
+        "controls": any("\x80" <= letter <= "\x9f" for letter in set(text)),
     }

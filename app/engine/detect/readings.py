@@ -29,27 +29,24 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
     """`repairer` is for the text in `ranking.base`."""
     best, mixture = ranking.candidates[0], repairer.mixture
     seen = [component for component in mixture if not component.is_spare]
-    is_as_ranked = {each.story.decoding for each in mixture if each.is_at_work} <= {ranking.first_story}
+    is_as_ranked = {part.story.decoding for part in mixture if part.is_at_work} <= {ranking.first_story}
     is_plain = all(component.story == ranking.first_story for component in seen)
     real = _chance_of_real_text(ranking) if is_plain else 1.0
     decodes = decision.chance_of_decodings(ranking.first_story, is_plain)
     decodes *= best.probability * real if is_as_ranked else 1.0
-    decodes *= prod(each.probability for each in mixture if each.story.pattern and not each.story.is_damage)
+    decodes *= prod(part.probability for part in mixture if part.story.pattern and not part.story.is_damage)
 
     section = best.section if best.section.repairer else _section(ranking.base, repairer)
-    lead = _reading(
-        ranking,
-        section,
-        decodes * _chance_of_repairs(decision, ranking.case.hints.guess),
-        best if is_as_ranked else None,
-    )
+    confidence = decodes * _chance_of_repairs(decision, ranking.case.hints.guess)
+    lead = _reading(ranking, section, confidence, best if is_as_ranked else None)
     if not is_plain and mixture[0].probability >= priors.SURE:
         lead = replace(lead, language=mixture[0].language)
     rivals = _rivals(ranking, decision, repairer, lead.confidence)
-    rest = real if is_plain else max(0.0, 1 - sum(reading.confidence for reading in [lead, *rivals]))
     if ranking.case.hints.thorough:
-        candidates = [*ranking.candidates[is_as_ranked and not lead.stories :], *ranking.hopeless]
-        rivals += [_reading(ranking, each.section, each.probability * rest, each) for each in candidates]
+        rest = real if is_plain else max(0.0, 1 - sum(reading.confidence for reading in [lead, *rivals]))
+        others = ranking.candidates[1:] if is_as_ranked and not lead.stories else ranking.candidates
+        for other in [*others, *ranking.hopeless]:
+            rivals.append(_reading(ranking, other.section, other.probability * rest, other))
     rivals = [replace(rival, confidence=min(rival.confidence, lead.confidence)) for rival in rivals]
     rivals.sort(key=lambda rival: -rival.confidence)
     return Readings([lead, *rivals], min(decodes, priors.MOST_CONFIDENCE))
@@ -57,11 +54,10 @@ def readings_of(ranking: Ranking, decision: Decision, repairer: Repairer) -> Rea
 
 def _chance_of_repairs(decision: Decision, guess: bool) -> float:
     """That of the least sure repair that is applied. With none, that the text is as sound as it is left."""
-    chances = [
-        p for judged in decision.stories if judged.story.is_damage for p in judged.probabilities.values()
-    ]
     if decision.table:
         return decision.table.probability if guess else 1 - decision.table.probability
+    damage = (judged for judged in decision.stories if judged.story.is_damage)
+    chances = [chance for judged in damage for chance in judged.probabilities.values()]
     applied = [chance for chance in chances if chance >= priors.SURE]
     return min(applied) if applied else 1 - max(chances, default=0.0)
 
@@ -82,9 +78,8 @@ def _rivals(ranking: Ranking, decision: Decision, repairer: Repairer, confidence
             replace(component, story=story, language=None) if component.story == weakest.story else component
             for component in repairer.mixture
         )
-        readings.append(
-            _reading(ranking, _section(ranking.base, replace(repairer, mixture=mixture)), confidence * odds)
-        )
+        section = _section(ranking.base, replace(repairer, mixture=mixture))
+        readings.append(_reading(ranking, section, confidence * odds))
     return readings
 
 
@@ -115,9 +110,9 @@ def _section(base: Encoding, repairer: Repairer) -> Section:
     """Where all the components' bytes are in one encoding, the section is in that one."""
     seen = [component for component in repairer.mixture if not component.is_spare]
     decoding, *others = {component.story.decoding for component in seen}
-    knows_its_page = any(each.story.was_saved_on_a_mac for each in seen)  # which tells what `_` stands for
+    knows_its_page = any(part.story.was_saved_on_a_mac for part in seen)  # which tells what `_` stands for
     if decoding.steps and not (others or decoding.is_damage or decoding.pattern or knows_its_page):
-        mixture: Mixture = tuple(replace(each, story=Story(each.story.steps[:-1])) for each in seen)
+        mixture: Mixture = tuple(replace(part, story=Story(part.story.steps[:-1])) for part in seen)
         if all(component.story != AS_IS for component in mixture):
             mixture = (*mixture, replace(SPARE_AS_IS, language=mixture[0].language))
         base, repairer = decoding.origin, replace(repairer, mixture=mixture)

@@ -85,10 +85,9 @@ class Terms:
         owners, entries = entries_of(self.keys)
         columns = model().term_column[entries]
         best = int(np.bincount(columns, self.lengths[owners], len(COLUMNS)).argmax())
-        counts = (
-            (columns == best) | (columns == COLUMNS.index(POOLED)) | (self.lengths[owners] >= _TELLING_LENGTH)
-        )
-        return np.bincount(owners, counts, len(self.keys)) > 0, best
+        is_long = self.lengths[owners] >= _TELLING_LENGTH
+        is_real = (columns == best) | (columns == COLUMNS.index(POOLED)) | is_long
+        return np.bincount(owners, is_real, len(self.keys)) > 0, best
 
 
 def terms_in(text: str, tables: Characters | None = None) -> Terms:
@@ -97,8 +96,8 @@ def terms_in(text: str, tables: Characters | None = None) -> Terms:
     if len(text) < _FEW_POWERS:
         return _terms_in(text, tables, 0)
     # In pieces, the arrays stay in the processor's cache, and take little memory.
-    pieces = [_terms_in(each[0], tables, each.start()) for each in _PIECE.finditer(text)]
-    columns = zip(*((each.starts, each.lengths, each.keys, each.scripts) for each in pieces), strict=True)
+    pieces = [_terms_in(piece[0], tables, piece.start()) for piece in _PIECE.finditer(text)]
+    columns = zip(*((part.starts, part.lengths, part.keys, part.scripts) for part in pieces), strict=True)
     starts, lengths, keys, scripts = map(np.concatenate, columns)
     return Terms(starts, lengths, keys, scripts, tables)
 
@@ -138,13 +137,10 @@ def _terms_in(text: str, tables: Characters, offset: int) -> Terms:
         counts = lengths - shorter + 1
         starts = (starts - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
         lengths = shorter.repeat(counts)
-    keys, scripts = (
-        keys_of(tables.folded.take(codes), starts, lengths),
-        tables.script.take(codes.take(starts)),
-    )
-    return Terms(
-        (starts if places is None else places.take(starts)) + (offset - 1), lengths, keys, scripts, tables
-    )
+    keys = keys_of(tables.folded.take(codes), starts, lengths)
+    scripts = tables.script.take(codes.take(starts))
+    starts = starts if places is None else places.take(starts)
+    return Terms(starts + (offset - 1), lengths, keys, scripts, tables)
 
 
 def keys_of(letters: Codes | np.typing.NDArray[np.uint16], starts: Indices, lengths: Indices) -> Codes:
@@ -155,7 +151,7 @@ def keys_of(letters: Codes | np.typing.NDArray[np.uint16], starts: Indices, leng
 
 
 def _powers(count: int) -> list[np.typing.NDArray[np.uint64]]:
-    return [np.full(count, each, dtype=np.uint64).cumprod() for each in (BASE, _INVERSE)]
+    return [np.full(count, base, dtype=np.uint64).cumprod() for base in (BASE, _INVERSE)]
 
 
 _FIRST_POWERS = _powers(_FEW_POWERS)

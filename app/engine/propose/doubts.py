@@ -46,7 +46,7 @@ _OTHER_LATIN_PAGES = (
 
 def doubts(text: str) -> Indices:
     places, strengths = suspects(text, priors.FAINT)
-    found = [np.array([each.start() for each in OUT_OF_PLACE.finditer(text)], np.intp)]
+    found = [np.array([match.start() for match in OUT_OF_PLACE.finditer(text)], np.intp)]
     if not len(places) and not _LATIN_LETTER.search(text):
         return found[0]
     terms = terms_in(text)
@@ -55,7 +55,7 @@ def doubts(text: str) -> Indices:
         found.append(_odd_pairs(text, places.take(suspect), strengths.take(suspect), terms, strange))
     if np.count_nonzero(strange):
         found += _may_be_in_another_page(text, terms, strange, places)
-    return distinct(np.concatenate(found)) if found[1:] else found[0]
+    return distinct(np.concatenate(found)) if len(found) > 1 else found[0]
 
 
 def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, strange: Flags) -> Indices:
@@ -70,9 +70,8 @@ def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, stran
 
     other = ~are_in(terms.listed & ((terms.lengths >= A_WORD) | unspaced)) & (letters > 0x7F)
     latin = tables.script[ord("a")]
-    among_letters = (tables.script.take(letters[0]) == latin) & (
-        tables.script.take(codes.take(places + 2)) == latin
-    )
+    before, after = tables.script.take(letters[0]), tables.script.take(codes.take(places + 2))
+    among_letters = (before == latin) & (after == latin)
     is_odd = other[1] & among_letters & (letters[1] != ord("’"))
     by_letter = other & (are_in(strange & ~unspaced) | (strengths >= priors.BLATANT))
     is_odd |= by_letter[0] | by_letter[1]
@@ -92,16 +91,15 @@ def _may_be_in_another_page(text: str, terms: Terms, strange: Flags, faint: Indi
     found = []
     if np.count_nonzero(latin):
         starts, lengths = terms.starts[latin], terms.lengths[latin]
-        is_one_alphabet = _make_an_alphabet_elsewhere(
-            "".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH]))))
-        )
+        letters = "".join(sorted(set(_LATIN_LETTER.findall(text[:_MUCH]))))
+        is_one_alphabet = _make_an_alphabet_elsewhere(letters)
         found.append(starts if is_one_alphabet else _gain_by_another_page(text, starts, lengths))
     if len(faint) and np.count_nonzero(others):
         ends = places_of(LINE_ENDS + FIELD_ENDS, text)
         fields, is_odd = ends.searchsorted(terms.starts), np.zeros(len(ends) + 1, np.bool_)
         is_odd[ends.searchsorted(faint - 1)] = True
         real = terms.listed & (terms.lengths >= _A_LONG_WORD)
-        missing, known = (np.bincount(fields, terms.lengths * each, len(is_odd)) for each in (others, real))
+        missing, known = (np.bincount(fields, terms.lengths * kind, len(is_odd)) for kind in (others, real))
         is_odd &= (missing >= _A_PHRASE) & (missing > _MISSING_FOR_EACH_REAL * known)
         found.append(terms.starts[others & is_odd.take(fields)])
     return found
@@ -128,7 +126,7 @@ def _gain_by_another_page(text: str, starts: Indices, lengths: Indices) -> Indic
         readings += [
             western.decode(ENCODINGS[label].encode_what_fits(words)) for label in _OTHER_LATIN_PAGES[:3]
         ]
-    others = terms_in("".join([each for each in dict.fromkeys(readings) if each != words]))
+    others = terms_in("".join([text for text in dict.fromkeys(readings) if text != words]))
     if not len(real := where(others.listed)):
         return real
     owners = (lengths + 1).cumsum().searchsorted(others.starts.take(real) % len(data), "right")

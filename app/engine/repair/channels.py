@@ -34,7 +34,7 @@ _SWALLOWED = {" ": 0.7, "\n": 2.0, "\r": 2.5, ",": 2.0, ".": 2.0, '"': 2.5} | di
 _VALID = rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
 _TWO_THIRDS_OF_A_LETTER = re.compile(rb"[\xe0\xe1\xea-\xed][\x80-\xbf]\Z")
 _ONLY_A0_WAS_A_SPACE = (np.arange(256)[:, None] == 0xA0) | (np.arange(256) != NOTHING)
-_TAILS_AND_MARKS = [bytes([each]) for each in (*_TAILS, ord("?"), _REPLACED)]
+_TAILS_AND_MARKS = [bytes([byte]) for byte in (*_TAILS, ord("?"), _REPLACED)]
 _LONGEST_RUN = 600
 _MOST_LISTED = 4096
 """Where the bytes allow more characters than this, only common ones are considered."""
@@ -78,6 +78,8 @@ class _Move(NamedTuple):
 class Channel:
     """One misreading with one byte a character, which may have marked, dropped or tidied some away."""
 
+    _bad_pairs: Flags | None = None
+
     def __init__(self, step: Step, saved_as: Encoding | None, below: Encoding | None) -> None:
         """`below` is the page that had misread the text before, and so gave all its characters."""
         self._step, self._page = step, ENCODINGS[step.misread]
@@ -89,7 +91,7 @@ class Channel:
         self._beyond_latin_1 = bytes(byte for byte in _HIGH if is_western and table[byte] > "\xff")
         self._stand_ins = {ord("?"): self._holes, _REPLACED: self._holes, _ANY: _HIGH, _LEAD: _LEADS[:30]}
         for mark, originals in {" ": "\xa0", **_STRAIGHTENED}.items():
-            self._stand_ins[ord(mark)] = bytes(table.index(each) for each in originals if each in table)
+            self._stand_ins[ord(mark)] = bytes(table.index(sign) for sign in originals if sign in table)
         self._spaces_are_holes = isinstance(step, LostHoles) and step.stand_in == " "
         if self._spaces_are_holes:
             self._stand_ins[ord(" ")], self._holes, self._soft_hyphen = self._holes + b"\xa0", b"", b""
@@ -127,7 +129,7 @@ class Channel:
     def _resembles_utf8(self, parts: list[str | bytes]) -> bool:
         """In a word of any length, first bytes and following bytes must be in about the right numbers."""
         data = b"".join(part for part in parts if isinstance(part, bytes))
-        leads, tails = (len(data) - len(data.translate(None, each)) for each in (_LEADS, _TAILS))
+        leads, tails = (len(data) - len(data.translate(None, kind)) for kind in (_LEADS, _TAILS))
         marks = len(data) - len(data.translate(None, b"?_" + bytes(range(_LEAD, 0x100))))
         fits = leads <= 2 * (tails + marks) + 2 and tails <= 3 * (leads + marks) + 1
         has_bytes = leads + tails > 0 or (marks > 1 and isinstance(self._step, MarkedPairs))
@@ -173,16 +175,12 @@ class Channel:
             yield _Byte(self._beyond_latin_1, priors.MARKED_BYTE + priors.SAVED_AS_LATIN_1, end=place + 1)
         if values := self._stand_ins.get(byte):
             is_last = run[int(place) + 1 : int(place) + 2] not in _TAILS_AND_MARKS
-            is_final_space = byte == ord(" ") and is_last and not self._spaces_are_holes
-            if is_final_space and _TWO_THIRDS_OF_A_LETTER.search(
-                run[: int(place)]
-            ):  # as in a title that was cut
+            if byte != ord(" ") or not is_last or self._spaces_are_holes:
+                yield _Byte(values, priors.MARKED_BYTE, end=place + 1)
+                return
+            if _TWO_THIRDS_OF_A_LETTER.search(run[: int(place)]):  # as in a title that was cut
                 yield _Byte(_TAILS, priors.CUT_BYTE, end=place)
-            yield _Byte(
-                values,
-                priors.TIDIED_SPACE if is_final_space else priors.MARKED_BYTE,
-                end=place + (not is_final_space),
-            )
+            yield _Byte(values, priors.TIDIED_SPACE, end=place)
 
     def _alike(self, byte: int) -> bytes:
         return bytes([byte])
@@ -207,17 +205,16 @@ class Channel:
                     before[move.end] = _either(before.get(move.end, inf), before[place] + move.cost)
         after, least = {float(len(run)): 0.0}, {float(len(run)): 0.0}
         for place, options in reversed(moves.items()):
-            after[place] = reduce(_either, (each.cost + after[each.end] for each in options), inf)
-            least[place] = min((each.cost + least[each.end] for each in options), default=inf)
+            after[place] = reduce(_either, (move.cost + after[move.end] for move in options), inf)
+            least[place] = min((move.cost + least[move.end] for move in options), default=inf)
 
         items: list[str | Gap] = []
         place, price = 0.0, 0.0
         while place < len(run):
-            move = min(moves[place], key=lambda each: each.cost + least[each.end])
+            move = min(moves[place], key=lambda move: move.cost + least[move.end])
             is_placed = exp(after[0] - before[place] - move.cost - after[move.end]) > priors.SURE
-            items += [
-                each if is_placed or isinstance(each, str) else each.unsure for each in move.parsed.items
-            ]
+            own = move.parsed.items
+            items += [item if is_placed or isinstance(item, str) else item.unsure for item in own]
             place, price = move.end, price + move.parsed.price
         return Parsed(tuple(items), price)
 
@@ -247,10 +244,10 @@ class Channel:
                 paths: list[tuple[float, _Path]] = [(first.end, (lead,))] if lead else []
                 for _ in range(length - 1 if paths else 0):
                     paths = [
-                        (each.end, (*path, tail))
+                        (byte.end, (*path, tail))
                         for end, path in paths
-                        for each in bytes_at(end)
-                        if (tail := _among(each[:4], range(0x80, 0xC0)))
+                        for byte in bytes_at(end)
+                        if (tail := _among(byte[:4], range(0x80, 0xC0)))
                     ]
                 for end, path in paths:
                     found.setdefault(end, []).append(path)
@@ -260,38 +257,32 @@ class Channel:
     def _gap(self, paths: tuple[tuple[_Byte, ...], ...], is_latin: bool) -> tuple[float, Parsed] | None:
         """What any of these sequences may be, with its cost."""
         found = [self._codes(path) for path in paths]
-        prices = np.repeat(
-            [sum(each.price for each in path) for path in paths], [len(each) for each in found]
-        )
+        prices = np.repeat([sum(byte.price for byte in path) for path in paths], [*map(len, found)])
         order = np.argsort(prices, kind="stable")
         codes, firsts = np.unique(np.concatenate(found)[order], return_index=True)
         if not len(codes):
             return None
         prices = prices[order][firsts] + self._prices_of(codes)
-        is_foreign = (codes > 0x2FFF) | (codes > 0x36F) & (codes < 0x1E00)
-        costs = (
-            prices
-            + character_costs()[np.minimum(codes, LAST_CODE)]
-            + priors.PART_LEFT * is_latin * is_foreign * (self._page.kind is Kind.SINGLE_BYTE)
-        )
+        costs = prices + character_costs()[np.minimum(codes, LAST_CODE)]
+        if is_latin and self._page.kind is Kind.SINGLE_BYTE:
+            is_foreign = (codes > 0x2FFF) | (codes > 0x36F) & (codes < 0x1E00)
+            costs = costs + priors.PART_LEFT * is_foreign
         cost, least = -float(np.logaddexp.reduce(-costs)), float(prices[costs.argmin()])
-        if len(codes) == 1 and all(each.is_known for each in paths[0]):
+        if len(codes) == 1 and all(byte.is_known for byte in paths[0]):
             return cost, Parsed((chr(codes[0]),), least)
-        is_blank = not any(each.is_known for path in paths for each in path)
+        is_blank = not any(byte.is_known for path in paths for byte in path)
         linked = self._bad_pairs if all(path[-1].in_bad_pair for path in paths) else None
-        linked = (
-            _ONLY_A0_WAS_A_SPACE if any(path[-1].price == priors.TIDIED_SPACE for path in paths) else linked
-        )
+        if any(path[-1].price == priors.TIDIED_SPACE for path in paths):
+            linked = _ONLY_A0_WAS_A_SPACE
         may_be_cut = any(path[-1].price == priors.CUT_BYTE for path in paths)
-        return cost, Parsed(
-            (Gap(codes, prices - least, chr(codes[costs.argmin()]), is_blank, linked, may_be_cut),), least
-        )
+        gap = Gap(codes, prices - least, chr(codes[costs.argmin()]), is_blank, linked, may_be_cut)
+        return cost, Parsed((gap,), least)
 
     def _prices_of(self, codes: Codes) -> Costs:
         return np.zeros(len(codes))
 
     def _codes(self, path: _Path) -> Codes:
-        codes, data = _characters(len(path), prod(len(each.values) for each in path) > _MOST_LISTED)
+        codes, data = _characters(len(path), prod(len(byte.values) for byte in path) > _MOST_LISTED)
         first, last = data[0].searchsorted([path[0].values[0], path[0].values[-1] + 1])
         data = data[:, first:last]
         fits = np.all([_flags(byte.values)[row] for byte, row in zip(path, data, strict=True)], axis=0)
@@ -301,8 +292,6 @@ class Channel:
         if self._below is not None:
             fits &= np.isin(codes[first:last], self._below)
         return codes[first:last][fits]
-
-    _bad_pairs: Flags | None = None
 
 
 class RecasedChannel(Channel):
@@ -319,7 +308,7 @@ class RecasedChannel(Channel):
 
     def _alike(self, byte: int) -> bytes:
         table = self._page.table
-        return bytes(each for each in _HIGH if table[each].upper() == table[byte].upper()) or bytes([byte])
+        return bytes(twin for twin in _HIGH if table[twin].upper() == table[byte].upper()) or bytes([byte])
 
     def items(self, word: str) -> Parsed | None:
         self._pieces = _RECASED_PIECES
@@ -349,11 +338,8 @@ class PairChannel(Channel):
 
     def _parts(self, word: str) -> Iterator[str | bytes]:
         if isinstance(self._step, WrittenBack):
-            data = (
-                word.replace(UNDECODABLE, "\ufffd")
-                .encode("utf-8", "surrogateescape")
-                .replace("\ufffd".encode(), bytes([_ORPHAN]))
-            )
+            data = word.replace(UNDECODABLE, "\ufffd").encode("utf-8", "surrogateescape")
+            data = data.replace("\ufffd".encode(), bytes([_ORPHAN]))
             yield re.sub(b"[\x81\xfc]E", bytes([_DOT]), data) if self._mark == _DOT else data
         else:
             yield from super()._parts(word)
@@ -366,7 +352,8 @@ class PairChannel(Channel):
 
     def _bytes_at(self, run: bytes, place: float, at_end: bool) -> Iterator[_Byte]:
         if place == len(run):
-            yield from [_Byte(_TAILS, priors.CUT_BYTE, end=place)] * at_end
+            if at_end:
+                yield _Byte(_TAILS, priors.CUT_BYTE, end=place)
             return
         byte, is_last = run[int(place)], int(place) == len(run) - 1
         if place % 1:
@@ -380,7 +367,8 @@ class PairChannel(Channel):
             if 1 in sizes or (is_last and (at_end or byte == _REPLACED)):
                 price = priors.MARKED_PAIR if at_end or 1 in sizes else priors.MARKED_BEFORE_ASCII
                 yield _Byte(_HIGH, price, end=place + 1, in_bad_pair=True)
-            yield from [_Byte(b"?", priors.MARKED_BYTE, end=place + 1, is_known=True)] * (byte == ord("?"))
+            if byte == ord("?"):
+                yield _Byte(b"?", priors.MARKED_BYTE, end=place + 1, is_known=True)
         elif byte > 0xF4:
             yield _Byte(_HIGH, priors.MARKED_PAIR, end=place + 1)
         else:
@@ -416,7 +404,7 @@ def holes_of(page: Encoding) -> bytes:
 
 @cache
 def _among(byte: tuple[bytes, float, bool, bool], wanted: range) -> _Byte | None:
-    values = bytes(sorted(each for each in byte[0] if each in wanted))
+    values = bytes(sorted(value for value in byte[0] if value in wanted))
     return _Byte(values, *byte[1:]) if values else None
 
 
@@ -428,7 +416,7 @@ def _flags(values: bytes) -> Flags:
 @cache
 def _characters(length: int, only_common: bool) -> tuple[Codes, Bytes]:
     """Those with this many bytes in UTF-8; and a row for each of the bytes."""
-    codes = np.concatenate([np.arange(*each, dtype=np.uint32) for each in _CODES_BY_LENGTH[length - 1]])
+    codes = np.concatenate([np.arange(*span, dtype=np.uint32) for span in _CODES_BY_LENGTH[length - 1]])
     if only_common:
         codes = np.sort(codes[np.argsort(character_costs()[codes], kind="stable")[: 2 * _MOST_LISTED]])
     data = np.frombuffer(codes.tobytes().decode("utf-32-le").encode(), np.uint8)

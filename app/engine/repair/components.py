@@ -36,9 +36,8 @@ class Component:
     @cached_property
     def language_prices(self) -> Costs:
         named = (self.language,) if self.language else ()
-        return priors.language_prices(named, priors.OTHER_LANGUAGE) + priors.mismatch_prices(
-            self.story.origin
-        )
+        prices = priors.language_prices(named, priors.OTHER_LANGUAGE)
+        return prices + priors.mismatch_prices(self.story.origin)
 
 
 Mixture = tuple[Component, ...]
@@ -52,5 +51,5 @@ def overall(mixtures: Iterable[Mixture]) -> Mixture:
     best: dict[Story, Component] = {}
     for component in chain.from_iterable(mixtures):
         known = best.get(component.story, component)
-        best[component.story] = max(known, component, key=lambda each: (not each.is_spare, each.probability))
+        best[component.story] = max(known, component, key=lambda part: (not part.is_spare, part.probability))
     return tuple(best.values())

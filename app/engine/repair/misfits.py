@@ -9,22 +9,16 @@ import numpy as np
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import oddness_of, suspects
-from mojiscope.engine.model.tables import Flags, Indices, code_points, distinct, lines_at, places_of
+from mojiscope.engine.model.tables import Flags, Indices, distinct, lines_at, places_of
 
 _UNSPACED = 3
 """Where a term may straddle two words, fewer are listed, and each counts this many times."""
 _A_TELLING_WORD, _TELLING_LETTERS = 4, 10
-_FEW_LETTERS = 3
-"""In a line. So few can be valid UTF-8 by chance."""
 
 
-def misfits(text: str, only_thin_lines: bool = False) -> Indices:
+def misfits(text: str) -> Indices:
     """Suspect pairs of characters, and words that the lexicon lacks."""
     terms = terms_in(text)
-    if only_thin_lines:
-        ends = places_of(LINE_ENDS, text)
-        letters = np.bincount(ends.searchsorted(np.flatnonzero(code_points(text) > 0x7F)), minlength=1)
-        terms = terms.only(letters[ends.searchsorted(terms.starts)] <= _FEW_LETTERS)
     return distinct(np.concatenate((suspects(text)[0], terms.starts[unlisted(text, terms)])))
 
 
@@ -44,14 +38,14 @@ def unlisted(text: str, terms: Terms) -> Flags:
 def is_a_list_of_letters(word: str) -> bool:
     """Such as `àéèìòù`: each comes once, in the order of the alphabet."""
     letters = "".join(filter(str.isalpha, word)).lower()
-    bases = [unicodedata.normalize("NFD", each)[0] for each in letters]
+    bases = [unicodedata.normalize("NFD", letter)[0] for letter in letters]
     return len(set(letters)) == len(letters) > 3 and bases == sorted(bases) and "".join(bases).isascii()
 
 
 def share_in_order(text: str) -> float:
     """Of neighbours that follow each other in the code table, as in a chart, or repeat, as in `ÅÅÅÅ`."""
     steps = [(second - first) % 32 for first, second in pairwise(map(ord, text)) if min(first, second) > 0x7F]
-    return sum(each < 2 for each in steps) / (1 + len(steps))
+    return sum(step < 2 for step in steps) / (1 + len(steps))
 
 
 def are_real_words(texts: Sequence[str]) -> Flags:
@@ -63,12 +57,13 @@ def are_real_words(texts: Sequence[str]) -> Flags:
     return are_real
 
 
-def surely_words(lines: Sequence[str], share: float = 0.95) -> Flags:
-    """Which lines have a few words outside ASCII, this share of them listed, and hardly a suspect pair."""
+def are_mostly_words(lines: Sequence[str]) -> Flags:
+    """Which lines have a few words outside ASCII, half of them listed, and few suspect pairs."""
     terms = terms_in("\n".join(lines))
     owners = lines_at(terms.starts, lines)
     weights = terms.lengths * (terms.lengths > 1)
-    listed, letters = (np.bincount(owners, each, len(lines)) for each in (weights * terms.listed, weights))
-    is_calm = np.array(oddness_of(lines)) <= (1 - share) * letters
-    sure: Flags = (listed >= np.maximum(_TELLING_LETTERS, share * letters)) & is_calm
-    return sure
+    letters = np.bincount(owners, weights, len(lines))
+    listed = np.bincount(owners, weights * terms.listed, len(lines))
+    is_calm = np.array(oddness_of(lines)) <= letters / 2
+    are_words: Flags = (listed >= np.maximum(_TELLING_LETTERS, letters / 2)) & is_calm
+    return are_words

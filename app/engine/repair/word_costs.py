@@ -14,7 +14,7 @@ from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices, distinct, lines_at, where
 from mojiscope.engine.repair.chance import look_alike_price
 from mojiscope.engine.repair.components import Component
-from mojiscope.engine.repair.misfits import are_real_words, surely_words
+from mojiscope.engine.repair.misfits import are_mostly_words, are_real_words
 from mojiscope.engine.repair.noise import Outcome, outcomes_of
 from mojiscope.engine.repair.steps import LostHoles, Recased
 from mojiscope.engine.repair.story import AS_IS, Story
@@ -38,13 +38,13 @@ class Losses(NamedTuple):
 
 def contests(words: Sequence[str], mixture: Sequence[Component]) -> tuple[Costs, Indices, Outcomes]:
     """By word and component, the cost above the word's cheapest and the text's number; and the outcomes."""
-    lossy = {each.story: Losses(0.0, each.language_prices) for each in mixture if each.loses_bytes}
+    lossy = {part.story: Losses(0.0, part.language_prices) for part in mixture if part.loses_bytes}
     outcomes = outcomes_by_story(words, [component.story for component in mixture], lossy)
     languages = np.array([component.language_prices for component in mixture])
     languages -= languages.min(axis=1, keepdims=True)
     priced = WordCosts(words, outcomes, exactly=False)
     costs = priced.least(languages).T
-    costs -= np.array([_proof(words, each.story, row) for each, row in zip(mixture, outcomes, strict=True)]).T
+    costs -= np.array([_proof(words, part.story, row) for part, row in zip(mixture, outcomes, strict=True)]).T
     costs -= costs.min(axis=1, keepdims=True)
     for column, component in enumerate(mixture):
         if component.is_throughout:
@@ -65,10 +65,9 @@ def outcomes_by_story(
             is_by_design = any(isinstance(step, Recased | LostHoles) for step in story.steps)
             places = [at for at in (range(len(words)) if is_by_design else broken) if row[at] is None]
             found = _lossy_outcomes(story, [words[at] for at in places], losses)
+            price = 0.0 if is_by_design else losses.price
             for at, outcome in zip(places, found, strict=True):
-                row[at] = outcome and outcome._replace(
-                    price=outcome.price + losses.price * (not is_by_design), is_lossy=True
-                )
+                row[at] = outcome and outcome._replace(price=outcome.price + price, is_lossy=True)
     return outcomes
 
 
@@ -182,7 +181,7 @@ def _is_a_latin_name(word: str) -> bool:
 
 def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | None]:
     if story == AS_IS:
-        return [Outcome(word, word, priors.UNDECODABLE * has_undecodable(word)) for word in words]
+        return [Outcome(word, word, priors.UNDECODABLE if has_undecodable(word) else 0.0) for word in words]
     texts = story.undo_each(words)
     if not (story.checks_itself and story.is_damage):
         return [None if text is None else Outcome(text, text) for text in texts]
@@ -207,11 +206,11 @@ def _broken(words: Sequence[str], stories: Sequence[Story], outcomes: Outcomes) 
         whole = {at for at, _ in compress(readings, are_whole([text for _, text in readings]).tolist())}
         return [at for at in odd if at not in whole]
 
-    odd = not_whole_by(lambda story: story.checks_itself and story.is_damage, _are_calm)
+    odd = not_whole_by(lambda story: story.checks_itself and story.is_damage, _are_free_of_odd_pairs)
     odd = not_whole_by(lambda story: not story.is_damage, are_real_words)
-    return not_whole_by(lambda story: True, lambda texts: surely_words(texts, 0.5))
+    return not_whole_by(lambda story: True, are_mostly_words)
 
 
-def _are_calm(texts: list[str]) -> Flags:
-    are_calm: Flags = np.array(oddness_of(texts, priors.BLATANT)) == 0
-    return are_calm
+def _are_free_of_odd_pairs(texts: list[str]) -> Flags:
+    are_free: Flags = np.array(oddness_of(texts, priors.BLATANT)) == 0
+    return are_free

@@ -21,8 +21,10 @@ from mojiscope.engine.repair.repaired import Repaired
 from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 from mojiscope.engine.text.by_columns import columns_in, may_nest, repaired_by_columns
+from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.counted import Counting
 from mojiscope.engine.text.lifting import as_one, made, with_edits
+from mojiscope.engine.text.source import Progress, Source
 from mojiscope.engine.text.values import Change, Depth, Value
 from mojiscope.engine.text.views import edits_of_values
 
@@ -69,13 +71,16 @@ class Layout:
     def repairers(self) -> list[Repairer]:
         """Those that are at work, the busiest first."""
         groups = [group for group, _ in self.own] or [*(self.only or [LOOSE])]
-        return [each for each in dict.fromkeys(map(self.repairer_of, groups)) if each]
+        return [repairer for repairer in dict.fromkeys(map(self.repairer_of, groups)) if repairer]
 
     @property
     def changes_ascii(self) -> bool:
         """Whether it undoes damage that may leave nothing but ASCII, or make some."""
         repairers = filter(None, [self.default, *(repairer for _, repairer in self.own)])
-        return any(each.table or not all(story.keeps_ascii for story in each.stories) for each in repairers)
+        return any(one.table or not all(story.keeps_ascii for story in one.stories) for one in repairers)
+
+    def pages(self, source: Source, progress: Progress) -> Iterator[Page]:
+        return (page for _, page in pages_of(source, self.syntax, self.encoding, progress))
 
     def values(self, page: Page, offset: int = 0, depth: Depth = Depth.ANY) -> Iterator[Value]:
         """Those of the fields, and any text between them that may hold damage."""
@@ -101,14 +106,14 @@ class Layout:
     def repair(self, pages: Sequence[Page]) -> Repaired:
         """An edit that changes no ASCII needs no escape, so a page that has no other need not be parsed."""
         plain = "".join(page.text for page in pages)
-        offsets = [0, *accumulate(len(page.text) for page in pages)]
         nested = [self.has_escapes and may_nest(page.text) for page in pages]
         repaired = None if all(nested) else self._unparsed(plain, pages)
-        if repaired is None:
-            return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
-        keeps_signs = _keep_signs(repaired.edits)
-        if keeps_signs and not any(nested):
+        keeps_signs = repaired and _keep_signs(repaired.edits)
+        if repaired and keeps_signs and not any(nested):
             return repaired
+        offsets = [0, *accumulate(len(page.text) for page in pages)]
+        if not repaired:
+            return self._by_values(plain, list(zip(pages, offsets, strict=False)), [], "")
         by_page = [list[Edit]() for _ in pages]
         for edit in repaired.edits:
             by_page[bisect_right(offsets, edit.start) - 1].append(edit)
@@ -133,6 +138,10 @@ class Layout:
             )
         ]
 
+    def repaired(self, group: Group, text: str) -> str:
+        """One value, with the edits that are applied."""
+        return with_edits(text, made(self.edits_of([(group, text)])[0]))
+
     def _own_edits_of(self, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
         """All the values of one repairer go to it at once, one to a line."""
         batches: dict[int, tuple[Repairer | None, dict[str, list[Edit]]]] = {}
@@ -151,7 +160,7 @@ class Layout:
         return found
 
     def without_binary(self, page: Page) -> str:
-        binary = (each for each in self.syntax.fields(page) if each.group.role is Role.BINARY)
+        binary = (found for found in self.syntax.fields(page) if found.group.role is Role.BINARY)
         return replaced(page.text, [(start, end, " " * (end - start)) for start, end, *_ in binary])
 
     def _is_chosen(self, group: Group) -> bool:
@@ -189,26 +198,19 @@ class Layout:
     def _relabellings(self, values: Iterable[Value]) -> Iterator[Edit]:
         for value in values:
             if value.group.role is Role.LABEL and value.group.labels[0] in self.false_labels:
-                yield Edit(
-                    value.start,
-                    value.end,
-                    value.text,
-                    self.syntax.relabelled(value.text),
-                    RELABELLED,
-                    1.0,
-                    True,
-                )
+                after = self.syntax.relabelled(value.text)
+                yield Edit(value.start, value.end, value.text, after, RELABELLED, 1.0, True)
 
     @cached_property
     def _repairers(self) -> dict[Group | None, tuple[Repairer | None, Repairer | None]]:
         """For each group, one that repairs and one that only decodes."""
         by_group: dict[Group | None, Repairer | None] = {None: self.default} | dict(self.own)
         pairs = {
-            id(each): (each.guessing() if self.guess else each, each.decoding_only())
-            for each in by_group.values()
-            if each
+            id(repairer): (repairer.guessing() if self.guess else repairer, repairer.decoding_only())
+            for repairer in by_group.values()
+            if repairer
         }
-        return {group: pairs.get(id(each), (None, None)) for group, each in by_group.items()}
+        return {group: pairs.get(id(repairer), (None, None)) for group, repairer in by_group.items()}
 
     @cached_property
     def _leaders(self) -> dict[tuple[Group, str], tuple[Group, str]]:
@@ -216,7 +218,7 @@ class Layout:
 
     @cached_property
     def _settled(self) -> dict[str, Edit]:
-        return {each.before: each for each in self.settled}
+        return {edit.before: edit for edit in self.settled}
 
     @property
     def recounting(self) -> Counting:
@@ -226,8 +228,8 @@ class Layout:
     @cached_property
     def _counting(self) -> Counting:
         old, new = (
-            UTF_8 if self.syntax.is_unicode or each.unit > 1 else each
-            for each in (self.encoding, self.target)
+            UTF_8 if self.syntax.is_unicode or encoding.unit > 1 else encoding
+            for encoding in (self.encoding, self.target)
         )
         return Counting(old, new)
 
@@ -257,7 +259,7 @@ class RepairedValues(Repaired):
         texts = self._texts if is_as_made else [_at_best(value.text, edits) for value, edits in self.values]
         texts = [*texts, self.unparsed]
         # A mark that is spelt out and stands alone is meant, as in a table of characters.
-        is_escaped = "\ufffd" not in self.plain and not any(each.lost for each in self.edits)
+        is_escaped = "\ufffd" not in self.plain and not any(edit.lost for edit in self.edits)
         return _LONE_MARK.sub(" ", "\n".join(texts)) if is_escaped else "\n".join(texts)
 
     @property
@@ -317,14 +319,14 @@ class LaidOut(Repairer):
 
     @classmethod
     def of(cls, layout: Layout) -> "LaidOut":
-        decoders = [each or Repairer() for _, each in layout.own] or [layout.default or Repairer()]
+        decoders = [own or Repairer() for _, own in layout.own] or [layout.default or Repairer()]
         return cls(overall(repairer.mixture for repairer in decoders), layout=layout)
 
     @property
     def applied_stories(self) -> list[Story]:
-        own = (story for each in self.layout.repairers for story in each.applied_stories)
-        settled = {each.story for each in self.layout.settled if each.story.steps}
-        return list(dict.fromkeys([*own, *sorted(settled, key=lambda each: each.price)]))
+        own = (story for repairer in self.layout.repairers for story in repairer.applied_stories)
+        settled = {edit.story for edit in self.layout.settled if edit.story.steps}
+        return list(dict.fromkeys([*own, *sorted(settled, key=lambda story: story.price)]))
 
     def decoding_only(self) -> "LaidOut":
         return replace(self, layout=replace(self.layout, only=frozenset(), settled=frozenset()))

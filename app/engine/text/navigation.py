@@ -37,7 +37,7 @@ def next_landmark(
     for start, end in _pages(source, lead, place, forward, progress):
         data = source.read(start, end)
         sections = [reading.section_at(start) for reading in readings]
-        is_ascii = data.isascii() and all(each.encoding.ascii_compatible for each in sections)
+        is_ascii = data.isascii() and all(section.encoding.ascii_compatible for section in sections)
         if is_ascii and b"?" not in data and not lead.layout:
             continue
         sections[0] = pages_for(source, sections[0]).section_for([start, end])
@@ -45,10 +45,10 @@ def next_landmark(
         repaired = sections[0].repairer.repair(text) if sections[0].repairer else None
         text, spans = repaired.text if repaired else text, []
         if landmark is Landmark.DISAGREEMENT:
-            if any(each.repairer or each.encoding.decode(data) != text for each in sections[1:]):
+            if any(section.repairer or section.encoding.decode(data) != text for section in sections[1:]):
                 passages = [
-                    Passage.joined(list(each.pages(source, start, end))).between(start, end)
-                    for each in readings
+                    Passage.joined(list(reading.pages(source, start, end))).between(start, end)
+                    for reading in readings
                 ]
                 spans = disagreements(passages[0], passages[1:])
         elif landmark is Landmark.FOREIGN:
@@ -74,10 +74,8 @@ def next_landmark(
 def first_place_of_interest(source: Source, reading: Reading, found: Survey | None) -> Span | None:
     """The first damage, or else the first letter outside ASCII. With no survey, only the head is searched."""
     if not found:
-        source, found = (
-            BytesSource(source.read(0, 1 << 16)),
-            Survey(first_damage=0 if reading.stories else None, first_foreign=0),
-        )
+        source = BytesSource(source.read(0, 1 << 16))
+        found = Survey(first_damage=0 if reading.stories else None, first_foreign=0)
     for landmark, start in ((Landmark.DAMAGE, found.first_damage), (Landmark.FOREIGN, found.first_foreign)):
         if start is not None and (place := next_landmark(source, [reading], landmark, start - 1)):
             return place
@@ -137,7 +135,8 @@ def disagreements(passage: Passage, others: Sequence[Passage]) -> list[Span]:
     spans, index = [], 0
     for differs, run in groupby(differing(passage, others)):
         end = index + len(list(run))
-        spans += [(passage.offsets[index], passage.offsets[end])] * differs
+        if differs:
+            spans.append((passage.offsets[index], passage.offsets[end]))
         index = end
     return spans
 

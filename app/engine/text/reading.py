@@ -11,6 +11,7 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, bom_length, for_readi
 from mojiscope.engine.charsets.encoding import (
     UNDECODABLE_PATTERN,
     Encoding,
+    Kind,
     has_undecodable,
     with_replacements,
 )
@@ -91,7 +92,7 @@ class Reading:
 
     @classmethod
     def composed(cls, written: str, misread: str, saved: str = "utf-8", times: int = 1) -> "Reading":
-        """ "Written as X, misread as Y", put together by hand."""
+        """One for "written as X, misread as Y", put together by hand."""
         return cls(
             (Section(for_reading(saved), Repairer.throughout(Story.misreading(written, misread, times))),)
         )
@@ -106,6 +107,15 @@ class Reading:
     @property
     def encoding(self) -> str:
         return self.encodings[0]
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.encodings) > 1
+
+    @property
+    def can_be_parsed(self) -> bool:
+        """A format can be found only in one section, whose encoding has no shift states."""
+        return len(self.sections) == 1 and self.sections[0].encoding.kind is not Kind.STATEFUL
 
     @property
     def layout(self) -> Layout | None:
@@ -127,10 +137,10 @@ class Reading:
     @property
     def story(self) -> str:
         """Such as "Written as Windows-1251, misread as Windows-1252, saved as UTF-8"."""
-        if self.encodings[1:]:
+        if self.is_mixed:
             told = [
                 say.SAVED_IN_PARTS(encodings=", ".join(self._names)),
-                *(each.sentence() for each in self.stories),
+                *(story.sentence() for story in self.stories),
             ]
         else:
             told = [story.sentence(self.encoding) for story in self.stories or (AS_IS,)]
@@ -139,10 +149,10 @@ class Reading:
     @property
     def title(self) -> str:
         """Such as "Cyrillic (Windows-1251)" or "UTF-8 misread as Windows-1252"."""
-        if self.encodings[1:]:
+        if self.is_mixed:
             names = " + ".join(self._names)
             return say.TITLE_WITH_REPAIRS(encodings=names) if self.stories else names
-        if self.stories[1:]:
+        if len(self.stories) > 1:
             return say.TITLE_AND_MORE(len(self.stories) - 1, title=self.stories[0].title)
         return self.stories[0].title if self.stories else ENCODINGS[self.encoding].title
 
@@ -154,10 +164,10 @@ class Reading:
     def unrepaired(self) -> "Reading":
         """Decodes every part, and undoes no damage to the text."""
         plain = {
-            each.repairer: each.repairer.decoding_only() for each in self._distinct_sections if each.repairer
+            part.repairer: part.repairer.decoding_only() for part in self._distinct_sections if part.repairer
         }
         sections = tuple(
-            replace(each, repairer=each.repairer and plain[each.repairer]) for each in self.sections
+            replace(part, repairer=part.repairer and plain[part.repairer]) for part in self.sections
         )
         return replace(self, sections=sections) if plain else self
 
@@ -165,10 +175,10 @@ class Reading:
     def guessing(self) -> "Reading":
         """Takes the likeliest letter wherever one was lost."""
         bold = {
-            id(each.repairer): each.repairer and each.repairer.guessing() for each in self._distinct_sections
+            id(part.repairer): part.repairer and part.repairer.guessing() for part in self._distinct_sections
         }
         return replace(
-            self, sections=tuple(replace(each, repairer=bold[id(each.repairer)]) for each in self.sections)
+            self, sections=tuple(replace(part, repairer=bold[id(part.repairer)]) for part in self.sections)
         )
 
     @cached_property
@@ -181,7 +191,7 @@ class Reading:
     def decode(self, data: bytes) -> str:
         """The whole text, with the sure repairs made. Undecodable bytes become U+FFFD."""
         section = self.sections[0]
-        if len(data) > PAGE or self.sections[1:] or self.layout or section.start:
+        if len(data) > PAGE or len(self.sections) > 1 or self.layout or section.start:
             return with_replacements("".join(chunk.text for chunk in self.chunks(BytesSource(data))))
         text = section.encoding.decode(data[bom_length(data[:4], section.encoding) :])
         return with_replacements(section.repairer.repair(text).text if section.repairer else text)
@@ -194,9 +204,10 @@ class Reading:
         self, source: Source, only_doubtful: bool = False, progress: Progress = no_progress
     ) -> Iterator[Edit]:
         for chunk in self.chunks(source, progress=progress):
-            if chunk.repaired and len(chunk.repaired.places) > chunk.repaired.repairs * only_doubtful:
+            repaired = chunk.repaired
+            if repaired and len(repaired.places) > (repaired.repairs if only_doubtful else 0):
                 for page in self.pages(source, chunk.start, chunk.end):
-                    yield from (each for each in page.changes if not (only_doubtful and each.applied))
+                    yield from (edit for edit in page.changes if not (only_doubtful and edit.applied))
 
     def chunks(
         self,
@@ -248,7 +259,7 @@ class Reading:
         return self.sections[self._index_at(place)]
 
     def _index_at(self, place: int) -> int:
-        return max(0, bisect_right(self.sections, place, key=lambda each: each.start) - 1)
+        return max(0, bisect_right(self.sections, place, key=lambda section: section.start) - 1)
 
     @cached_property
     def _distinct_sections(self) -> list[Section]:
@@ -274,7 +285,7 @@ def _as_chosen(
     choices: Choices, section: Section, data: bytes, start: int, plain: str, repaired: Repaired | None
 ) -> Repaired:
     def offsets() -> list[int]:
-        return [start + each for each in character_offsets(section.encoding, data, plain)]
+        return [start + offset for offset in character_offsets(section.encoding, data, plain)]
 
     span = start, start + len(data)
     edits = choices.edits(plain, repaired.edits if repaired else [], span, offsets, section.repairer)
