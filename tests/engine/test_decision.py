@@ -434,3 +434,9 @@ def test_a_small_column_takes_its_shares_from_those_beside_it():
         f"{line};{street}\n" for line, street in zip(text.splitlines()[1:], streets, strict=True)
     )
     assert recover(misread(text, "cp1257").encode()) == text
+
+
+def test_a_very_long_word_whose_only_accent_comes_late():
+    values = ["café crème", "x7Qp" * 125 + "café"]
+    assert fix_column([misread(value) for value in values]) == values
+    assert diagnose(misread(values[1]).encode()).verdict is not Verdict.SOUND

@@ -25,6 +25,7 @@ _MARK = re.compile(r"\?(?![\w.\[\]-]*=)|\$[@B]|\x1b\(I")
 _BREAK = re.compile(f"[{re.escape(WORD_ENDS)}\ufeff]+")
 _BEFORE, _AFTER, _LONGEST_WORD = 30, 50, 400
 """Each garbling more than doubles a word, and a Chinese sentence is one word."""
+_ASCII = bytes(range(0x80)).decode()
 _LINE, _PAIR_BITS = 100, 20
 
 
@@ -124,14 +125,17 @@ class Vocabulary:
         return set(values)
 
     def _span_of(self, word: str) -> tuple[int, int]:
-        """Where it first stands as a word of its own."""
+        """Where it first stands as a word of its own. Of a very long one, a stretch that is not all ASCII."""
         text, edges = self.text, WORD_ENDS + "\ufeff"
         start = text.find(word)
         while not (
             text[start - 1 : start] in edges and text[start + len(word) : start + len(word) + 1] in edges
         ):
             start = text.find(word, start + 1)
-        return start, start + min(len(word), _LONGEST_WORD)
+        end = start + len(word)
+        if len(word) > _LONGEST_WORD:
+            start += max(0, len(word) - len(word.lstrip(_ASCII)) - _BEFORE)
+        return start, min(end, start + _LONGEST_WORD)
 
     def _phrase_at(self, start: int, end: int, earliest: int) -> tuple[Phrase, int]:
         """It ends with its field, or at a space. Returns its end too."""
