@@ -440,3 +440,32 @@ def test_a_very_long_word_whose_only_accent_comes_late():
     values = ["café crème", "x7Qp" * 125 + "café"]
     assert fix_column([misread(value) for value in values]) == values
     assert diagnose(misread(values[1]).encode()).verdict is not Verdict.SOUND
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Α΄, Β΄, Γ΄",
+        "Volume Β΄",
+        "id;class\n1;Α΄, Β΄, ΣΤ΄\n",
+        "焊\n铆\n车\n铣\n",
+        "x = –µ",
+        "Ξ±",
+        "Рё",
+        "smile Ô¿Ô",
+    ],
+)
+def test_scraps_alone_prove_no_story(text):
+    assert diagnose(text.encode()).best.decode(text.encode()) == fix_column([text])[0] == text
+
+
+@pytest.mark.parametrize("text", ["id,gate\n1,CD27+IgM-\n2,CD19\n", "We sorted CD27+IgM- cells.", "~{ab~}"])
+def test_ascii_that_happens_to_be_a_shifting_encoding_is_sound(text):
+    assert diagnose(text.encode()).verdict is Verdict.SOUND
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"), [(FRENCH, "utf-7"), (POLISH, "utf-7"), ("Only £5 or €6", "utf-7")]
+)
+def test_real_words_and_everyday_signs_prove_utf7(text, codec):
+    assert recover(text.encode(codec)) == text

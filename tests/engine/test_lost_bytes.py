@@ -307,3 +307,17 @@ def test_lost_letters_are_found_after_any_number_of_real_questions():
     chat = "".join(f"{number} what? no idea\n" for number in range(3000))
     assert find_blanks(chat, Hints()) is None
     assert find_blanks(chat + LOST_LINE, Hints()).marks == "?"
+
+
+@pytest.mark.parametrize(
+    ("garbled", "text"),
+    [
+        ("He said â€œhelloâ€? and left.", "He said “hello” and left."),
+        ("Price:Â 10 â‚¬", "Price:\xa010 €"),
+        (misread("Plzeň Dvořák").upper(), "PLZEŇ DVOŘÁK"),
+        (misread("אורטל").upper(), "אורטל"),
+    ],
+    ids=["the euro sign was not lost", "one space", "capitals beyond Latin-1", "no unassigned letter"],
+)
+def test_what_is_left_tells_what_was_lost(garbled, text):
+    assert recover(garbled.encode()) == text

@@ -23,13 +23,14 @@ from mojiscope.engine.model.fitted import Features, network, probability
 from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, language_of
 from mojiscope.engine.repair.components import SPARE_AS_IS, Component, Mixture
 from mojiscope.engine.repair.examples import has_tokens, is_a_chart
-from mojiscope.engine.repair.steps import SHIFTS
+from mojiscope.engine.repair.steps import LATIN_1, SHIFTS, WINDOWS_1252
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
 _BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]+")
 _MOSTLY_EXAMPLES, _FIRST_GREEK = 0.4, "\u0370"
 _OWN_WORDS, _BORROWED_WORDS, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 5, 10, 12
+_A_SCRAP = 2
 
 
 @dataclass(frozen=True)
@@ -217,10 +218,22 @@ def _fitted_chances(
         log_odds += max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
         # Sound words around it, in the repair's own language, rule another language out.
         log_odds -= for_spelling * min(1.0, 1 + features["context against"])
-        is_slight = own.has_only_lone_letters or (len(evidence) > 1 and own.has_one_short_word)
-        proves_nothing = story.is_damage and not story.checks_itself and is_slight
+        proves_nothing = story.is_damage and _is_slight(story, own, has_other_columns=len(evidence) > 1)
         chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
     return chances
+
+
+def _is_slight(story: Story, evidence: Evidence, has_other_columns: bool) -> bool:
+    """Whether all that it changes in a column are scraps, such as sound text has too."""
+    if all(outcome.lost and len(outcome.text) <= _A_SCRAP for outcome in evidence.words.values()):
+        return True
+    last = story.steps[-1]
+    if last.misread not in (WINDOWS_1252, LATIN_1):  # in other pages, scraps are letters: Β΄ or 铆
+        longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
+        if all(0 < len(last.misread_bytes(word) or b"") <= longest for word in evidence.words):
+            return True
+    is_short = evidence.has_only_lone_letters or (has_other_columns and evidence.has_one_short_word)
+    return is_short and not story.checks_itself
 
 
 def _log_odds_of_spelling(finding: Finding, evidence: Evidence) -> float:

@@ -24,7 +24,8 @@ _MAY_HIDE_MORE = re.compile(
     | \\ | %[cC]3 | :" | =\? | =[C-F][0-9A-F]       # other escapes, or lengths
     """
 )
-_ODD_CASE = re.compile("[À-ÿ](?:(?<=[a-z][À-Þ])|(?<=[A-Z]{2}[à-ÿ])|(?<=[A-Z][à-ÿ])[A-Z])")
+_SMALL = "".join(filter(str.islower, map(chr, range(ord("à"), ord("ž") + 1))))
+_ODD_CASE = re.compile(f"[À-ž](?:(?<=[a-z][À-Þ])|(?<=[A-Z]{{2}}[{_SMALL}])|(?<=[A-Z][{_SMALL}])[A-Z])")
 """A small letter among capitals, or the other way round, may show another letter case or code page."""
 _GARBLED_SPACE = re.compile("[ÂВΒ]\xa0")
 _USUAL_STEPS = (USUAL_STEP, Step("utf-8", LATIN_1))

@@ -13,6 +13,7 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8, encoding_of_bo
 from mojiscope.engine.charsets.cjk import UNDECODABLE
 from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count
 from mojiscope.engine.messages import reasons as say
+from mojiscope.engine.model.lexicon import real_letters
 from mojiscope.engine.model.pairs import rough_byte_costs, rough_costs, rough_tolerance
 from mojiscope.engine.model.priors import AGAINST_VALID_UTF8, CUT_CHARACTER
 from mojiscope.engine.propose import second_opinions
@@ -25,6 +26,7 @@ from mojiscope.engine.text.reading import Proposal, ProposalKind
 
 ESCAPES = re.compile(rb"\x1b(?:\$[@AB]|\$\([CDOPQ]|\([IJ]|\$\)C|\.[AF])|~\{[!-~]{2,}?~\}")
 _UTF7_RUN = re.compile(rb"\+[A-Za-z0-9+/]{3,}-")
+_UNUSUAL = re.compile(r"[^\0-\xff–—‘’“”…€]")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
 _CUT_UTF8 = re.compile(rb"[\xc2-\xf4][\x80-\xbf]*$")
 _SOME, _SOME_LINES, _PAGES_LISTED = 1 << 16, 1000, 6
@@ -173,14 +175,21 @@ def _escapes(case: Case) -> Found:
     shifts = case.in_step and ESCAPES.search(data)
     for encoding in case.encodings[Kind.STATEFUL] if shifts or data.isascii() else ():
         if encoding.label == "utf-7":
-            if data.isascii() and _UTF7_RUN.search(data) and encoding.decode_strictly(case.sample):
+            text = data.isascii() and _UTF7_RUN.search(data) and encoding.decode_strictly(case.sample)
+            if text and _is_no_accident(text[:_SOME]):
                 yield encoding.label, say.UTF_7()
         elif shifts:
-            is_hz = encoding.label == "hz-gb-2312"  # its ~{ and ~} are common in code
-            if is_hz and not _is_nearly_valid(encoding.decode(case.sample[:_SOME]), 200):
-                continue
+            if encoding.label == "hz-gb-2312":  # its ~{ and ~} are common in code
+                text = encoding.decode(case.sample[:_SOME])
+                if not (_is_nearly_valid(text, 200) and _is_no_accident(text)):
+                    continue
             if _is_nearly_valid(text := encoding.decoder()(data, False)) and not text.isascii():
                 yield encoding.label, say.SHIFTS()
+
+
+def _is_no_accident(text: str) -> bool:
+    """Of what plain ASCII decodes to. `CD27+IgM-` is valid UTF-7, but gives no word and no everyday sign."""
+    return not _UNUSUAL.search(text) or bool(real_letters([text])[0] >= 1)
 
 
 def _utf_16_32(case: Case) -> Found:

@@ -34,7 +34,9 @@ _SIGN_OF_LOSS = re.compile(
     rb"""[\xc2-\xc5\xce-\xd1\xd7-\xd9](?:[-; ?"'\n]|\Z)|[\xc3-\xc5][A-Za-z]"""
     rb"|[\xe2-\xed][?]?[\x80-\xbf]|\xe2[?]{2}"
 )
-_SIGN_OF_RECASING = re.compile("[ãâäåðñîïøùÄÅÆÇÈÉÂ][\x80-\xbf\u0152-\u2122]|[A-Z]Ã[\xa0-\xbf]|[À-Þ][ΜƑ]")
+_SIGN_OF_RECASING = re.compile(
+    "[ãâäåðñîïøùÄÅÆÇÈÉÂ][\x80-\xbf\u0152-\u2122]|[A-Z]Ã[\xa0-\xbf]|[À-Þ][ΜƑ]|×[ŒŠŽ]"
+)
 STRIPPED_APOSTROPHE = r"â(?<=[a-zI]â)(?:s|ll|re|ve|(?<=nâ)t)\b"
 _SIGNS_OF_LOST_HOLES = {
     "[ÃÄÅÐÑØÙ×] \\w|[ãäåæçèéì] [\xa0-\xbf\u0152-\u2122]": (LostHoles("utf-8", WINDOWS_1252, " "),),

@@ -171,7 +171,8 @@ class Channel:
         byte = run[int(place)]
         if byte < 0xF5:
             yield _Byte(self._alike(byte), 0, end=place + 1, is_known=True)
-        if byte == ord("?") and self._beyond_latin_1:
+        # Saving as Latin-1 would have taken all the signs that it lacks.
+        if byte == ord("?") and self._beyond_latin_1 and set(run).isdisjoint(self._beyond_latin_1):
             yield _Byte(self._beyond_latin_1, priors.MARKED_BYTE + priors.SAVED_AS_LATIN_1, end=place + 1)
         if values := self._stand_ins.get(byte):
             is_last = run[int(place) + 1 : int(place) + 2] not in _TAILS_AND_MARKS
@@ -227,7 +228,11 @@ class Channel:
                 cost, found = gap
                 # The space after it may have been its last byte, and then a space as well or not.
                 if any(path[-1].price == priors.TIDIED_SPACE for path in paths):
-                    end, found = end + 1, found._replace(items=(*found.items, _SPACE_OR_NOTHING))
+                    is_a_space = any(
+                        isinstance(item, Gap) and item.likeliest == "\xa0" for item in found.items
+                    )
+                    items = found.items if is_a_space else (*found.items, _SPACE_OR_NOTHING)
+                    end, found = end + 1, found._replace(items=items)
                 yield _Move(cost, end, found)
         if not place % 1 and (run[int(place)] > 0x7F or not found):
             left = self._left_over(run[int(place)], is_latin)
