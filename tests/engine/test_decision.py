@@ -469,3 +469,9 @@ def test_ascii_that_happens_to_be_a_shifting_encoding_is_sound(text):
 )
 def test_real_words_and_everyday_signs_prove_utf7(text, codec):
     assert recover(text.encode(codec)) == text
+
+
+@pytest.mark.parametrize("as_if", ["cp850", "gbk"])
+def test_a_scrap_in_a_sentence_of_its_language_is_repaired(as_if):
+    text = "Nous sommes partis à midi pour la gare."
+    assert recover(text.encode().decode(as_if).encode()) == text

@@ -21,6 +21,7 @@ from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import Features, network, probability
 from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, language_of
+from mojiscope.engine.repair.chance import MADE_BY_CHANCE
 from mojiscope.engine.repair.components import SPARE_AS_IS, Component, Mixture
 from mojiscope.engine.repair.examples import has_tokens, is_a_chart
 from mojiscope.engine.repair.steps import LATIN_1, SHIFTS, WINDOWS_1252
@@ -225,10 +226,12 @@ def _fitted_chances(
 
 def _is_slight(story: Story, evidence: Evidence, has_other_columns: bool) -> bool:
     """Whether all that it changes in a column are scraps, such as sound text has too."""
-    if all(outcome.lost and len(outcome.text) <= _A_SCRAP for outcome in evidence.words.values()):
+    texts = [outcome.text for outcome in evidence.words.values()]
+    if all(len(text) == _A_SCRAP and text[1] == "\ufffd" and MADE_BY_CHANCE.match(text[0]) for text in texts):
         return True
     last = story.steps[-1]
-    if last.misread not in (WINDOWS_1252, LATIN_1):  # in other pages, scraps are letters: Β΄ or 铆
+    # In other pages than the Western ones, scraps are sound letters too: Β΄ or 铆.
+    if last.misread not in (WINDOWS_1252, LATIN_1) and not evidence.is_in_a_latin_sentence:
         longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
         if all(0 < len(last.misread_bytes(word) or b"") <= longest for word in evidence.words):
             return True

@@ -1,5 +1,6 @@
 """What speaks for and against a story, gathered from the columns that follow it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from itertools import compress
@@ -15,7 +16,8 @@ from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.noise import Outcome
 from mojiscope.engine.repair.story import Story
 
-_A_FEW = 3
+_A_FEW, _END_OF_LATIN = 3, "\u0250"
+_LATIN_WORD = re.compile("[A-Za-z]{2,}")
 
 
 class _Change(NamedTuple):
@@ -107,6 +109,12 @@ class Evidence:
     def has_one_short_word(self) -> bool:
         """Such a column would rest on the evidence of the others."""
         return len(self.words) == 1 and all(len(word) <= _A_FEW and word.isalpha() for word in self.words)
+
+    @property
+    def is_in_a_latin_sentence(self) -> bool:
+        """Whether it makes Latin words among several others, as `à` is in French."""
+        is_latin = all(guess.isalpha() and max(guess) < _END_OF_LATIN for guess in self.guesses)
+        return is_latin and any(len(_LATIN_WORD.findall(context)) > _A_FEW for context in self.contexts)
 
     def _add(self, phrase: Phrase, changes: list[_Change]) -> None:
         self.words |= {change.word: change.outcome for change in changes}
