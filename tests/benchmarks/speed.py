@@ -6,7 +6,6 @@ uv run --group benchmarks python tests/benchmarks/speed.py [NAME ...]
 import os
 import random
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -275,7 +274,7 @@ def prose(folder):
 
 
 def start(folder):
-    """Importing and the first call. numpy's idle threads add CPU time, but no waiting."""
+    """Importing and the first call."""
     calls = {
         "ftfy": 'import ftfy; ftfy.fix_text("CafÃ©")',
         "fix_mojibake": 'import mojiscope; mojiscope.fix_mojibake("CafÃ©")',
@@ -283,17 +282,13 @@ def start(folder):
         "detect": r'import mojiscope; mojiscope.detect(b"caf\xe9")',
     }
 
-    def processor_time(code, environment):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run([sys.executable, "-c", code], check=True, env=os.environ | environment)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    def waited(code):
+        return timeit(partial(subprocess.run, [sys.executable, "-c", code], check=True), number=1)
 
-    for threads, environment in [("numpy's threads", {}), ("one thread", {"OPENBLAS_NUM_THREADS": "1"})]:
-        rounds = [{name: processor_time(code, environment) for name, code in calls.items()} for _ in range(7)]
-        least = {name: min(times[name] for times in rounds) for name in calls}
-        for name, seconds in least.items():
-            ratio = seconds / least["ftfy"]
-            print(f"start, {threads}, {name}: {seconds:.3f} s of CPU, {ratio:.1f} times ftfy's")
+    rounds = [{name: waited(code) for name, code in calls.items()} for _ in range(15)]
+    least = {name: min(times[name] for times in rounds) for name in calls}
+    for name, seconds in least.items():
+        print(f"start, {name}: {seconds:.3f} s, {seconds / least['ftfy']:.1f} times ftfy's")
 
 
 BENCHMARKS = {

@@ -5,6 +5,7 @@ import json
 import pickle
 import unicodedata
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +16,8 @@ from mojiscope import diagnose, fix_column, recover
 from mojiscope.engine.detect.search import Search
 from mojiscope.engine.detect.shortcuts import at_a_glance
 from mojiscope.engine.model.lexicon import terms_in
+from mojiscope.engine.repair.components import Component
+from mojiscope.engine.repair.repairer import Repairer
 from mojiscope.engine.repair.story import Story
 
 GLANCED = [
@@ -195,3 +198,18 @@ def test_a_real_word_proves_a_common_misreading(text, as_if):
 def test_a_decomposed_line_is_not_passed_over_among_others():
     values = [misread(name) for name in ("Jörg Müller", "Käthe Köhler", "André Lefèvre", "José Pérez")]
     assert fix_column([*values, unicodedata.normalize("NFD", misread("Zoë Günther"))])[-1] == "Zoë Günther"
+
+
+@given(
+    st.lists(st.sampled_from([*GLANCED, FRENCH, RUSSIAN]), min_size=1, max_size=6),
+    st.sampled_from(["cp1252", "cp1251", "mac_roman"]),
+    st.randoms(use_true_random=False),
+)
+def test_passing_over_sound_lines_changes_no_edit(lines, as_if, random):
+    forms = [str, lambda line: misread(line, as_if=as_if)]
+    text = "\n".join(random.choice(forms)(line) for line in lines)
+    text = unicodedata.normalize(random.choice(["NFC", "NFD"]), text)
+    repairer = Repairer((Component(Story.misreading("utf-8", as_if)), Component()))
+    with patch("mojiscope.engine.repair.plan.may_hold_utf8", lambda _, tokens, __: tokens.starts >= 0):
+        the_long_way = repairer.repair(text).edits
+    assert repairer.repair(text).edits == the_long_way

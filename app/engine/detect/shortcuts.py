@@ -27,6 +27,7 @@ _MAY_HIDE_MORE = re.compile(
 _SMALL = "".join(filter(str.islower, map(chr, range(ord("à"), ord("ž") + 1))))
 _ODD_CASE = re.compile(f"[À-ž](?:(?<=[a-z][À-Þ])|(?<=[A-Z]{{2}}[{_SMALL}])|(?<=[A-Z][{_SMALL}])[A-Z])")
 """A small letter among capitals, or the other way round, may show another letter case or code page."""
+_TWO_FOREIGN = re.compile(r"[^\0-\x7f]{2}")
 _GARBLED_SPACE = re.compile("[ÂВΒ]\xa0")
 _USUAL_STEPS = (USUAL_STEP, Step("utf-8", LATIN_1))
 _QUOTE_BY_A_WORD = re.compile("[’“”](?:(?<=[a-z.,]{3}.)|[A-Za-z]{2})")
@@ -69,12 +70,12 @@ def _plainly_undone(text: str) -> str | None:
 
 def _only_misreading(text: str) -> tuple[Step, str] | None:
     """The usual one if it fits; or else a common one, if all that fit agree. With the text that it gives."""
-    found: dict[str, Step] = {}
-    for step in misreadings_that_may_give(text):
+    if not _TWO_FOREIGN.search(text):
+        return None
+    for step in _USUAL_STEPS:
         if after := step.undo(text):
-            if step in _USUAL_STEPS:
-                return step, after
-            found.setdefault(after, step)
+            return step, after
+    found = {after: step for step in misreadings_that_may_give(text) if (after := step.undo(text))}
     return next((step, after) for after, step in found.items()) if len(found) == 1 else None
 
 
