@@ -8,9 +8,8 @@ from typing import NamedTuple
 from mojiscope.engine.fields.clashes import clashing_keys
 from mojiscope.engine.fields.references import with_references
 from mojiscope.engine.fields.relabelling import false_labels_in, obstacle_to_labels
-from mojiscope.engine.formats.syntax import Group, Label, Page, Role
+from mojiscope.engine.formats.syntax import Group, Label, Role
 from mojiscope.engine.repair.edits import Edit
-from mojiscope.engine.text.checkpoints import pages_of
 from mojiscope.engine.text.layout import Layout, RepairedValues
 from mojiscope.engine.text.lifting import made, with_edits
 from mojiscope.engine.text.source import Progress, Source
@@ -31,7 +30,9 @@ class Refitter:
 
     def refitted(self, layout: Layout) -> Refitted:
         source, syntax, progress = self.source, layout.syntax, self.progress
-        groups = dict.fromkeys(field.group for page in self._pages(layout) for field in syntax.fields(page))
+        groups = dict.fromkeys(
+            field.group for page in layout.pages(self.source, self.progress) for field in syntax.fields(page)
+        )
         declared = {group.labels[0] for group in groups if group.role is Role.LABEL}
         texts = [group for group in groups if group.role is Role.TEXT]
         layout = replace(layout, kept=frozenset(), shared=frozenset(), leaders=frozenset())
@@ -41,9 +42,6 @@ class Refitter:
         layout = replace(layout, false_labels=frozenset(false))
         obstacle = obstacle_to_labels(source, layout, texts, partial(self._repaired, layout), progress)
         return Refitted(layout, syntax.remarks(declared, false), obstacle)
-
-    def _pages(self, layout: Layout) -> Iterator[Page]:
-        return (page for _, page in pages_of(self.source, layout.syntax, layout.encoding, self.progress))
 
     def _edits_of(self, layout: Layout, values: Sequence[tuple[Group, str]]) -> list[list[Edit]]:
         found = layout.edits_of(values)
@@ -55,7 +53,7 @@ class Refitter:
         return with_edits(text, made(self._edits_of(layout, [(group, text)])[0]))
 
     def _false_labels(self, layout: Layout) -> Iterator[Label]:
-        for page in self._pages(layout):
+        for page in layout.pages(self.source, self.progress):
             values = [value for value in layout.values(page) if value.group.role is Role.TEXT]
             edits = edits_of_values(values, partial(self._edits_of, layout))
             repaired = RepairedValues(page.text, [], values=list(zip(values, edits, strict=True)))
