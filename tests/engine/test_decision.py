@@ -447,6 +447,7 @@ def test_a_very_long_word_whose_only_accent_comes_late():
     [
         "Α΄, Β΄, Γ΄",
         "Volume Β΄",
+        "Модель;Питание\nБлок питания;220 В±10%\n",
         "id;class\n1;Α΄, Β΄, ΣΤ΄\n",
         "焊\n铆\n车\n铣\n",
         "x = –µ",

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import prod
+from string import digits
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import Encoding
@@ -233,7 +234,7 @@ def _is_slight(story: Story, evidence: Evidence, has_other_columns: bool) -> boo
     # In other pages than the Western ones, scraps are sound letters too: Β΄ or 铆.
     if last.misread not in (WINDOWS_1252, LATIN_1) and not evidence.is_in_a_latin_sentence:
         longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
-        if all(0 < len(last.misread_bytes(word) or b"") <= longest for word in evidence.words):
+        if all(0 < len(last.misread_bytes(word.strip(digits)) or b"") <= longest for word in evidence.words):
             return True
     is_short = evidence.has_only_lone_letters or (has_other_columns and evidence.has_one_short_word)
     return is_short and not story.checks_itself
