@@ -36,7 +36,8 @@ class Words(NamedTuple):
         return Words(*arrays, self.all_options)
 
     def options(self, word: int) -> Options:
-        return self.all_options[self.firsts[word] : self.firsts[word] + self.costs.shape[1]]
+        first = self.firsts.item(word)
+        return self.all_options[first : first + self.costs.shape[1]]
 
     def outcomes(self, words: Indices, components: Indices) -> Iterator[Outcome]:
         """Each of these components must fit its word."""

@@ -95,7 +95,8 @@ class Plan:
         edits: list[Edit] = []
         for first, stop, start, end, component, confidence, is_applied, in_detail in runs:
             if in_detail:
-                by_word = [self._word_edit(text, tokens, words, choices, at) for at in changed[first:stop]]
+                places = changed[first:stop].tolist()
+                by_word = [self._word_edit(text, tokens, words, choices, at) for at in places]
                 edits += _joined_where_alike(text, by_word)
             else:
                 after, story = "".join(pieces[first:stop]), self._stories[component]
@@ -103,16 +104,15 @@ class Plan:
         return edits
 
     def _word_edit(self, text: str, tokens: Tokens, words: Words, choices: _Choices, at: int) -> Edit:
-        number, options, chances = choices.components[at], words.options(at), choices.chances[at]
+        number, options = choices.components.item(at), words.options(at)
         component, outcome = self._mixture[number], options[number]
         assert outcome
-        start, end, confidence = int(tokens.starts[at]), int(tokens.ends[at]), float(choices.confidences[at])
-        edit = Edit(
-            start, end, text[start:end], outcome.text, component.story, confidence, bool(choices.applied[at])
-        )
-        if chances[number] < _NO_DOUBT or component.loses_bytes:
-            edit = self._with_alternatives(edit, outcome, options, chances)
-        return _unless_disputed(edit, component.rivals)
+        start, end = tokens.starts.item(at), tokens.ends.item(at)
+        confidence, is_applied = choices.confidences.item(at), choices.applied.item(at)
+        edit = Edit(start, end, text[start:end], outcome.text, component.story, confidence, is_applied)
+        if component.loses_bytes or choices.chances.item(at, number) < _NO_DOUBT:
+            edit = self._with_alternatives(edit, outcome, options, choices.chances[at])
+        return _unless_disputed(edit, component.rivals) if component.rivals else edit
 
     def _tokens(self, text: str) -> Tokens:
         tokens = tokens_of(text, self._stories, tidied=bool(self._lossy))
