@@ -110,7 +110,7 @@ def _of_the_kind(story: Story, language: int) -> Features:
         "checks itself": story.checks_itself and story.keeps_ascii,
         "the usual story": story.steps[:1] == (USUAL_STEP,),
         "changes ASCII": not story.keeps_ascii,
-        "in pairs": any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in story.steps),
+        "in pairs": story.was_read_in_pairs,
         "recased": any(isinstance(step, Recased) for step in story.steps),
         "language not served": bool(code and served and code not in served),
     }

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mojiscope.engine.charsets.catalogue import ENCODINGS
-from mojiscope.engine.charsets.encoding import Kind, has_undecodable
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.formats.dumps import binary_values
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import has_rare_characters
@@ -110,7 +109,8 @@ class Plan:
         start, end = tokens.starts.item(at), tokens.ends.item(at)
         confidence, is_applied = choices.confidences.item(at), choices.applied.item(at)
         edit = Edit(start, end, text[start:end], outcome.text, component.story, confidence, is_applied)
-        if component.loses_bytes or choices.chances.item(at, number) < _NO_DOUBT:
+        may_have_lost = outcome.is_lossy or (component.loses_bytes and component.story.was_read_in_pairs)
+        if may_have_lost or choices.chances.item(at, number) < _NO_DOUBT:
             edit = self._with_alternatives(edit, outcome, options, choices.chances[at])
         return _unless_disputed(edit, component.rivals) if component.rivals else edit
 
@@ -180,9 +180,9 @@ def _joined_where_alike(text: str, edits: list[Edit]) -> Iterator[Edit]:
 
 def _may_be_out_of_step(edit: Edit) -> bool:
     """A decoder may drop a bad pair without a mark. The bytes that are left then make rare characters."""
-    in_pairs = any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in edit.story.steps)
     is_marked = any(mark in edit.before for mark in "?\ufffd・")
-    return in_pairs and edit.story.checks_itself and not is_marked and has_rare_characters(edit.after)
+    is_utf8_in_pairs = edit.story.was_read_in_pairs and edit.story.checks_itself
+    return is_utf8_in_pairs and not is_marked and has_rare_characters(edit.after)
 
 
 def _unless_disputed(edit: Edit, rivals: tuple[Story, ...]) -> Edit:

@@ -100,6 +100,11 @@ class Story:
         return self.origin is UTF_8
 
     @cached_property
+    def was_read_in_pairs(self) -> bool:
+        """By an East Asian decoder."""
+        return any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in self.steps)
+
+    @cached_property
     def may_lose_bytes(self) -> bool:
         """In a way that leaves the rest of a word to be undone."""
         return any(step.origin.kind is not Kind.SINGLE_BYTE for step in self.steps)
