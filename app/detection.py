@@ -34,7 +34,7 @@ def detect(data: bytes | bytearray | memoryview) -> Detected:
         return Detected(encoding=None, confidence=0.0, language=None, mime_type="application/octet-stream")
     best = diagnosis.best
     return Detected(
-        encoding=_MIXED if len(best.encodings) > 1 else codec_for(data, for_reading(best.encoding)),
+        encoding=_MIXED if best.is_mixed else codec_for(data, for_reading(best.encoding)),
         confidence=float(diagnosis.encoding_confidence),
         language=best.language,
         mime_type="text/plain",

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 from cachetools import LRUCache, cached
 
+from mojiscope.engine.charsets.encoding import has_undecodable
 from mojiscope.engine.detect.shortcuts import at_a_glance
 
 _BETWEEN_SURROGATES = re.compile("[^\ud800-\udfff]+")
@@ -30,6 +31,8 @@ def fix_mojibake(text: Value) -> Value:
 def fixed_text(text: str) -> str:
     if not _MAY_HIDE_DAMAGE.search(text):
         return text
+    if not has_undecodable(text):
+        return _repaired(text)
     return _BETWEEN_SURROGATES.sub(lambda part: _repaired(part[0]), text)
 
 

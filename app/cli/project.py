@@ -35,7 +35,7 @@ def without_allowed(outcome: Outcome, allowed: set[str]) -> Outcome:
 
 def _is_in(diagnosis: Diagnosis, allowed: set[str]) -> bool:
     """Where the encoding is in doubt, any reading will do. A false declaration is never excused."""
-    if diagnosis.trace.overruled or len(diagnosis.best.encodings) > 1:
+    if diagnosis.trace.overruled or diagnosis.best.is_mixed:
         return False
     readings = diagnosis.readings if diagnosis.is_held else [diagnosis.best]
     return any(allowed & {reading.encoding, *reading.also} for reading in readings)

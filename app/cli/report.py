@@ -204,8 +204,7 @@ def _published(fields: dict[str, Any]) -> dict[str, Any]:
 def _ranking(diagnosis: Diagnosis, most: int) -> list[str]:
     readings = diagnosis.readings[:most]
     titles = [
-        reading.title if reading.stories or len(reading.encodings) > 1 else reading.encoding
-        for reading in readings
+        reading.title if reading.stories or reading.is_mixed else reading.encoding for reading in readings
     ]
     width = max(map(len, titles))
     return [

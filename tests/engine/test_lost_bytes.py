@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from texts import CHINESE, FRENCH, GERMAN, JAPANESE, KOREAN, POLISH, RUSSIAN, TRADITIONAL, misread, table
 
 from mojiscope import Reading, Verdict, diagnose, recover
+from mojiscope.engine.charsets.separators import foreign_words
 from mojiscope.engine.detect.lost_letters import find_blanks
 from mojiscope.engine.model.priors import language_prices
 from mojiscope.engine.propose.misread_utf8 import lost_holes
@@ -17,7 +18,7 @@ from mojiscope.engine.repair.edits import replaced
 from mojiscope.engine.repair.noise import outcomes_of
 from mojiscope.engine.repair.steps import LATIN_1, LostHoles, Recased, Step
 from mojiscope.engine.repair.story import AS_IS, Story
-from mojiscope.engine.repair.tokens import foreign_words, tokens_of
+from mojiscope.engine.repair.tokens import tokens_of
 from mojiscope.engine.settings.hints import Hints
 from mojiscope.training.losses import LOSSES, read_in_pairs
 

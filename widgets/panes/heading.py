@@ -24,7 +24,7 @@ class Heading(QAbstractButton):
     def name(self, role: str, view: View) -> None:
         self.role, self._lead = role, view.role is Role.LEAD
         # The title of a repair names the damage, which this pane no longer has.
-        title, is_a_repair = view.reading.title, view.reading.stories and len(view.reading.encodings) == 1
+        title, is_a_repair = view.reading.title, view.reading.stories and not view.reading.is_mixed
         self.setText(say.UNDONE(damage=title) if is_a_repair else title)
         self.setAccessibleDescription(self.text())
         self.setToolTip(tooltip(say.HEADING_TIP(story=view.reading.story)))

@@ -88,7 +88,7 @@ class Encoding:
         """Its name in the window's language."""
         return f"{as_heading(self.region)} ({self.short_name})"
 
-    @property
+    @cached_property
     def unit(self) -> int:
         """The bytes in one code unit."""
         return {"utf-16": 2, "utf-32": 4}.get(self.label[:6], 1)

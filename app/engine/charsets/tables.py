@@ -16,8 +16,8 @@ from typing import Any, Literal
 OWN = "mojiscope_"
 """Before a table's name, this makes the name of a codec."""
 
-# A code of an EUC encoding, or as much of one as the data holds.
-_EUC_CODE = re.compile(rb"\x8e[\xa1-\xfe]{0,3}|[\xa1-\xfe]{1,2}|.", re.DOTALL)
+# A code of an EUC encoding outside ASCII, or as much of one as the data holds.
+_EUC_CODE = re.compile(rb"([\x80-\xff](?:(?<=\x8e)[\xa1-\xfe]{1,3}|(?<=[\xa1-\xfe])[\xa1-\xfe])?)")
 
 
 def whatwg_differences(label: str, direction: Literal["read", "write"]) -> dict[bytes, str]:
@@ -38,18 +38,18 @@ def _by_code(table: dict[str, str]) -> dict[bytes, str]:
     }
 
 
-def _looking_up(name: str) -> Callable[[bytes], str | None]:
+def _looking_up(name: str) -> Callable[[bytes], str]:
     """It searches the runs: as a dictionary, EUC-TW's table would take 13 MB in every process."""
     runs = sorted((len(first) // 2, int(first, 16), run) for first, run in _load(name).items())
     firsts = [run[:2] for run in runs]
 
     @lru_cache(maxsize=1 << 13)
-    def character_of(code: bytes) -> str | None:
+    def character_of(code: bytes) -> str:
         if name == "euc_tw" and len(code) == 4:  # the first plane can also be written at length
             code = code.removeprefix(b"\x8e\xa1")
         number = int.from_bytes(code)
         size, first, run = runs[bisect_right(firsts, (len(code), number)) - 1]
-        return run[number - first] if size == len(code) and 0 <= number - first < len(run) else None
+        return run[number - first] if size == len(code) and 0 <= number - first < len(run) else "\ufffd"
 
     return character_of
 
@@ -57,7 +57,7 @@ def _looking_up(name: str) -> Callable[[bytes], str | None]:
 def _any_code(name: str) -> re.Pattern[bytes]:
     """One byte, or in ISO 6937 an accent and a letter that takes it."""
     pairs = [re.escape(code) for code in _by_code(_load(name)) if len(code) > 1]
-    return re.compile(b"|".join([*pairs, b"."]), re.DOTALL)
+    return re.compile(b"(%b)" % b"|".join([*pairs, b"."]), re.DOTALL)
 
 
 class _Codes(dict[int, bytes | None]):
@@ -88,16 +88,17 @@ def _own_codec(codec: str) -> codecs.CodecInfo | None:
 
     def decode(data: bytes, errors: str = "strict", final: bool = True) -> tuple[str, int]:
         data = bytes(data)
-        found = one_code.findall(data)
-        text, size = [*map(character_of, found)], len(data)
-        if text and text[-1] is None and not final:
-            text, size = text[:-1], size - len(found.pop())
-        if None in text and errors != "replace":
-            for at, end in enumerate(accumulate(map(len, found))):
-                if text[at] is None:
-                    error = UnicodeDecodeError(name, data, end - len(found[at]), end, "no such code")
+        pieces, size = one_code.split(data), len(data)  # ASCII and codes, in turn
+        if not final and len(pieces) > 1 and not pieces[-1] and character_of(pieces[-2]) == "\ufffd":
+            pieces, size = pieces[:-2], size - len(pieces[-2])
+        text = [""] * len(pieces)
+        text[::2], text[1::2] = map(bytes.decode, pieces[::2]), map(character_of, pieces[1::2])
+        if errors != "replace" and "\ufffd" in text:
+            for at, end in enumerate(accumulate(map(len, pieces))):
+                if text[at] == "\ufffd":
+                    error = UnicodeDecodeError(name, data, end - len(pieces[at]), end, "no such code")
                     text[at] = str(codecs.lookup_error(errors)(error)[0])
-        return "".join(["\ufffd" if each is None else each for each in text]), size
+        return "".join(text), size
 
     def encode(text: str, errors: str = "strict") -> tuple[bytes, int]:
         return codecs.charmap_encode(text, errors, codes)

@@ -194,14 +194,18 @@ def _makes_real_words(rival: Candidate, data: bytes) -> bool:
 
 
 def _has_marks(column: Vocabulary) -> bool:
-    return bool(column.marked_text) or any(mark in column.text for mark in ("?", "\ufffd", "ï¿½"))
+    return bool(column.marked_text) or _has_a_mark(column.text)
+
+
+def _has_a_mark(text: str) -> bool:
+    return "?" in text or "\ufffd" in text or "ï¿½" in text
 
 
 def _without_made_marks(column: Vocabulary, repairer: Repairer) -> str:
     """Its text as repaired, but for the words in which a repair leaves a mark of its own."""
     text = column.text
     if repairer.has_stories:
-        with_marks = "\n".join(line for line in text.split("\n") if re.search("[?\ufffd]|ï¿½", line))
+        with_marks = "\n".join(filter(_has_a_mark, text.split("\n")))
         text = f"{with_marks[:_FOR_BLANKS].rpartition(chr(10))[0]}\n{text[:_FOR_BLANKS]}"
         edits = repairer.repair(text).edits
         text = replaced(text, [(e.start, e.end, "" if e.lost else e.after) for e in edits if e.applied])

@@ -19,6 +19,7 @@ from mojiscope.engine.charsets.encoding import (
     has_undecodable,
     with_replacements,
 )
+from mojiscope.engine.charsets.separators import foreign_words
 from mojiscope.engine.detect.evidence import Evidence
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import Features
@@ -31,7 +32,6 @@ from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL
 from mojiscope.engine.repair.misfits import is_a_list_of_letters, share_in_order
 from mojiscope.engine.repair.steps import USUAL_STEP, Recased
 from mojiscope.engine.repair.story import Story
-from mojiscope.engine.repair.tokens import foreign_words
 
 _MOST_TEXT, _A_SENTENCE, _MOST_WORDS, _LONGEST_WORD, _TELLING_PHRASES = 12_000, 240, 40, 30, 3
 _A_DEAR_WORD, _A_WIDE_MARGIN, _JUNK = 40.0, 50, 0.6

@@ -97,7 +97,7 @@ class Ranking:
         is_open = self.encoding.ascii_compatible and not self.is_given
         return self.forced_base or (UTF_8 if is_open else self.encoding)
 
-    @property
+    @cached_property
     def first_story(self) -> Story:
         """What leads from `base` to the best candidate."""
         return AS_IS if self.encoding is self.base else Story((Step(self.encoding.label, "utf-8"),))

@@ -108,7 +108,7 @@ def variants_of(source: Source, best: Reading) -> tuple[str, ...]:
     family = encoding.narrow_of or encoding.label
     members = (other for other in ENCODINGS.values() if family in (other.narrow_of, other.label))
     relatives = [other for other in members if other is not encoding]
-    head = source.read(0, WHOLE_FILE) if relatives and len(best.encodings) == 1 else b""
+    head = source.read(0, WHOLE_FILE) if relatives and not best.is_mixed else b""
     part, data = BytesSource(head), head[bom_length(head, encoding) :]
     text = encoding.decode(data)
     for relative in relatives:

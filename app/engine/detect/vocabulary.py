@@ -13,7 +13,7 @@ from zlib import crc32
 import numpy as np
 
 from mojiscope.engine.charsets.encoding import has_undecodable
-from mojiscope.engine.charsets.separators import PHRASE_END, WORD_ENDS
+from mojiscope.engine.charsets.separators import PHRASE_END, WORD_ENDS, foreign_words
 from mojiscope.engine.model.tables import code_points, distinct, lines_at, where
 
 _TAKEN_WHOLE, _MOST_MARKED, _START = 1 << 20, 1 << 18, 6000
@@ -22,7 +22,6 @@ _PIECE = re.compile(r"[^\r\n]{1,2000}(?:[ ,;\t]|$)|[^\r\n]{1,4000}", re.MULTILIN
 _LONGEST_VALUE = 4000
 _MARK = re.compile(r"\?(?![\w.\[\]-]*=)|\$[@B]|\x1b\(I")
 """ASCII that may stand for a lost letter, or for ISO-2022-JP."""
-_BREAK = re.compile(f"[{re.escape(WORD_ENDS)}\ufeff]+")
 _BEFORE, _AFTER, _LONGEST_WORD = 30, 50, 400
 """Each garbling more than doubles a word, and a Chinese sentence is one word."""
 _ASCII = bytes(range(0x80)).decode()
@@ -98,7 +97,7 @@ class Vocabulary:
     @cached_property
     def words(self) -> list[str]:
         """Those with something outside ASCII, as they first come. A bar may be half a letter, so stays."""
-        return list(dict.fromkeys(filterfalse(str.isascii, _BREAK.split(self.text))))
+        return foreign_words(self.text, WORD_ENDS)
 
     def typical_words(self, count: int) -> list[str]:
         """A fair sample, chosen by hash."""

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from mojiscope.engine.charsets.catalogue import UTF_8, for_reading
 from mojiscope.engine.charsets.declarations import find_html_as_browsers_do, find_xml
-from mojiscope.engine.charsets.encoding import Encoding, Kind, with_replacements
+from mojiscope.engine.charsets.encoding import Encoding, Kind, has_undecodable
 from mojiscope.engine.detect.analysis import Analysis, framing_of
 from mojiscope.engine.detect.diagnosis import Diagnosis
 from mojiscope.engine.detect.pipeline import analyse_as_text, analyse_source, diagnose_source
@@ -273,7 +273,7 @@ class _Diagnoser:
 
     @cached_property
     def _hints_with_label(self) -> Hints:
-        is_all_utf8 = self.source.size < HEAD and self._head == with_replacements(self._head)
+        is_all_utf8 = self.source.size < HEAD and not has_undecodable(self._head)
         if self.hints.content_type or self.given or is_all_utf8:
             return self.hints
         labels = [known.declared(self._head) for known in formats_of(self._head, self._suffix)]

@@ -114,7 +114,7 @@ class Export:
         if self._is_a_dump and target is not UTF_8:
             return Fit(target, has_bom, obstacle=UnreadableError(formats.DUMP_ONLY_IN_UTF8()))
         texts = partial(self._plain_texts, no_progress)
-        was = () if len(self.reading.encodings) > 1 else (self.reading.encoding, *self.reading.also)
+        was = () if self.reading.is_mixed else (self.reading.encoding, *self.reading.also)
         written = tuple(step.written for story in self.reading.stories for step in story.steps)
         fit = fit_to_formats(
             Copy(first_text(texts()), texts, target, has_bom, was, partial(sister_of, self.source), written),

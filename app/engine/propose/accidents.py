@@ -8,6 +8,7 @@ from itertools import compress
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS
 from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, has_undecodable
+from mojiscope.engine.charsets.separators import foreign_words
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.pairs import rough_costs, suspects
 from mojiscope.engine.model.tables import Costs
@@ -28,7 +29,6 @@ from mojiscope.engine.repair.steps import (
     WrittenBack,
 )
 from mojiscope.engine.repair.story import AS_IS, SAVED_ON_A_MAC, Story
-from mojiscope.engine.repair.tokens import foreign_words
 
 _DEEPEST = 8
 _ESCAPED_CESU_PAIR = re.compile("\udced[\udca0-\udcaf].\udced[\udcb0-\udcbf]")

@@ -28,11 +28,12 @@ from mojiscope.engine.propose.misread_utf8 import STRIPPED_APOSTROPHE
 from mojiscope.engine.repair.misfits import unlisted
 from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings
 
-OUT_OF_PLACE = re.compile(
-    "[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)|[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2}|\\Z)"
-    f"|{STRIPPED_APOSTROPHE}"
-)
-"""What pairs miss: Mac Roman's Ã© is a mark in UTF-8, UTF-8's é a letter in GBK, and `itâs` reads well."""
+_OUT_OF_PLACE = [
+    re.compile("[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)"),  # Mac Roman's Ã© is a mark in UTF-8
+    re.compile("[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2}|\\Z)"),  # UTF-8's é is a letter in GBK
+    re.compile(STRIPPED_APOSTROPHE),  # `itâs` reads well
+]
+"""What pairs miss. Apart, each is sought by its first character, which is quicker."""
 A_WORD = 3
 """Some language has a word for each scrap that is shorter than that."""
 _A_PHRASE, _A_LONG_WORD, _MISSING_FOR_EACH_REAL, _MUCH = 24, 5, 6, 1 << 14
@@ -46,16 +47,16 @@ _OTHER_LATIN_PAGES = (
 
 def doubts(text: str) -> Indices:
     places, strengths = suspects(text, priors.FAINT)
-    found = [np.array([match.start() for match in OUT_OF_PLACE.finditer(text)], np.intp)]
+    found = [np.array([match.start() for sign in _OUT_OF_PLACE for match in sign.finditer(text)], np.intp)]
     if not len(places) and not _LATIN_LETTER.search(text):
-        return found[0]
+        return distinct(found[0])
     terms = terms_in(text)
     strange = unlisted(text, terms)
     if len(suspect := where(strengths >= priors.SUSPECT)):
         found.append(_odd_pairs(text, places.take(suspect), strengths.take(suspect), terms, strange))
     if np.count_nonzero(strange):
         found += _may_be_in_another_page(text, terms, strange, places)
-    return distinct(np.concatenate(found)) if len(found) > 1 else found[0]
+    return distinct(np.concatenate(found) if len(found) > 1 else found[0])
 
 
 def _odd_pairs(text: str, places: Indices, strengths: Costs, terms: Terms, strange: Flags) -> Indices:

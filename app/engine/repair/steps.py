@@ -70,7 +70,7 @@ class Step:
         if self.misread == "shift_jis" and self.origin is UTF_8 and _WINDOWS_DOT in text:
             return None
         data = self.misread_bytes(text)
-        if data is None and self.origin is UTF_8 and _COMBINING.search(text):
+        if data is None and self.origin is UTF_8 and _COMBINING_MARK.search(text):
             data = self.misread_bytes(recomposed(text))
         undone = None if data is None else self.origin.decode_strictly(data)
         # A BOM that was garbled along with its file is no more text than a sound one.

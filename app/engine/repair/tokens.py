@@ -4,7 +4,6 @@ A line usually follows one story. At a price it may split into fields that each 
 and a field into words. Only words with something outside ASCII take part.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -31,7 +30,6 @@ from mojiscope.engine.repair.story import Story
 
 _WORD_END, _FIELD_END, _LINE_END = 1, 2, 3
 _TAIL = 1
-_BREAK = re.compile(f"[{re.escape(WORD_ENDS)}|\ufeff]+")
 _TIDIED = np.isin(np.arange(0x80), list(b" \"'-"))
 
 
@@ -75,11 +73,6 @@ def may_hold_utf8(text: str, tokens: Tokens, misreadings: set[str]) -> Flags:
         places = where((roles[:-1] > _TAIL) & (roles[1:] == _TAIL) | is_an_accent[1:])
         found |= places.searchsorted(tokens.starts) < places.searchsorted(tokens.ends)
     return found
-
-
-def foreign_words(text: str) -> list[str]:
-    """The distinct words of `tokens_of`, where no story bears on where they end."""
-    return [word for word in dict.fromkeys(_BREAK.split(text)) if not word.isascii()]
 
 
 def weigh(costs: Costs, tokens: Tokens, prices: Costs) -> Costs:

@@ -145,11 +145,11 @@ def _lossy_outcomes(story: Story, words: list[str], losses: Losses) -> list[Outc
     # Guessing each gap by itself is quick, and errors even out. Among very few words, one letter that is
     # guessed without its language would spoil a story that has a chance.
     quick = outcomes_of(story, words, None)
-    has_a_chance = any(
+    has_a_chance = len(words) <= _FEW and any(
         outcome and outcome.price <= priors.PART_LEFT + len(word)
         for word, outcome in zip(words, quick, strict=True)
     )
-    return outcomes_of(story, words, losses.language_prices) if has_a_chance and len(words) <= _FEW else quick
+    return outcomes_of(story, words, losses.language_prices) if has_a_chance else quick
 
 
 def _proof(words: Sequence[str], story: Story, outcomes: list[Outcome | None]) -> list[float]:

@@ -15,7 +15,7 @@ def explanation_of(diagnosis: Diagnosis) -> list[str]:
         return [say.WHAT_AN_ENCODING_IS(), diagnosis.summary]
     best, trace, survey = diagnosis.best, diagnosis.trace, diagnosis.survey
     names = ", ".join(ENCODINGS[label].short_name for label in best.encodings)
-    finding = [say.SEVERAL_KEYS(encodings=names) if len(best.encodings) > 1 else say.BEST_KEY(encoding=names)]
+    finding = [say.SEVERAL_KEYS(encodings=names) if best.is_mixed else say.BEST_KEY(encoding=names)]
     if any(story.is_damage for story in best.stories):
         finding.append(say.GARBLED_BEFORE_SAVING())
     if survey and (survey.lost or survey.guessable):

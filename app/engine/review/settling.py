@@ -31,7 +31,7 @@ class Settling:
             return diagnosis, choices
         reading, found = diagnosis.best, diagnosis.survey or Survey()
         if self.misreading:
-            if len(reading.encodings) > 1:
+            if reading.is_mixed:
                 return _held(diagnosis, say.NAMED_NEEDS_ONE_ENCODING()), choices
             reading = in_format_of(Reading.composed(*self.misreading, reading.encoding), reading)
         elif found.offers == found.blanks:

@@ -15,14 +15,14 @@ from mojiscope.engine.repair.repairer import Repairer
 
 _NESTING = {
     sign: re.compile(pattern)
-    for sign, pattern in {"&": r"&(?:amp;)*+[#\w]", "%": "%[cC]3", ':"': r':"(?<=\d:")', "=?": r"=\?"}.items()
+    for sign, pattern in {"&": r"&(?:amp;)*+[#\w]", "%": "%[cC]3", ":": r':"(?<=\d:")', "=": r"=\?"}.items()
 }
 """Each with a sign that is found far sooner than it is."""
 
 
 def may_nest(text: str) -> bool:
     """Whether a cell may have escapes, lengths or keys of its own, and so must be opened by itself."""
-    has_keys = '":' in text and "{" in text
+    has_keys = "{" in text and '":' in text
     return (
         has_keys or "\\" in text or any(sign in text and own.search(text) for sign, own in _NESTING.items())
     )
