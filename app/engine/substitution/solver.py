@@ -91,7 +91,8 @@ def _best_key(puzzle: str, symbols: list[str], has_latin: bool, named: list[str]
         start = puzzle[:_FOR_THE_LANGUAGE]
         first = Annealer(start, [symbol for symbol in symbols if symbol in start], False)
         keys = first.keys([*map(alphabet_of, _USUAL_LANGUAGES.split())], 3, 24, progress)
-        languages = [*(key.alphabet.language for key in keys[:3]), *_languages_like(keys[0], start)]
+        # A short run often misses, and English is too common to leave to that.
+        languages = [*(key.alphabet.language for key in keys[:3]), *_languages_like(keys[0], start), "en"]
     annealer = Annealer(puzzle, symbols, has_latin)
     keys = annealer.keys([*map(alphabet_of, dict.fromkeys(languages))], 8, 36, progress)
     others = [] if named else [code for code in _languages_like(keys[0], puzzle) if code not in languages]
