@@ -11,7 +11,7 @@ from mojiscope.training import fitting, sources, tables
 from mojiscope.training.documents import documents
 from mojiscope.training.examples import Examples
 
-_EXAMPLES = 7_000
+_EXAMPLES = 24_000
 
 
 @click.command()

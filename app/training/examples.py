@@ -4,13 +4,13 @@ import random
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, compress
 from math import exp
 
 from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
-from mojiscope.engine.charsets.encoding import Encoding, Kind, with_replacements
+from mojiscope.engine.charsets.encoding import Encoding, Kind, as_utf8, with_replacements
 from mojiscope.engine.repair.steps import LATIN_1, WINDOWS_1252, Step, misreading_prices
 from mojiscope.training.losses import LOSSES, read_in_pairs
 from mojiscope.training.spellings import old_spelling
@@ -42,16 +42,17 @@ class Examples:
         language, text = self._texts.text()
         if self._rng.random() < 0.5:
             lines = [self._texts.line(language) for _ in range(15)]
-            tricky = [
-                line
-                for line in decorated(
-                    [*lines, *map(str.upper, lines), *map(_with_no_break_spaces, lines)], False, self._rng
-                )
-                if _fits_by_chance(line)
-            ]
-            if tricky:
+            lines += [*map(str.upper, lines), *map(_with_no_break_spaces, lines), self._rating(lines[0])]
+            if tricky := [*filter(_fits_by_chance, decorated(lines, False, self._rng))]:
                 return _sought_out(self._rng.choice(tricky))
         return Example(text.encode(), text)
+
+    def _rating(self, line: str) -> str:
+        """A number and its unit, which is one of the line's letters, tied to what follows."""
+        rng = self._rng
+        letter = rng.choice([*filter(str.isalpha, line), "V"]).upper()
+        following = rng.choice([*re.findall("[A-Za-z]{2,8}", line), str(rng.randrange(99))])
+        return f"{rng.randrange(400)}{rng.choice(['', ' '])}{letter}\xa0{following}"
 
     def strange(self) -> Example:
         text = self._texts.text(self._rng.choice([*LINE_COUNTS, 5, 12, 25, 40]))[1]
@@ -108,6 +109,22 @@ class Examples:
             data.append(page.encode_what_fits(old_spelling(language, text)))
             texts.append(page.decode(data[-1]))
         return None if UTF_8.decode_strictly(b"".join(data)) else Example(b"\n".join(data), "\n".join(texts))
+
+    def spread(self, example: Example) -> Example:
+        """Now and then its lines go to several columns, as a document's go to its elements.
+
+        Columns that agree are then no sign of damage by themselves: they share a spelling too.
+        """
+        given, written = UTF_8.decode(example.data).split("\n"), example.text.split("\n")
+        if self._rng.random() < 0.6 or not 1 < len(given) == len(written):
+            return example
+        columns = self._rng.choices(range(4), [6, 2, 1, 1], k=len(given))
+
+        def in_columns(lines: list[str]) -> str:
+            own = (compress(lines, [column == at for column in columns]) for at in sorted({*columns}))
+            return COLUMN_END.join(map("\n".join, own))
+
+        return replace(example, data=as_utf8(in_columns(given)), text=in_columns(written))
 
     def _accident(self, language: str, page: Encoding | None) -> Callable[[str], str]:
         """To text that was written in `page`, or else in UTF-8."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from math import exp
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,9 +19,9 @@ from mojiscope.engine.charsets.catalogue import ENCODINGS, UTF_8
 from mojiscope.engine.charsets.encoding import Encoding
 from mojiscope.engine.detect.decision import evidence_for, features_of
 from mojiscope.engine.detect.evidence import Evidence
-from mojiscope.engine.detect.features import decoding_features
+from mojiscope.engine.detect.features import USUAL_LEGACY_STORY, decoding_features
 from mojiscope.engine.detect.ranking import rank_encodings
-from mojiscope.engine.detect.search import Search
+from mojiscope.engine.detect.search import Finding, Search
 from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.model.fitted import Features
 from mojiscope.engine.propose.evidence import Sample
@@ -39,7 +40,7 @@ PLAIN_TO_MIXED = 8
 """Of the files that are not UTF-8, eight are in one encoding for each that is in several."""
 STRANGE_TO_GARBLED = 0.7
 """Of those twenty, so many are in no known language, or are no words at all."""
-_HIDDEN_UNITS, _PENALTY, _STARTS = 12, 1.5, 4
+_HIDDEN_UNITS, _PENALTY, _STARTS = 24, 1.0, 8
 _MISLABELLED = 0.004
 """The share of right repairs that are labelled wrong: the sound documents hold some real damage."""
 _FOR = {
@@ -47,14 +48,14 @@ _FOR = {
     "bytes that check", "usual damage", "words", "new letters", "new characters that check", "real words",
     "share of real words", "letters in real words", "real words after", "share of real words after",
     "junk before", "worst pair before", "controls before", "glaring pairs before", "undecodable before",
-    "old letters abroad", "gain of a word here", "real letters gained here",
+    "old letters abroad", "gain of a word here", "real letters gained here", "whole characters that check",
 }  # fmt: skip
 _EITHER_WAY = {
     "changes ASCII", "in pairs", "only decodes", "unspaced", "unspaced after", "share alike",
-    "gain elsewhere", "words elsewhere", "only letters replaced",
+    "gain elsewhere", "words elsewhere", "only letters replaced", "share of names", "share of names after",
 }  # fmt: skip
 """Every other measurement counts against a reading."""
-_CLEAR_WINNER = 0.8
+_CLEAR_WINNER, _OVERDRAWN = 0.8, 0.2
 _RIGHT, _WRONG = 0.8, 0.5
 """Shares of right words. Between the two, an example teaches nothing."""
 
@@ -72,10 +73,13 @@ def story_rows(examples: Examples, documents: Sequence[str], count: int) -> list
     def many(make: Callable[[], Example | None], share: float) -> list[Example]:
         return [example for _ in range(round(count * share)) if (example := make())]
 
-    garbled = many(examples.garbled, 0.65) + many(partial(examples.table, True), 0.35)
-    sound = many(examples.sound, 0.7) + many(partial(examples.table, False), 0.3)
+    def spread(make: Callable[[], Example], share: float) -> list[Example]:
+        return [*map(examples.spread, many(make, share))]
+
+    garbled = spread(examples.garbled, 0.65) + many(partial(examples.table, True), 0.35)
+    sound = spread(examples.sound, 0.7) + many(partial(examples.table, False), 0.3)
     sound += pieces_of(documents, random.Random(0))
-    strange, mixed = many(examples.strange, 1.5), many(examples.mixed, 0.25)
+    strange, mixed = spread(examples.strange, 1.5), many(examples.mixed, 0.25)
     plain = many(partial(examples.legacy, True), 0.4)
     return [
         *_rows(_of_stories, garbled, 1),
@@ -197,10 +201,16 @@ def _of_stories(example: Example, weight: float) -> list[Row]:
             is_a_layer = finding.story.checks_itself and not evidence.loses_bytes and not first.steps
             if share >= _RIGHT or before == after or (share < _WRONG and is_clear and not is_a_layer):
                 note = f"{finding.story.title}: {[*evidence.words][:4]} → {evidence.texts[0]!r}"
-                rows.append(
-                    Row(features, share >= _RIGHT, weight * example.weight / len(finding.columns), note)
-                )
+                own = weight * example.weight / len(finding.columns)
+                own *= _share_that_happens(finding) if share >= _RIGHT else 1
+                rows.append(Row(features, share >= _RIGHT, own, note))
     return rows
+
+
+def _share_that_happens(finding: Finding) -> float:
+    """Rare misreadings of a code page are drawn more often than they happen, so that there are some."""
+    is_legacy = finding.story.is_damage and not finding.story.checks_itself
+    return exp(-_OVERDRAWN * max(0.0, finding.price - USUAL_LEGACY_STORY)) if is_legacy else 1.0
 
 
 def _share_right(evidence: Evidence, written: str) -> float:

@@ -34,7 +34,7 @@ _LOCALE_IN_PATH = re.compile(
     r"(?:/(?:man|html|manual|lang|localization|installation-guide-amd64)/|^fortunes-)([a-z]{2,3}(?:[-_]\w+)?)/"
     r"|/i18n/(?:.*/)?([a-z]{2,3}(?:-\w+)?)\.json$"
 )
-_DAMAGE = re.compile("[\x80-\x9f]|[a-z]Ã[\xa0-\xbf]|â€|Â[\xa0©«»°]|Ð[°-¿]Ð")
+_DAMAGE = re.compile("[\x80-\x9f]|[a-z]Ã[\xa0-\xbf]|â€|Â[\xa0©«»°]|Ð[°-¿]Ð|[a-z]Å‚|Ã[˜…][a-z]|â„–")
 
 Located = Iterator[tuple[str, str]]
 """Strings, each after its locale."""

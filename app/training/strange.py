@@ -4,6 +4,7 @@ import random
 import re
 import unicodedata
 from math import exp
+from string import ascii_letters
 
 from mojiscope.engine.charsets.catalogue import usual_encodings
 
@@ -21,6 +22,8 @@ def strange(text: str, rng: random.Random) -> str:
     stock = [character for character in page.table[0x80:] if character.isprintable()]
     if rng.random() < 0.08:
         return _east_asian_list(rng)
+    if rng.random() < 0.02:
+        return _marked_letters(rng)
     if rng.random() < 0.35:
         return _with_signs(text, stock, rng)
     text = _with_letters_swapped(text, rng) if _NOT_LATIN.search(text) else _respelt(text, stock, rng)
@@ -41,20 +44,34 @@ def _east_asian_list(rng: random.Random) -> str:
     return "\n".join(lines)
 
 
+def _marked_letters(rng: random.Random) -> str:
+    """As a keyboard's layout or a speller's rules list them: letters that have no composed form."""
+    marks, form = (
+        rng.sample("\u0300\u0301\u0302\u0303\u0304\u0308\u0323", 2),
+        rng.choice(["{}", "{{{}}}", "'{}',"]),
+    )
+    letters = [letter + rng.choice(marks) for letter in rng.sample(ascii_letters, rng.randint(1, 30))]
+    return rng.choice(" \n").join(map(form.format, letters))
+
+
 def _respelt(text: str, stock: list[str], rng: random.Random) -> str:
     plain = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
-    if rng.random() < 0.7:  # or else it is a dialect, or a neighbour
+    is_a_neighbour = rng.random() < 0.4
+    if is_a_neighbour:  # a dialect, or a small language beside a large one, keeps most of that one's words
+        plain = rng.choice([plain, text])
+    else:
         plain = plain.translate(
             str.maketrans("aeiouptkmn", "".join(rng.sample("aeiou", 5) + rng.sample("ptkmn", 5)))
         )
     own = [letter for letter in stock if letter.islower() and letter < "\u0250"] or _LATIN_LETTERS
     stocks = [own, own, own, _LATIN_LETTERS, "āēīōū", "´’‘`·", _BORROWED_LETTERS, _PHONETIC, _MARKS]
     spelling = {}
-    for letter in rng.sample("aeiouncszgl", rng.randint(1, 4)):
+    for letter in rng.sample("aeiouncszgldt", rng.randint(1, 2 if is_a_neighbour else 4)):
         other = rng.choice(rng.choice(stocks))
         spelling[letter] = letter + other if other in _MARKS else other
+    share = rng.choice([0.1, 0.35, 0.35, 1])
     return "".join(
-        spelling[letter] if letter in spelling and rng.random() < 0.35 else letter for letter in plain
+        spelling[letter] if letter in spelling and rng.random() < share else letter for letter in plain
     )
 
 
@@ -80,6 +97,7 @@ def _with_signs(text: str, stock: list[str], rng: random.Random) -> str:
             f"{rng.randrange(99)}{rng.choice(stock)}{few[0]}",
             words[at][:1] + stretched.upper() + stretched * rng.randint(1, 4),
             rng.choice(["", " "]).join(stock[start : start + rng.randint(2, 12)]),
+            "".join(rng.choices([*letters, *map(str.upper, letters)], k=rng.randint(2, 3))),
             "".join(sorted(rng.sample(letters, min(len(letters), rng.randint(4, 8))))),
         ])  # fmt: skip
     return " ".join(words[max(0, at - 5) : at + 5] if rng.random() < 0.5 else words)

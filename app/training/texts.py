@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from math import exp
 
+from opencc import OpenCC
+
 from mojiscope.engine.charsets.languages import LANGUAGES
 from mojiscope.training.usage import UNSPACED, decorated
 
@@ -20,7 +22,8 @@ _SIGNS = [*"—–", "’s", *"…→•✓©®™·😀👍≥", "«x»", "“x
 
 class Texts:
     def __init__(self, lines: Lines, names: Lines, rng: random.Random) -> None:
-        self._lines, self._names, self._rng = lines, names, rng
+        traditional: list[str] = [*map(OpenCC("s2tw").convert, names.get("zh", ()))]
+        self._lines, self._names, self._rng = lines, {**names, "zh-Hant": traditional}, rng
         self._languages = [code for code in lines if lines[code]]
         self._weights = [exp(-0.5 * LANGUAGES[code].price) if code else 0.4 for code in self._languages]
 
@@ -57,6 +60,10 @@ class Texts:
         return self._rng.choice(_AMOUNTS).format(self._rng.randrange(200))
 
     def _full_name(self, language: str) -> str:
+        if language in (*UNSPACED, "ko") and self._rng.random() < 0.7:
+            # The lexicon has no pair that joins a family name to a given one.
+            family, given = self._rng.choices(self._names[language], k=2)
+            return family[: 2 if language == "ja" else 1] + given[:2]
         return " ".join(self.name(language) for _ in range(self._rng.choice([1, 2, 2])))
 
     def language(self) -> str:
@@ -66,7 +73,7 @@ class Texts:
         rng, language = self._rng, self.language() if language is None else language
         count, kind = count or rng.choice(LINE_COUNTS), rng.random()
         if kind < 0.2 and self.has_names(language):
-            lines = [f"{self.name(language)} {self.name(language)}" for _ in range(count)]
+            lines = [self._full_name(language) for _ in range(count)]
             if count > 1:
                 lines = [f"{at};{name}" for at, name in enumerate(lines)]
         elif kind > 0.88:

@@ -476,3 +476,48 @@ def test_real_words_and_everyday_signs_prove_utf7(text, codec):
 def test_a_scrap_in_a_sentence_of_its_language_is_repaired(as_if):
     text = "Nous sommes partis à midi pour la gare."
     assert recover(text.encode().decode(as_if).encode()) == text
+
+
+def test_a_rival_that_would_spoil_the_unchanged_words_casts_no_doubt():
+    names = ["Voľa", "Šošovicová", "Ľubica Šťastná", "Žilina", "Štúrova ulica", "Kráľová"]
+    assert fix_column([misread(name, "cp1250") for name in names]) == names
+
+
+def test_a_few_words_show_that_their_column_was_misread_throughout():
+    places = ["Žukauskas gatvė", "Ąžuolų alėja", "Poškos skersgatvis", "Rugilėchester", "Kėdainių plentas"]
+    assert fix_column([misread(place, "cp1257") for place in places]) == places
+
+
+def test_one_misreading_that_explains_all_beats_two_that_each_explain_a_part():
+    text = "Šokolaad ja žürii on võõrsõnad.\nTšehhi dušš töötab öösel.\nPärast sööki läksime õue jalutama.\n"
+    diagnosis = diagnose(data := text.encode("cp1257").decode("latin-1").encode())
+    assert diagnosis.best.decode(data) == text and len(diagnosis.best.stories) == 1
+
+
+@pytest.mark.parametrize("text", ["Anna Szumiło", "Michał i Paweł"])
+def test_a_polish_letter_at_a_words_end_is_no_footnote(text):
+    assert recover(misread(text, "cp1250").encode()) == text
+
+
+@pytest.mark.parametrize("text", ["as Smith et al³ showed", "Volume in cubic metres: 12 m³", "see the note¹"])
+def test_a_footnote_is_no_polish_letter(text):
+    assert recover(text.encode()) == text
+
+
+def test_a_unit_in_capitals_keeps_its_micro_sign():
+    text = "part,value\nC1,10µF\nC2,47µF\n"
+    assert diagnose(text.encode("cp1252")).best.decode(text.encode("cp1252")) == text
+
+
+def test_a_small_language_beside_a_large_one_stays_in_any_number_of_elements():
+    text = (
+        '<?xml version="1.0"?>\n'
+        "<text><p>missä</p><p>hiđas</p><p>piđin</p>"
+        '<span type="quote">pääsin uuđesti pinnale, selväsanaisesti vetäisthiin alle.</span></text>'
+    )
+    assert diagnose(text.encode()).best.decode(text.encode()) == text
+
+
+def test_a_column_of_chinese_names_is_repaired_though_the_lexicon_lacks_them():
+    names = ["陳淑娟", "林志豪", "黃雅婷", "張家瑋", "吳怡君"]
+    assert fix_column([misread(name, "cp950") for name in names]) == names

@@ -130,6 +130,7 @@ def test_the_files_own_words_count():
         "See https://example.org/search?q=caf&lang=fr or page.php?id=3\n",
         "function(t){return t&&this?this:Map?new Map:void 0===t?arguments:caf?n:u?d:r}\n",
         "value = ready?first:second; pattern = /colou?r/\n",
+        '<?xml version="1.0"?>\n<?break caf?>\n<p>café</p>\n',
     ],
 )
 def test_a_real_question_mark_is_no_damage(text):

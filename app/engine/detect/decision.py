@@ -5,12 +5,10 @@ frozen into repairers. Plain text is one column, and so are the values of `fix_c
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import prod
-from string import digits
 from typing import NamedTuple
 
 from mojiscope.engine.charsets.encoding import Encoding
@@ -22,17 +20,15 @@ from mojiscope.engine.detect.vocabulary import Vocabulary
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.fitted import Features, network, probability
 from mojiscope.engine.model.tables import COLUMN_PRICES, COLUMNS, language_of
-from mojiscope.engine.repair.chance import MADE_BY_CHANCE
 from mojiscope.engine.repair.components import SPARE_AS_IS, Component, Mixture
 from mojiscope.engine.repair.examples import has_tokens, is_a_chart
-from mojiscope.engine.repair.steps import LATIN_1, SHIFTS, WINDOWS_1252
+from mojiscope.engine.repair.steps import SHIFTS
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
 _BYTES_OUTSIDE_UTF8 = re.compile("[\udc80-\udcff]+")
-_MOSTLY_EXAMPLES, _FIRST_GREEK = 0.4, "\u0370"
+_MOSTLY_EXAMPLES = 0.4
 _OWN_WORDS, _BORROWED_WORDS, _MUCH_DAMAGE, _MOST_SHIFTS = 200, 5, 10, 12
-_A_SCRAP = 2
 
 
 @dataclass(frozen=True)
@@ -155,7 +151,9 @@ def features_of(finding: Finding, evidence: dict[Column, Evidence]) -> dict[Colu
     whole = Evidence.pooled(evidence.values())
     language = max(finding.columns.values(), key=lambda support: support.evidence).language
     shared = story_features(finding.story, finding.price, finding.margin, whole, language)
-    return {column: {**shared, **column_features(own, whole)} for column, own in evidence.items()}
+    return {
+        column: {**shared, **column_features(finding.story, own, whole)} for column, own in evidence.items()
+    }
 
 
 def chance_of_real_text(text: str, encoding: Encoding, is_declared: bool = False) -> float:
@@ -211,48 +209,14 @@ def _chance_of_decoding(story: Story, evidence: Evidence) -> float:
 def _fitted_chances(
     finding: Finding, evidence: dict[Column, Evidence], hints: Hints, against: float
 ) -> dict[Column, float]:
-    """The model's, moved by what it cannot know."""
-    story, chances = finding.story, {}
-    for_spelling = _log_odds_of_spelling(finding, Evidence.pooled(evidence.values()))
+    """The model's, moved by what the user or the file's label says. Scraps are at most offered."""
+    chances = {}
     for column, features in features_of(finding, evidence).items():
-        own, log_odds = evidence[column], network("story").log_odds(features) - against
         # The user's word for the language takes the place of its prior.
-        log_odds += max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
-        # Sound words around it, in the repair's own language, rule another language out.
-        log_odds -= for_spelling * min(1.0, 1 + features["context against"])
-        proves_nothing = story.is_damage and _is_slight(story, own, has_other_columns=len(evidence) > 1)
-        chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
+        for_language = max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
+        log_odds = network("story").log_odds(features) + for_language - against
+        chances[column] = probability(min(log_odds, 0.0) if features["only scraps here"] else log_odds)
     return chances
-
-
-def _is_slight(story: Story, evidence: Evidence, has_other_columns: bool) -> bool:
-    """Whether all that it changes in a column are scraps, such as sound text has too."""
-    texts = [outcome.text for outcome in evidence.words.values()]
-    if all(len(text) == _A_SCRAP and text[1] == "\ufffd" and MADE_BY_CHANCE.match(text[0]) for text in texts):
-        return True
-    last = story.steps[-1]
-    # In other pages than the Western ones, scraps are sound letters too: Β΄ or 铆.
-    if last.misread not in (WINDOWS_1252, LATIN_1) and not evidence.is_in_a_latin_sentence:
-        longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
-        if all(0 < len(last.misread_bytes(word.strip(digits)) or b"") <= longest for word in evidence.words):
-            return True
-    is_short = evidence.has_only_lone_letters or (has_other_columns and evidence.has_one_short_word)
-    return is_short and not story.checks_itself
-
-
-def _log_odds_of_spelling(finding: Finding, evidence: Evidence) -> float:
-    """Where only letters are swapped for others, the text may be sound, in a language that the model lacks.
-
-    That is far commoner than a rare misreading. And a spelling often differs from its neighbour's in one
-    accent, or in one letter that it borrows from another script.
-    """
-    before, after = set("".join(evidence.words)), set("".join(evidence.guesses))
-    old, new = ({*"".join(letters).lower()} for letters in (before - after, after - before))
-    if finding.story.checks_itself or not "".join(old).isalpha():
-        return 0.0
-    is_an_accent = len({unicodedata.normalize("NFD", letter)[0] for letter in old | new}) == 1
-    is_a_variant = len(old) == 1 and (is_an_accent or min(old) >= _FIRST_GREEK)
-    return max(0.0, finding.price - priors.USUAL_LEGACY_STORY) + (priors.ONE_VARIANT if is_a_variant else 0)
 
 
 def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:

@@ -74,7 +74,7 @@ class Evidence:
         is_typical, changes_it = np.arange(len(followers)) < column.typical, support.trial.changes
         found.typical_followers = int((is_typical & followers).sum())
         found.dissenters = int((is_typical & changes_it & ~followers).sum())
-        found.alike = int((is_typical & ~changes_it & (gains == 0)).sum())
+        found.alike = int((is_typical & support.trial.alike).sum())
         found.strangers = column.typical - found.typical_followers - found.dissenters - found.alike
         explained = " ".join(compress(sample.tokens, taken.tolist()))
         found.odd_words_left = sum(word[:40] not in explained for word in column.examined)

@@ -8,6 +8,7 @@ and after.
 import unicodedata
 from itertools import compress
 from math import asinh, log1p
+from string import digits
 
 import numpy as np
 
@@ -30,12 +31,15 @@ from mojiscope.engine.model.tables import COLUMNS, code_points, language_of
 from mojiscope.engine.model.words import letter_costs
 from mojiscope.engine.repair.chance import LOOK_ALIKE, MADE_BY_CHANCE, THE_USUAL_DAMAGE
 from mojiscope.engine.repair.misfits import is_a_list_of_letters, share_in_order
-from mojiscope.engine.repair.steps import USUAL_STEP, Recased
+from mojiscope.engine.repair.steps import CASES, LATIN_1, USUAL_STEP, WINDOWS_1252
 from mojiscope.engine.repair.story import Story
 
 _MOST_TEXT, _A_SENTENCE, _MOST_WORDS, _LONGEST_WORD, _TELLING_PHRASES = 12_000, 240, 40, 30, 3
 _A_DEAR_WORD, _A_WIDE_MARGIN, _JUNK = 40.0, 50, 0.6
 _RAREST_FITTED = 7.0
+USUAL_LEGACY_STORY = 10.5
+"""The price of a common code page that was misread as the Western one."""
+_A_SCRAP, _FIRST_GREEK = 2, "\u0370"
 _ONLY_BEFORE = ("worst pair", "glaring pairs")
 _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 
@@ -51,17 +55,20 @@ def story_features(story: Story, price: float, margin: float, evidence: Evidence
         "gain by new character": min((margin + price) / (1 + len(new)), _A_WIDE_MARGIN) / 10,
         "price": price / 10,
         "undecodable before": has_undecodable(before),
+        # Pairs of bytes that were put in one letter case still decode, as other characters.
+        "in one case before": bool(now["unspaced"]) and story.is_damage and _is_in_one_case(before, story),
         **_of_the_kind(story, language),
         **_of_the_reach(evidence),
         **_of_the_bytes(story, evidence, before, after),
         **_of_the_letters(evidence, before, after, language),
+        **_of_the_spelling(story, price, before, after),
         **_of_the_language(evidence, language),
         **{f"{name} before": was[name] for name in _BEFORE},
         **{f"{name} after": value for name, value in now.items() if name not in _ONLY_BEFORE},
     }
 
 
-def column_features(own: Evidence, whole: Evidence) -> Features:
+def column_features(story: Story, own: Evidence, whole: Evidence) -> Features:
     """A misread code page hits every word that has one of its letters, and makes real words of them again."""
     before, after = (terms_in(" ".join(words)) for words in (own.words, own.guesses))
     real_letters = after.weights @ after.listed - before.weights @ before.listed
@@ -72,6 +79,7 @@ def column_features(own: Evidence, whole: Evidence) -> Features:
         "strangers here": own.strangers / (own.strangers + own.typical_followers + own.alike + 1),
         "dissent here": own.dissenters / (own.dissenters + own.typical_followers + 1),
         "real letters gained here": asinh(real_letters / 6),
+        "only scraps here": story.is_damage and _are_scraps(story, own, own.words != whole.words),
     }
 
 
@@ -111,7 +119,7 @@ def _of_the_kind(story: Story, language: int) -> Features:
         "the usual story": story.steps[:1] == (USUAL_STEP,),
         "changes ASCII": not story.keeps_ascii,
         "in pairs": story.was_read_in_pairs,
-        "recased": any(isinstance(step, Recased) for step in story.steps),
+        "recased": story.was_recased,
         "language not served": bool(code and served and code not in served),
     }
 
@@ -138,9 +146,12 @@ def _of_the_bytes(story: Story, evidence: Evidence, before: str, after: str) -> 
     letters, count = max(1, foreign_count(after)), max(1, len(outcomes))
     pairs = [(word, outcome.guess) for word, outcome in evidence.words.items() if checks]
     by_chance = sum(bool(LOOK_ALIKE.search(word) or MADE_BY_CHANCE.search(text)) for word, text in pairs)
+    is_whole = checks and story.is_damage and not story.was_read_in_pairs
+    is_whole &= not (evidence.loses_bytes or evidence.words_left)
     return {
         "bytes that check": checks * min(2.0, (len(before) - len(after)) / letters),
         "new characters that check": checks * log1p(len(whole)),
+        "whole characters that check": is_whole * log1p(max(0, len(before) - len(after) - 1)),
         "usual damage": sum(bool(THE_USUAL_DAMAGE.search(f" {word}")) for word, _ in pairs) / count,
         "look-alikes": by_chance / count,
         "lost bytes": min(1.0, sum(each.price for each in outcomes if each.is_lossy) / (7 + 7 * len(whole))),
@@ -162,6 +173,45 @@ def _of_the_letters(evidence: Evidence, before: str, after: str, language: int) 
         "in order": share_in_order(before),
         "lists of letters": sum(map(is_a_list_of_letters, evidence.words)) / max(1, len(evidence.words)),
     }
+
+
+def _of_the_spelling(story: Story, price: float, before: str, after: str) -> Features:
+    """Where only letters are swapped for others, the text may be sound, in a language that the model lacks.
+
+    That is far commoner than a rare misreading. And a spelling often differs from its neighbour's in one
+    accent, or in one letter that it borrows from another script.
+    """
+    old, new = (
+        {*"".join({*ours} - {*theirs}).lower()} for ours, theirs in ((before, after), (after, before))
+    )
+    is_a_swap = not story.checks_itself and "".join(old).isalpha()
+    is_an_accent = len({unicodedata.normalize("NFD", letter)[0] for letter in old | new}) == 1
+    is_one_letter = is_a_swap and len(old) == 1
+    return {
+        "rare swap": is_a_swap * max(0.0, price - USUAL_LEGACY_STORY) / 5,
+        "one letter swapped": is_one_letter,
+        "one variant": is_one_letter and (is_an_accent or min(old) >= _FIRST_GREEK),
+    }
+
+
+def _are_scraps(story: Story, evidence: Evidence, has_other_columns: bool) -> bool:
+    """Whether all that it changes in a column are a letter or two, such as sound text has too."""
+    texts = [outcome.text for outcome in evidence.words.values()]
+    if all(len(text) == _A_SCRAP and text[1] == "\ufffd" and MADE_BY_CHANCE.match(text[0]) for text in texts):
+        return True
+    last = story.steps[-1]
+    # In other pages than the Western ones, scraps are sound letters too: Β΄ or 铆.
+    if last.misread not in (WINDOWS_1252, LATIN_1) and not evidence.is_in_a_latin_sentence:
+        longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
+        if all(0 < len(last.misread_bytes(word.strip(digits)) or b"") <= longest for word in evidence.words):
+            return True
+    is_short = evidence.has_only_lone_letters or (has_other_columns and evidence.has_one_short_word)
+    return is_short and not story.checks_itself
+
+
+def _is_in_one_case(text: str, story: Story) -> bool:
+    """Though the story does not say so."""
+    return not story.was_recased and any(recase(text) == text for recase in CASES.values())
 
 
 def _of_the_language(evidence: Evidence, language: int) -> Features:
@@ -210,7 +260,14 @@ def _looks(text: str) -> dict[str, float]:
     pairs = dict(
         zip((text[max(0, at - 1) : at + 1] for at in places.tolist()), strengths.tolist(), strict=True)
     )
+    suspect_count = sum(strength >= priors.SUSPECT for strength in pairs.values())
+    share_of_suspects = min(1.0, suspect_count / (3 + _in_letters(text) / 6))
+    # The lexicon lacks most names, and few of a known language's other words.
+    is_a_name = np.array([text[start].isupper() for start in terms.starts.tolist()], np.bool_)
+    is_listed = terms.listed[~is_a_name & ~terms.unspaced]
     return {
+        "share of names": is_a_name.sum() / max(1, len(is_a_name)),
+        "unknown common words": log1p((~is_listed).sum()) - log1p(is_listed.sum()),
         "real words": log1p(weights[real].sum()),
         "share of real words": (weights[real].sum() + 0.25) / (weights.sum() + 0.5),
         "unspaced": float(terms.unspaced.any()),
@@ -218,8 +275,8 @@ def _looks(text: str) -> dict[str, float]:
         "junk": float(junk.mean()),
         "worst pair": max(pairs.values(), default=0) / 10,
         "glaring pairs": log1p(sum(strength >= priors.GLARING for strength in pairs.values())),
-        "suspect pairs": min(
-            1.0, sum(strength >= priors.SUSPECT for strength in pairs.values()) / (3 + _in_letters(text) / 6)
-        ),
+        # Chinese names are full of suspect pairs, and names in an alphabet have none.
+        "suspect letters": 0.0 if terms.unspaced.any() else share_of_suspects,
+        "suspect ideographs": share_of_suspects if terms.unspaced.any() else 0.0,
         "controls": any("\x80" <= letter <= "\x9f" for letter in set(text)),
     }

@@ -50,6 +50,12 @@ class Trial:
     changes: Flags
     """The phrases that it reads differently."""
 
+    @property
+    def alike(self) -> Flags:
+        """The phrases that it can have given, and leaves as they are."""
+        alike: Flags = ~self.changes & (self.gains[:, 0] == 0)
+        return alike
+
     def evidence(self, phrases: Flags | slice = slice(None)) -> Costs:
         """By language: the log of how much likelier the phrases are if some share of them follows it."""
         return -total(-self._by_share(phrases).T)

@@ -22,6 +22,7 @@ from mojiscope.engine.model.tables import COLUMN_PRICES, Costs, Flags
 from mojiscope.engine.propose.accidents import stories_for
 from mojiscope.engine.propose.code_pages import decodings_of
 from mojiscope.engine.propose.odd_words import odd_words
+from mojiscope.engine.repair.steps import Step, misreading_prices
 from mojiscope.engine.repair.story import AS_IS, Story
 from mojiscope.engine.settings.hints import Hints
 
@@ -206,8 +207,14 @@ class Search:
             for column in self._sampled:
                 column.idle_rounds += 1
             return any(len(phrases) >= _ODD_WORDS // 2 for phrases in odd.values()) and self._propose_more()
-        self._reprice(proposed, odd)
+        self._reprice([*proposed, *self._misread_alike(proposed)], odd)
         return True
+
+    def _misread_alike(self, proposed: list[Story]) -> list[Story]:
+        """Two misreadings may agree on the new phrases, and only one on those that are explained already."""
+        pages = _misread_pages(self.stories)
+        written = [story.steps[0].written for story in proposed if _misread_pages([story])]
+        return [Story((Step(label, page),)) for page in pages for label in written if label != page]
 
     def _sample_for_first_story(self) -> None:
         """Words that the first story reads well were never odd. If they are few, the sample lacks them."""
@@ -307,20 +314,27 @@ class Search:
         return sum(bounds) > least_gain
 
     def _on_followers(self, rival: Story, finding: Finding) -> tuple[Costs, str]:
-        """Its evidence by language, and its text, on the phrases that follow the finding's story."""
+        """Its evidence by language, and its text, on the phrases that follow the finding's story.
+
+        Those that the story leaves as they are count too: a rival that would spoil them is less likely.
+        """
         evidence, texts = np.zeros(len(COLUMN_PRICES)), []
         for column, support in finding.columns.items():
             sample = column.sample
-            evidence += sample.trial(rival, column.baseline(finding.story)).evidence(support.followers)
+            trial = sample.trial(rival, column.baseline(finding.story))
+            evidence += trial.evidence(support.followers | support.trial.alike)
             outcomes = zip(sample.outcomes(rival), support.followers[sample.owners].tolist(), strict=True)
             texts += [outcome.text.casefold() for outcome, follows in outcomes if follows and outcome]
         return evidence, " ".join(texts)
 
     def _price(self, story: Story, instead_of: Story | None = None) -> float:
         """A step that another story has paid for is cheap, and so is a story that gives the known word."""
-        others = (other for other in self.stories if other not in (story, instead_of))
+        others = [other for other in self.stories if other not in (story, instead_of)]
         paid = {step for other in others for step in other.steps} & set(story.steps)
         price = story.price - sum(step.price - priors.SAME_ACCIDENT_AGAIN for step in paid)
+        if not paid:
+            again = _misread_pages([story]).keys() & _misread_pages(others)
+            price -= sum(misreading_prices().get(page, 0.0) for page in again)
         price = max(price, priors.SAME_ACCIDENT_AGAIN)
         if story == AS_IS:
             price += priors.ANOTHER_ENCODING / 2
@@ -335,3 +349,9 @@ class Search:
     def _has_known_word(self, story: Story) -> bool:
         texts = (story.undo_roughly(phrase.text) for column in self._sampled for phrase in column.phrases)
         return bool(self._hints.known_word) and self._hints.is_known_in(texts)
+
+
+def _misread_pages(stories: Iterable[Story]) -> dict[str, None]:
+    """What these took a legacy encoding for, if nothing else happened."""
+    simple = (story for story in stories if len(story.steps) == 1 and story.keeps_ascii)
+    return {story.steps[0].misread: None for story in simple if story.is_damage and not story.checks_itself}

@@ -78,8 +78,6 @@ USUAL_MISREADING, COMMON_MISREADING, LIKELY_MISREADING = 5.6, 6.4, 9.5
 """The dearest misreadings to try: where bytes were lost; at once; and where nothing is blatant."""
 NO_SUCH_MACHINE = 7.0
 """A misreading that neither a default code page nor one of the writer's own locale would make."""
-USUAL_LEGACY_STORY, ONE_VARIANT = 10.5, 4.5
-"""For a story that only swaps letters: the price past which it is doubted; and more for one variant alone."""
 SAVED_ON_A_MAC = 1.0
 SAME_ACCIDENT_AGAIN, ANOTHER_ACCIDENT = 2.0, 3.0
 ANOTHER_ENCODING = 5.0

@@ -12,7 +12,8 @@ from mojiscope.engine.charsets.encoding import Encoding, Kind, foreign_count, ha
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import real_letters
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_line_costs
-from mojiscope.engine.model.tables import Costs
+from mojiscope.engine.model.scorer import text_costs
+from mojiscope.engine.model.tables import COLUMN_PRICES, Costs
 from mojiscope.engine.repair.steps import Step, misreading_prices
 from mojiscope.engine.repair.story import Story
 
@@ -77,7 +78,7 @@ def legacy_misreadings(lines: list[str], depth: int) -> list[Step]:
 
 
 def reads_better(stories: Sequence[Story], so_far: Sequence[str], texts: Sequence[str]) -> bool:
-    """Whether some story gives some text more real words, or far likelier pairs of characters."""
+    """Whether some story gives some text more real words, far likelier pairs, or a likelier name."""
     if has_undecodable("".join(so_far)):
         return True
     undone = ((at, after) for story in stories for at, after in enumerate(_undone_or_cut(story, texts)))
@@ -88,7 +89,20 @@ def reads_better(stories: Sequence[Story], so_far: Sequence[str], texts: Sequenc
     costs, real = rough_costs([f" {text} " for text in [*so_far, *afters]]), real_letters([*so_far, *afters])
     by_pairs, by_words = costs.take(owners) - costs[len(so_far) :], real[len(so_far) :] - real.take(owners)
     has_words = (by_words >= _A_REAL_WORD) & (by_pairs > -priors.CLEAR_GAIN)
-    return bool((has_words | ((by_pairs > priors.CLEAR_GAIN) & (by_words >= 0))).any())
+    if (has_words | ((by_pairs > priors.CLEAR_GAIN) & (by_words >= 0))).any():
+        return True
+    close = compress(changes, (by_pairs > -priors.DECISIVE).tolist())
+    return _mends_a_name([(so_far[at], after) for at, after in close])
+
+
+def _mends_a_name(changes: list[tuple[str, str]]) -> bool:
+    """The lexicon lacks `Szumiło`, and pairs cannot tell `Nêdzi` from `Nędzi`. The scorer can."""
+    latin = [change for change in changes if all(2 * foreign_count(text) < len(text) for text in change)]
+    if not latin:
+        return False
+    costs = text_costs([f" {text} " for change in latin for text in change]) + COLUMN_PRICES
+    before, after = costs.min(axis=1).reshape(-1, 2).T
+    return bool((before - after > priors.CLEAR_GAIN).any())
 
 
 def _undone_or_cut(story: Story, texts: Sequence[str]) -> list[str | None]:

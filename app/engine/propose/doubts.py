@@ -31,6 +31,7 @@ from mojiscope.engine.repair.steps import WINDOWS_1252, common_misreadings
 _OUT_OF_PLACE = [
     re.compile("[\u0324\u0326\u0329-\u033f](?<=[a-zA-Z].)"),  # Mac Roman's Ã© is a mark in UTF-8
     re.compile("[\u4e00-\ud7a3](?<=[a-z]{3}.)(?= [a-z]|[a-z]{2}|\\Z)"),  # UTF-8's é is a letter in GBK
+    re.compile("[³¹](?<=[a-z]{3}.)"),  # Polish ł and ą, at the end of a word, pass for footnotes
     re.compile(STRIPPED_APOSTROPHE),  # `itâs` reads well
 ]
 """What pairs miss. Apart, each is sought by its first character, which is quicker."""

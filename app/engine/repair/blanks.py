@@ -96,6 +96,8 @@ def _marks(by_byte: bool) -> str:
 
 
 def _is_in_code(left: str, word: str, right: str) -> bool:
+    if word.endswith("?") and right.startswith(">"):  # as XML's declaration ends
+        return True
     if ":" in right and _OPERATOR.search(left + word + right):
         return True
     before, after = _AROUND.findall(left[::-1])[0], _AROUND.findall(right)[0]

@@ -10,7 +10,7 @@ from mojiscope.engine.charsets.encoding import Encoding, Kind
 from mojiscope.engine.messages import stories as say
 from mojiscope.engine.messages.message import Message
 from mojiscope.engine.model import priors
-from mojiscope.engine.repair.steps import CESU_8, USUAL_STEP, Step
+from mojiscope.engine.repair.steps import CESU_8, USUAL_STEP, Recased, Step
 
 SAVED_ON_A_MAC = (USUAL_STEP, "macintosh")
 """Excel for Mac reads a UTF-8 table as Windows-1252, and saves it as Mac Roman."""
@@ -103,6 +103,10 @@ class Story:
     def was_read_in_pairs(self) -> bool:
         """By an East Asian decoder."""
         return any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in self.steps)
+
+    @property
+    def was_recased(self) -> bool:
+        return any(isinstance(step, Recased) for step in self.steps)
 
     @cached_property
     def may_lose_bytes(self) -> bool:
