@@ -5,8 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from math import exp
 
-from opencc import OpenCC
-
 from mojiscope.engine.charsets.languages import LANGUAGES
 from mojiscope.training.usage import UNSPACED, decorated
 
@@ -15,15 +13,14 @@ Lines = Mapping[str, Sequence[str]]
 LINE_COUNTS = [1, 1, 1, 1, 1, 1, 2, 2, 3, 5, 8, 25]
 _AMOUNTS = [
     "{} €", "€{}", "£{}", "{} °C", "{}°", "{} m²", "{}\xa0%", "{} – 9", "{} × 4", "{}½", "§ {}", "±{}",
-    "{} µm",
+    "{} µm", "{}µF", "{} μg", "{} Ω", "{}kΩ", "Ø {}",
 ]  # fmt: skip
-_SIGNS = [*"—–", "’s", *"…→•✓©®™·😀👍≥", "«x»", "“x”", "‘x’", *"\xa0─àéèåüÉ"]
+_SIGNS = [*"—–", "’s", *"…→•✓©®™·😀👍≥", "«x»", "“x”", "‘x’", *"\xa0─àéèåüÉαβλσπ", "ΔT"]
 
 
 class Texts:
     def __init__(self, lines: Lines, names: Lines, rng: random.Random) -> None:
-        traditional: list[str] = [*map(OpenCC("s2tw").convert, names.get("zh", ()))]
-        self._lines, self._names, self._rng = lines, {**names, "zh-Hant": traditional}, rng
+        self._lines, self._names, self._rng = lines, names, rng
         self._languages = [code for code in lines if lines[code]]
         self._weights = [exp(-0.5 * LANGUAGES[code].price) if code else 0.4 for code in self._languages]
 

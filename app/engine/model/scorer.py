@@ -38,7 +38,6 @@ _LONGEST_CUT_WORD = 16
 _CUT_PRICES = np.float32(priors.CUT_INSIDE_WORD) * np.array([[1], [1], [2]], np.float32)
 # Japanese encodings disagree on which of these a code means, and no text can settle that.
 _TWINS = [("～", "〜"), ("－", "−"), ("∥", "‖")]
-_MICRO_UNIT = re.compile("µ(?<![^\\0-@].)[A-Z]")
 _PIECE = re.compile(r"[^\x00-\x20]{1,40}")
 _JUNK_SAMPLE = 20_000
 
@@ -50,8 +49,6 @@ def text_costs(texts: Sequence[str]) -> Costs:
     joined = EDGE * 2 + (EDGE * 2).join(texts) + EDGE * 2
     for twin, usual in _TWINS:
         joined = joined.replace(twin, usual)
-    if "µ" in joined:  # the shapes have seen only µg and µm, and µF is no stranger
-        joined = _MICRO_UNIT.sub(lambda unit: unit[0].lower(), joined)
     codes = code_points(joined)
     lengths = [len(text) + 2 for text in texts]
     lengths[0] += 2
