@@ -55,7 +55,7 @@ _EITHER_WAY = {
     "gain elsewhere", "words elsewhere", "only letters replaced", "share of names", "share of names after",
 }  # fmt: skip
 """Every other measurement counts against a reading."""
-_CLEAR_WINNER, _OVERDRAWN = 0.8, 0.2
+_CLEAR_WINNER, _OVERDRAWN, _UNDERDRAWN = 0.8, 0.2, 8.0
 _RIGHT, _WRONG = 0.8, 0.5
 """Shares of right words. Between the two, an example teaches nothing."""
 
@@ -202,13 +202,19 @@ def _of_stories(example: Example, weight: float) -> list[Row]:
             if share >= _RIGHT or before == after or (share < _WRONG and is_clear and not is_a_layer):
                 note = f"{finding.story.title}: {[*evidence.words][:4]} → {evidence.texts[0]!r}"
                 own = weight * example.weight / len(finding.columns)
-                own *= _share_that_happens(finding) if share >= _RIGHT else 1
+                own *= _frequency(finding, features, share >= _RIGHT)
                 rows.append(Row(features, share >= _RIGHT, own, note))
     return rows
 
 
-def _share_that_happens(finding: Finding) -> float:
-    """Rare misreadings of a code page are drawn more often than they happen, so that there are some."""
+def _frequency(finding: Finding, features: Features, is_right: bool) -> float:
+    """How often such a case happens, for each time that it is drawn.
+
+    Rare misreadings of a code page are drawn too often, so that there are some. And real spellings differ
+    from a neighbour's in just one letter far more often than made-up ones do.
+    """
+    if not is_right:
+        return _UNDERDRAWN if features["one variant"] else 1.0
     is_legacy = finding.story.is_damage and not finding.story.checks_itself
     return exp(-_OVERDRAWN * max(0.0, finding.price - USUAL_LEGACY_STORY)) if is_legacy else 1.0
 

@@ -7,6 +7,7 @@ from math import exp
 from string import ascii_letters
 
 from mojiscope.engine.charsets.catalogue import usual_encodings
+from mojiscope.engine.charsets.languages import END_OF_LATIN
 
 _LATIN_LETTERS = "āēīōūâêîôûäëïöüãẽõñŋɛɔɨʉḍḥṣṭġħƙɓɗǝǃʻ"
 _BORROWED_LETTERS = "βγδεθλχφωьъїєөүӏ"
@@ -63,7 +64,7 @@ def _respelt(text: str, stock: list[str], rng: random.Random) -> str:
         plain = plain.translate(
             str.maketrans("aeiouptkmn", "".join(rng.sample("aeiou", 5) + rng.sample("ptkmn", 5)))
         )
-    own = [letter for letter in stock if letter.islower() and letter < "\u0250"] or _LATIN_LETTERS
+    own = [letter for letter in stock if letter.islower() and letter < END_OF_LATIN] or _LATIN_LETTERS
     stocks = [own, own, own, _LATIN_LETTERS, "āēīōū", "´’‘`·", _BORROWED_LETTERS, _PHONETIC, _MARKS]
     spelling = {}
     for letter in rng.sample("aeiouncszgldt", rng.randint(1, 2 if is_a_neighbour else 4)):

@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from texts import FRENCH, GERMAN, JAPANESE, POLISH, RUSSIAN, misread, table
+from texts import FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, misread, table
 
 from mojiscope import Verdict, diagnose, fix_column, recover
 from mojiscope.engine.charsets.catalogue import ENCODINGS
@@ -521,3 +521,10 @@ def test_a_small_language_beside_a_large_one_stays_in_any_number_of_elements():
 def test_a_column_of_chinese_names_is_repaired_though_the_lexicon_lacks_them():
     names = ["陳淑娟", "林志豪", "黃雅婷", "張家瑋", "吳怡君"]
     assert fix_column([misread(name, "cp950") for name in names]) == names
+
+
+@pytest.mark.parametrize("sign", "—€")
+@pytest.mark.parametrize(("text", "codec"), [(GREEK, "cp1253"), (RUSSIAN, "koi8_r"), (FRENCH, "cp1252")])
+def test_a_sign_in_utf8_that_was_pasted_into_a_legacy_line_is_kept(text, codec, sign):
+    diagnosis = diagnose(data := f"item {sign} ".encode() + f"{text}\n".encode(codec) * 3)
+    assert not diagnosis.is_held and diagnosis.best.decode(data) == f"item {sign} " + f"{text}\n" * 3

@@ -323,3 +323,10 @@ def test_lost_letters_are_found_after_any_number_of_real_questions():
 )
 def test_what_is_left_tells_what_was_lost(garbled, text):
     assert recover(garbled.encode()) == text
+
+
+def test_many_lost_letters_are_not_taken_for_an_unknown_table():
+    words = "Übersicht für fügen können müssen größer ändern später während zurück wählen Lösung gültig"
+    lines = [f"Hier steht {word} im Satz." for word in re.sub("[^ -~]", "\ufffd", words).split()]
+    diagnosis = diagnose("\n".join([*lines, "Português", "Español"]).encode())
+    assert diagnosis.verdict is Verdict.UNRECOVERABLE and not diagnosis.table

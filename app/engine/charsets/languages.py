@@ -49,6 +49,8 @@ LANGUAGES = {
     for code, _, name in (entry.partition(" ") for entry in entries.split(", "))
 }
 
+END_OF_LATIN = "\u0250"
+"""Latin alphabets take nearly all their letters from before this one."""
 _SPELLINGS = {
     **{language.name.lower(): code for code, language in LANGUAGES.items()},
     **{code.lower(): code for code in LANGUAGES},

@@ -75,7 +75,8 @@ class JudgedStory:
         if column not in self.probabilities:
             return False
         least = priors.WORTH_OFFERING if self.story.is_damage else priors.LIKELIER_THAN_NOT
-        is_a_rival = self.margin > 0 and self.evidence[column].displaced > 0
+        has_other_repairs = any(other.is_damage and other != self.story for other in column.stories)
+        is_a_rival = has_other_repairs and self.margin > 0 and self.evidence[column].displaced > 0
         return self.probabilities[column] >= least or self.is_needed_to_decode or is_a_rival
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mojiscope.engine.charsets.languages import END_OF_LATIN
 from mojiscope.engine.detect.search import Column, Support
 from mojiscope.engine.detect.vocabulary import Phrase
 from mojiscope.engine.model.tables import where
@@ -16,7 +17,7 @@ from mojiscope.engine.repair.examples import is_example
 from mojiscope.engine.repair.noise import Outcome
 from mojiscope.engine.repair.story import Story
 
-_A_FEW, _END_OF_LATIN = 3, "\u0250"
+_A_FEW = 3
 _LATIN_WORD = re.compile("[A-Za-z]{2,}")
 
 
@@ -57,7 +58,7 @@ class Evidence:
     @classmethod
     def of(cls, story: Story, column: Column, support: Support) -> "Evidence":
         sample, baseline, followers = column.sample, column.baseline(story), support.followers
-        taken = sample.taken_tokens(story, baseline, followers, support.language)
+        taken = column.taken_tokens(story, support)
         found = cls(support.evidence, words_left=int((followers[sample.owners] & ~taken).sum()))
         outcomes, gains = sample.outcomes(story), support.trial.gains[:, support.language]
         for at in sorted(where(followers).tolist(), key=lambda at: -gains[at]):
@@ -113,7 +114,7 @@ class Evidence:
     @property
     def is_in_a_latin_sentence(self) -> bool:
         """Whether it makes Latin words among several others, as `à` is in French."""
-        is_latin = all(guess.isalpha() and max(guess) < _END_OF_LATIN for guess in self.guesses)
+        is_latin = all(guess.isalpha() and max(guess) < END_OF_LATIN for guess in self.guesses)
         return is_latin and any(len(_LATIN_WORD.findall(context)) > _A_FEW for context in self.contexts)
 
     def _add(self, phrase: Phrase, changes: list[_Change]) -> None:

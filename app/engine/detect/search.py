@@ -90,6 +90,9 @@ class Column:
             self._baselines[others] = self.sample.baseline(others)
         return self._baselines[others]
 
+    def taken_tokens(self, story: Story, support: "Support") -> Flags:
+        return self.sample.taken_tokens(story, self.baseline(story), support.followers, support.language)
+
 
 class Support(NamedTuple):
     """What one column says for a story."""
@@ -173,10 +176,11 @@ class Search:
     def rivals(self, finding: Finding) -> list[Rivals]:
         """The candidates for the phrases that follow a story, itself among them. The likeliest come first."""
         gain = sum(own.trial.gains[own.followers, own.language].sum() for own in finding.columns.values())
+        taken = {column: column.taken_tokens(finding.story, own) for column, own in finding.columns.items()}
         costs, by_text = dict[Story, float](), dict[str, list[Story]]()
         for rival in self._candidates:
             if rival == finding.story or self._is_rival(rival, finding, gain - _DECISIVE_LEAD):
-                evidence, text = self._on_followers(rival, finding)
+                evidence, text = self._on_followers(rival, finding, taken)
                 prices = self._hints.language_prices + priors.mismatch_prices(rival.origin)
                 costs[rival] = float(total(prices - evidence)) + self._price(rival, finding.story)
                 by_text.setdefault(text, []).append(rival)
@@ -313,18 +317,18 @@ class Search:
         )
         return sum(bounds) > least_gain
 
-    def _on_followers(self, rival: Story, finding: Finding) -> tuple[Costs, str]:
-        """Its evidence by language, and its text, on the phrases that follow the finding's story.
+    def _on_followers(self, rival: Story, finding: Finding, taken: dict[Column, Flags]) -> tuple[Costs, str]:
+        """Its evidence by language on the phrases that follow the finding's story, and its text of `taken`.
 
-        Those that the story leaves as they are count too: a rival that would spoil them is less likely.
+        Phrases that the story leaves as they are count too: a rival that would spoil them is less likely.
         """
         evidence, texts = np.zeros(len(COLUMN_PRICES)), []
         for column, support in finding.columns.items():
             sample = column.sample
             trial = sample.trial(rival, column.baseline(finding.story))
             evidence += trial.evidence(support.followers | support.trial.alike)
-            outcomes = zip(sample.outcomes(rival), support.followers[sample.owners].tolist(), strict=True)
-            texts += [outcome.text.casefold() for outcome, follows in outcomes if follows and outcome]
+            outcomes = compress(sample.outcomes(rival), taken[column].tolist())
+            texts += [outcome.text.casefold() for outcome in outcomes if outcome]
         return evidence, " ".join(texts)
 
     def _price(self, story: Story, instead_of: Story | None = None) -> float:

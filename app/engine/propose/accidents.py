@@ -71,9 +71,17 @@ def _in_utf8(texts: Sequence[str], first: Story) -> list[str]:
     if valid:
         valid = [*compress(valid, _gains(valid, map(first.undo_roughly, valid)) > -priors.CLEAR_GAIN)]
     others = [text for text in texts if text not in valid and _real_characters(text)]
-    words = [(text, word) for text in others for word in foreign_words(text) if not has_undecodable(word)]
-    are_real = are_real_words([word for _, word in words]) if words else ()
-    return [*valid, *dict.fromkeys(text for text, _ in compress(words, are_real))]
+    return [*valid, *(text for text in dict.fromkeys(others) if _has_a_word_in_utf8(text, first))]
+
+
+def _has_a_word_in_utf8(text: str, first: Story) -> bool:
+    """A real one, or a sign that was pasted in, such as a dash."""
+    words = [word for word in foreign_words(text) if not has_undecodable(word)]
+    if not words:
+        return False
+    return (
+        any(are_real_words(words)) or _gains(words, map(first.undo_roughly, words)).max() > priors.CLEAR_GAIN
+    )
 
 
 def _real_characters(text: str) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mojiscope.engine.charsets.encoding import foreign_count, has_undecodable
+from mojiscope.engine.charsets.languages import END_OF_LATIN
 from mojiscope.engine.model import priors
 from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_tolerance
@@ -21,7 +22,7 @@ from mojiscope.engine.repair.story import AS_IS, Story
 
 IMPOSSIBLE = 1e4
 UNCHANGED, NO_TEXT = -1, -2
-_END_OF_LATIN, _FEW = "\u0250", 3
+_FEW = 3
 
 Outcomes = list[list[Outcome | None]]
 """By story, then by word. None where the story cannot have given the word."""
@@ -176,7 +177,7 @@ def _unknown_names(words: Sequence[str], outcomes: list[Outcome | None]) -> list
 
 
 def _is_a_latin_name(word: str) -> bool:
-    return word.isalpha() and word.istitle() and max(word) < _END_OF_LATIN
+    return word.isalpha() and word.istitle() and max(word) < END_OF_LATIN
 
 
 def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | None]:

@@ -76,6 +76,8 @@ def has_unreadable_letters(text: str, read: Callable[[str], str], is_doubted: bo
     """
     if len(_IN_NO_FONT.findall(text)) > len(text) / 100:
         return False
+    if "\ufffd" in text:  # it marks a loss, and is no symbol of any table
+        text = _WORD.sub(lambda word: "" if "\ufffd" in word[0] else word[0], text)
     words = [word for word in dict.fromkeys(_WORD.findall(read(text))) if not word.isascii()]
     foreign = sum(not symbol.isascii() for symbol in set("".join(words)))
     if len(words) < _FEWEST_WORDS or (foreign < _FEWEST_FOREIGN and not is_doubted):
