@@ -67,8 +67,8 @@ class JudgedStory:
 
     @property
     def is_in_a_tie(self) -> bool:
-        """Whether it is doubtful, and another story would repair some of its words too."""
-        return self.probability < priors.SURE and any(own.displaced for own in self.evidence.values())
+        """Whether it is doubtful in a column where another story would repair some of its words too."""
+        return any(own.displaced and column not in self.sure_in for column, own in self.evidence.items())
 
     def is_kept_in(self, column: Column) -> bool:
         """Even a very doubtful story keeps the words that it reads better from being repaired otherwise."""
@@ -128,8 +128,8 @@ def decide(
     search = Search(columns, first, encodings, hints, is_declared)
     stories = _all_judged(search.run(), search, first, hints)
     # Two stories for the same words take each other's evidence. Alone, the stronger may be sure.
-    while len(tied := [judged for judged in stories if judged.is_in_a_tie]) > 1:
-        search.drop(min(tied, key=lambda judged: judged.margin).story)
+    while weakest := _weakest_in_a_tie(stories):
+        search.drop(weakest.story)
         stories = _all_judged(search.findings(), search, first, hints)
     spares, spares_examples = _spares(stories), _has_little_damage(stories)
     decided = [
@@ -178,6 +178,12 @@ def _all_judged(findings: list[Finding], search: Search, first: Story, hints: Hi
     main = max(decodings, key=decodings.__getitem__) if is_replaced else first
     judged = (_judged(finding, search, main, hints) for finding in findings)
     return [story for story in judged if story.probabilities]
+
+
+def _weakest_in_a_tie(stories: list[JudgedStory]) -> JudgedStory | None:
+    """A story that is sure in some column stays."""
+    tied = sorted((judged for judged in stories if judged.is_in_a_tie), key=lambda judged: judged.margin)
+    return next((judged for judged in tied[:-1] if not judged.sure_in), None)
 
 
 def _judged(finding: Finding, search: Search, main: Story, hints: Hints) -> JudgedStory:

@@ -328,7 +328,7 @@ class Search:
             trial = sample.trial(rival, column.baseline(finding.story))
             evidence += trial.evidence(support.followers | support.trial.alike)
             outcomes = compress(sample.outcomes(rival), taken[column].tolist())
-            texts += [outcome.text.casefold() for outcome in outcomes if outcome]
+            texts += [outcome.guess.casefold() for outcome in outcomes if outcome]
         return evidence, " ".join(texts)
 
     def _price(self, story: Story, instead_of: Story | None = None) -> float:
