@@ -6,9 +6,11 @@ from mojiscope.engine.model import priors
 
 _MOST_BY_CHANCE = 3
 """So many bytes that continue a character in UTF-8."""
+_GREEK_SYMBOL = re.compile("(?<![A-ZÀ-Þ])(?:Î[”\x94£©±-¾]|Ï[€ƒ„†‡ˆ‰\x80-\x89])")
+"""Garbled, as of `ΔT`, `μm` or `kΩ`. To the scorer, a Greek letter among Latin ones is no better."""
 THE_USUAL_DAMAGE = re.compile(
     "[a-z](?:Ã| Ã\xa0)|(?<![A-Z])Ã.[a-z]|(?<![A-ZÀ-Þ])(?:Ã[\xa0-\xbf]|Â[¡-¿])|â[€\x80]"
-    "|[a-z0-9.,]Â\xa0|¬†|┬á"
+    f"|[a-z0-9.,]Â\xa0|¬†|┬á|{_GREEK_SYMBOL.pattern}|(?<![A-ZÀ-Þ])Ã˜"
     "|[a-z]{2}[ÄÅ]|[ÃÄÅ](?:[‚ƒ„†‡ˆ‰‹˜\x80-\x9f][A-Za-z]|[•™›¡-¬¯±µ¶¸º¼-¿][a-z])|Å\xa0[a-z]"
 )
 """No sound text that is also valid UTF-8 has these."""
@@ -27,6 +29,7 @@ MADE_BY_CHANCE = re.compile(f"[Ā-\u08ff\u3400-\ud7ff](?:{_IN_A_LATIN_WORD}|{_AL
 """What undoing other such text makes, as of `POSPÍŠIL` or `Её`: a letter that is out of place, or rare."""
 _A_PHONETIC_SIGN = re.compile("\\w[\u0300-\u036f]+")
 """Such as `t̪`, whose bytes are also those of garbled UTF-8 that was saved on a Mac."""
+_A_LONE_SIGN = re.compile("[ -~]*[£§©®°±][ -~]*")
 
 
 def look_alike_price(word: str, undone: str) -> float:
@@ -35,8 +38,18 @@ def look_alike_price(word: str, undone: str) -> float:
         return 0.0
     if _A_PHONETIC_SIGN.fullmatch(word):
         return priors.MADE_BY_CHANCE
+    if _GREEK_SYMBOL.search(word):
+        return -priors.MADE_BY_CHANCE
     has_a_sign = bool(LOOK_ALIKE.search(word))
     is_well_formed = has_a_sign or (word.isalpha() and word.isupper())
     if is_well_formed and MADE_BY_CHANCE.search(undone):
         return priors.MADE_BY_CHANCE
     return priors.LOOK_ALIKE if has_a_sign else 0.0
+
+
+def pasted_sign_price(word: str, decoded: str) -> float:
+    """Of decoding a word that is an everyday sign in UTF-8. `25°` makes `25В°`, but in Korean a real word."""
+    if not _A_LONE_SIGN.fullmatch(word):
+        return 0.0
+    is_split = len(decoded) > len(word) and not decoded.isalpha()
+    return priors.MADE_BY_CHANCE if is_split else priors.LOOK_ALIKE

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from mojiscope.engine.charsets.encoding import foreign_count
 from mojiscope.engine.charsets.separators import FIELD_ENDS, LINE_ENDS
 from mojiscope.engine.model.lexicon import Terms, terms_in
 from mojiscope.engine.model.pairs import oddness_of, suspects
@@ -36,10 +37,11 @@ def unlisted(text: str, terms: Terms) -> Flags:
 
 
 def is_a_list_of_letters(word: str) -> bool:
-    """Such as `àéèìòù`: each comes once, in the order of the alphabet."""
+    """Such as `àéèìòù`: each comes once, in the order of the alphabet. So do those of `años`, by chance."""
     letters = "".join(filter(str.isalpha, word)).lower()
     bases = [unicodedata.normalize("NFD", letter)[0] for letter in letters]
-    return len(set(letters)) == len(letters) > 3 and bases == sorted(bases) and "".join(bases).isascii()
+    is_in_order = bases == sorted(bases) and "".join(bases).isascii()
+    return is_in_order and len(set(letters)) == len(letters) > 3 and foreign_count(letters) > 1
 
 
 def share_in_order(text: str) -> float:

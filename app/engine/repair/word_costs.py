@@ -13,7 +13,7 @@ from mojiscope.engine.model.lexicon import terms_in
 from mojiscope.engine.model.pairs import oddness_of, rough_costs, rough_tolerance
 from mojiscope.engine.model.scorer import text_costs
 from mojiscope.engine.model.tables import COLUMNS, Costs, Flags, Indices, distinct, lines_at, where
-from mojiscope.engine.repair.chance import look_alike_price
+from mojiscope.engine.repair.chance import look_alike_price, pasted_sign_price
 from mojiscope.engine.repair.components import Component
 from mojiscope.engine.repair.misfits import are_mostly_words, are_real_words
 from mojiscope.engine.repair.noise import Outcome, outcomes_of
@@ -184,7 +184,12 @@ def _lossless_outcomes(story: Story, words: Sequence[str]) -> list[Outcome | Non
     if story == AS_IS:
         return [Outcome(word, word, priors.UNDECODABLE if has_undecodable(word) else 0.0) for word in words]
     texts = story.undo_each(words)
-    if not (story.checks_itself and story.is_damage):
+    if not story.is_damage:
+        return [
+            None if text is None else Outcome(text, text, pasted_sign_price(word, text))
+            for word, text in zip(words, texts, strict=True)
+        ]
+    if not story.checks_itself:
         return [None if text is None else Outcome(text, text) for text in texts]
     # What may be sound after all is the text before the last step is undone.
     befores = story.once_less.undo_each(words) if story.once_less else words
