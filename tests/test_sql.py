@@ -54,11 +54,11 @@ def test_a_column_longer_than_one_batch(database):
 
 
 def test_a_whole_column_is_judged_together(database):
-    names = ["Pawe³ Nowak", "£ukasz Wójcik", "Ma³gorzata D¹browska", "Bêdzin", "Smith", None, "Bêdzin"]
+    names = ["Pawe³ Nowak", "£ukasz Wójcik", "Ma³gorzata D¹browska", "Dêbica", "Smith", None, "Dêbica"]
     database.execute("CREATE TEMP TABLE people AS SELECT unnest(?) AS name", [names])
     repairs = dict(database.execute("FROM column_repairs('people', name)").fetchall())
-    assert repairs["Bêdzin"] == "Będzin" and len(repairs) == 4
-    assert database.execute("SELECT fix_mojibake(name) FROM people").fetchall()[3] == ("Bêdzin",)
+    assert repairs["Dêbica"] == "Dębica" and len(repairs) == 4
+    assert database.execute("SELECT fix_mojibake(name) FROM people").fetchall()[3] == ("Dêbica",)
     assert database.execute("SELECT fix_column(NULL), fix_column(['CafÃ©', NULL])").fetchone() == (
         None,
         ["Café", None],

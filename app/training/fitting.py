@@ -55,7 +55,10 @@ _EITHER_WAY = {
     "gain elsewhere", "words elsewhere", "only letters replaced", "share of names", "share of names after",
 }  # fmt: skip
 """Every other measurement counts against a reading."""
-_CLEAR_WINNER, _OVERDRAWN, _UNDERDRAWN = 0.8, 0.2, 8.0
+_BASE_RATES = {"rare swap": -3.5, "one variant": -4.5}
+"""Log-odds that the examples cannot teach: real spellings differ from a neighbour's in just one letter, or
+fit a rare misreading, far more often than made-up ones do."""
+_CLEAR_WINNER, _OVERDRAWN = 0.8, 0.2
 _RIGHT, _WRONG = 0.8, 0.5
 """Shares of right words. Between the two, an example teaches nothing."""
 
@@ -100,8 +103,9 @@ def decoding_rows(examples: Examples, count: int) -> list[Row]:
 def fit(rows: Sequence[Row]) -> dict[str, Any]:
     """Where one fit ends depends on where it starts. The mean of several is again one network."""
     fits = [_fit_once(rows, seed) for seed in range(_STARTS)]
+    base_rates = [_BASE_RATES.get(name, 0.0) for name in rows[0].features]
     tables = {
-        "direct": np.mean([network["direct"] for network in fits], axis=0),
+        "direct": np.mean([network["direct"] for network in fits], axis=0) + base_rates,
         "hidden": np.hstack([network["hidden"] for network in fits]),
         "hidden_bias": np.hstack([network["hidden_bias"] for network in fits]),
         "output": np.hstack([network["output"] for network in fits]) / _STARTS,
@@ -202,19 +206,13 @@ def _of_stories(example: Example, weight: float) -> list[Row]:
             if share >= _RIGHT or before == after or (share < _WRONG and is_clear and not is_a_layer):
                 note = f"{finding.story.title}: {[*evidence.words][:4]} → {evidence.texts[0]!r}"
                 own = weight * example.weight / len(finding.columns)
-                own *= _frequency(finding, features, share >= _RIGHT)
+                own *= _frequency(finding) if share >= _RIGHT else 1.0
                 rows.append(Row(features, share >= _RIGHT, own, note))
     return rows
 
 
-def _frequency(finding: Finding, features: Features, is_right: bool) -> float:
-    """How often such a case happens, for each time that it is drawn.
-
-    Rare misreadings of a code page are drawn too often, so that there are some. And real spellings differ
-    from a neighbour's in just one letter far more often than made-up ones do.
-    """
-    if not is_right:
-        return _UNDERDRAWN if features["one variant"] else 1.0
+def _frequency(finding: Finding) -> float:
+    """How often it happens, for each time that it is drawn. Rare misreadings are drawn far too often."""
     is_legacy = finding.story.is_damage and not finding.story.checks_itself
     return exp(-_OVERDRAWN * max(0.0, finding.price - USUAL_LEGACY_STORY)) if is_legacy else 1.0
 

@@ -25,6 +25,8 @@ def strange(text: str, rng: random.Random) -> str:
         return _east_asian_list(rng)
     if rng.random() < 0.02:
         return _marked_letters(rng)
+    if rng.random() < 0.04:
+        return _in_capitals(text, rng)
     if rng.random() < 0.35:
         return _with_signs(text, stock, rng)
     text = _with_letters_swapped(text, rng) if _NOT_LATIN.search(text) else _respelt(text, stock, rng)
@@ -53,6 +55,15 @@ def _marked_letters(rng: random.Random) -> str:
     )
     letters = [letter + rng.choice(marks) for letter in rng.sample(ascii_letters, rng.randint(1, 30))]
     return rng.choice(" \n").join(map(form.format, letters))
+
+
+def _in_capitals(text: str, rng: random.Random) -> str:
+    """In a spelling like Karelian or Sami, whose `ÄŠ` is also UTF-8 that was misread."""
+    plain = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode().upper()
+    letters = rng.choice("AE") + "".join(rng.sample("SNRT", 2))
+    spelt = plain.translate(str.maketrans(letters, rng.choice("ÄÄÄÅÃÂÖÕ") + "Š" + rng.choice("ŽČŊŒ")))
+    words = [word for word in re.findall(r"[^\W\d_]{3,}", spelt) if not word.isascii()]
+    return rng.choice(" \n").join(words[: rng.choice([1, 1, 3, 12])]) or plain
 
 
 def _respelt(text: str, stock: list[str], rng: random.Random) -> str:

@@ -5,10 +5,10 @@ languages, unknown code pages and signs that make no words: chiefly, how many re
 and after.
 """
 
+import re
 import unicodedata
 from itertools import compress
 from math import asinh, log1p
-from string import digits
 
 import numpy as np
 
@@ -40,6 +40,8 @@ _RAREST_FITTED = 7.0
 USUAL_LEGACY_STORY = 10.5
 """The price of a common code page that was misread as the Western one."""
 _A_SCRAP, _FIRST_GREEK = 2, "\u0370"
+_BESIDE_A_SCRAP = re.compile(r"^[0-9]+|[0-9]+$|(?<=\xa0)[!-~]+$")
+"""A number, or the next word, which a no-break space ties to it."""
 _ONLY_BEFORE = ("worst pair", "glaring pairs")
 _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 
@@ -49,6 +51,7 @@ def story_features(story: Story, price: float, margin: float, evidence: Evidence
     before = " ".join(evidence.words)
     after = " ".join(evidence.guesses)
     was, now, new = _looks(before), _looks(after), set(after) - set(before)
+    of_the_language = _of_the_language(evidence, language)
     return {
         "margin": min(margin, _A_WIDE_MARGIN) / 10,
         "margin beyond": log1p(max(0, margin) / _A_WIDE_MARGIN),
@@ -61,8 +64,8 @@ def story_features(story: Story, price: float, margin: float, evidence: Evidence
         **_of_the_reach(evidence),
         **_of_the_bytes(story, evidence, before, after),
         **_of_the_letters(evidence, before, after, language),
-        **_of_the_spelling(story, price, before, after),
-        **_of_the_language(evidence, language),
+        **_of_the_spelling(story, price, before, after, of_the_language["context against"]),
+        **of_the_language,
         **{f"{name} before": was[name] for name in _BEFORE},
         **{f"{name} after": value for name, value in now.items() if name not in _ONLY_BEFORE},
     }
@@ -175,11 +178,12 @@ def _of_the_letters(evidence: Evidence, before: str, after: str, language: int) 
     }
 
 
-def _of_the_spelling(story: Story, price: float, before: str, after: str) -> Features:
+def _of_the_spelling(story: Story, price: float, before: str, after: str, context_against: float) -> Features:
     """Where only letters are swapped for others, the text may be sound, in a language that the model lacks.
 
     That is far commoner than a rare misreading. And a spelling often differs from its neighbour's in one
-    accent, or in one letter that it borrows from another script.
+    accent, or in one letter that it borrows from another script. Sound words around it, in the
+    repair's own language, rule another language out.
     """
     old, new = (
         {*"".join({*ours} - {*theirs}).lower()} for ours, theirs in ((before, after), (after, before))
@@ -187,10 +191,11 @@ def _of_the_spelling(story: Story, price: float, before: str, after: str) -> Fea
     is_a_swap = not story.checks_itself and "".join(old).isalpha()
     is_an_accent = len({unicodedata.normalize("NFD", letter)[0] for letter in old | new}) == 1
     is_one_letter = is_a_swap and len(old) == 1
+    unsupported = min(1.0, 1 + context_against)
     return {
-        "rare swap": is_a_swap * max(0.0, price - USUAL_LEGACY_STORY) / 5,
+        "rare swap": unsupported * is_a_swap * max(0.0, price - USUAL_LEGACY_STORY) / 5,
         "one letter swapped": is_one_letter,
-        "one variant": is_one_letter and (is_an_accent or min(old) >= _FIRST_GREEK),
+        "one variant": unsupported * (is_one_letter and (is_an_accent or min(old) >= _FIRST_GREEK)),
     }
 
 
@@ -203,7 +208,8 @@ def _are_scraps(story: Story, evidence: Evidence, has_other_columns: bool) -> bo
     # In other pages than the Western ones, scraps are sound letters too: Β΄ or 铆.
     if last.misread not in (WINDOWS_1252, LATIN_1) and not evidence.is_in_a_latin_sentence:
         longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
-        if all(0 < len(last.misread_bytes(word.strip(digits)) or b"") <= longest for word in evidence.words):
+        scraps = (_BESIDE_A_SCRAP.sub("", word) for word in evidence.words)
+        if all(0 < len(last.misread_bytes(scrap) or b"") <= longest for scrap in scraps):
             return True
     is_short = evidence.has_only_lone_letters or (has_other_columns and evidence.has_one_short_word)
     return is_short and not story.checks_itself
