@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from texts import FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, misread, table
+from texts import CHINESE, FRENCH, GERMAN, GREEK, JAPANESE, POLISH, RUSSIAN, misread, table
 
 from mojiscope import Verdict, diagnose, fix_column, recover
 from mojiscope.engine.charsets.catalogue import ENCODINGS
@@ -529,3 +529,26 @@ def test_a_few_chinese_names_are_at_least_offered_though_the_lexicon_lacks_them(
 def test_a_sign_in_utf8_that_was_pasted_into_a_legacy_line_is_kept(text, codec, sign):
     diagnosis = diagnose(data := f"item {sign} ".encode() + f"{text}\n".encode(codec) * 3)
     assert not diagnosis.is_held and diagnosis.best.decode(data) == f"item {sign} " + f"{text}\n" * 3
+
+
+@pytest.mark.parametrize(("sign", "codec"), [("©", "cp1252"), ("£", "cp1253"), ("±", "cp932"), ("±", "gbk")])
+def test_a_pasted_sign_of_two_bytes_is_kept_or_its_file_is_held(sign, codec):
+    text = {"cp1252": FRENCH, "cp1253": GREEK, "cp932": JAPANESE, "gbk": CHINESE}[codec]
+    diagnosis = diagnose(data := f"item {sign}25\n".encode() + f"{text}\n".encode(codec) * 3)
+    assert diagnosis.is_held or diagnosis.best.decode(data) == f"item {sign}25\n" + f"{text}\n" * 3
+
+
+@pytest.mark.parametrize("value", ["ΔT", "5 μm", "47 Ω", "Ø 12", "TNF-α"])
+def test_a_symbol_of_science_is_repaired_by_itself(value):
+    assert fix_column([misread(value)]) == [value]
+
+
+def test_capitals_of_a_small_language_that_are_valid_utf8_stay():
+    words = ["PEŠÄ", "KEŠÄ", "TÄŠŠÄ", "MEČČÄ", "JÄRVI", "PÄIVÄ"]
+    assert fix_column(words) == words
+
+
+def test_a_few_misread_chinese_rows_are_found_among_sound_ones():
+    rows = ["北京市朝阳区", "上海市浦东新区", "广州市天河区", "深圳市南山区", "杭州市西湖区"]
+    others = ["成都市武侯区", "南京市鼓楼区", "武汉市洪山区"]
+    assert fix_column([*rows, *(misread(row, "gbk") for row in others)]) == [*rows, *others]
