@@ -35,7 +35,7 @@ _LOCALE_IN_PATH = re.compile(
     r"(?:/(?:man|html|manual|lang|localization|installation-guide-amd64)/|^fortunes-)([a-z]{2,3}(?:[-_]\w+)?)/"
     r"|/i18n/(?:.*/)?([a-z]{2,3}(?:-\w+)?)\.json$"
 )
-_DAMAGE = re.compile("[\x80-\x9f]|[a-z]Ã[\xa0-\xbf]|â€|Â[\xa0©«»°]|Ð[°-¿]Ð|[a-z]Å‚|Ã[˜…][a-z]|â„–")
+_DAMAGE = re.compile("[\x80-\x9f]|[a-z]Ã[\xa0-\xbf]|â€|Â[\xa0©«»°]|Ð[°-¿]Ð|[a-z]Å‚|Ã[˜…¡-¿][a-z]|â„–")
 
 Located = Iterator[tuple[str, str]]
 """Strings, each after its locale."""
@@ -112,7 +112,9 @@ def names() -> Located:
     """Of people, streets and towns. The world's towns have no locale."""
     for path in sorted(_installed("mimesis", "datasets").glob("*/*.json")):
         if path.stem in ("person", "address"):
-            locale, found = path.parent.name, list(_leaves(json.loads(path.read_bytes())))
+            # A few of the Danish ones are garbled.
+            found = [name for name in _leaves(json.loads(path.read_bytes())) if not _DAMAGE.search(name)]
+            locale = path.parent.name
             yield from ((locale, name) for name in found)
             if locale == "zh":
                 yield from (("zh-Hant", name) for name in map(OpenCC("s2tw").convert, found))
