@@ -86,7 +86,9 @@ class Examples:
         columns = [
             [old_spelling(language, value) if page else value for value in values] for values in columns
         ]
-        accident, share = self._accident(language, page), rng.choice([1, 1, 1, 0.5, 0.2])
+        # Misread UTF-8 is also pasted in, a value at a time.
+        shares = [1, 1, 1, 0.5, 0.2] if page else [1, 1, 0.5, 0.2, 1 / rows, 1 / rows]
+        accident, share = self._accident(language, page), rng.choice(shares)
         twice = 0 if page else 0.04
 
         def befallen(value: str) -> str:

@@ -558,3 +558,13 @@ def test_a_few_misread_chinese_rows_are_found_among_sound_ones():
     rows = ["北京市朝阳区", "上海市浦东新区", "广州市天河区", "深圳市南山区", "杭州市西湖区"]
     others = ["成都市武侯区", "南京市鼓楼区", "武汉市洪山区"]
     assert fix_column([*rows, *(misread(row, "gbk") for row in others)]) == [*rows, *others]
+
+
+@pytest.mark.parametrize("value", ["Søndergaard", "Dörschnerallee", "Darío", "Noëlville"])
+def test_one_garbled_value_is_repaired_among_many_sound_ones(value):
+    sound = [
+        f"{start}{end}"
+        for start in ("Møl", "Kjær", "Brück", "Núñ", "Sør")
+        for end in ("by", "vej", "er", "a")
+    ]
+    assert fix_column([*sound, misread(value)]) == [*sound, value]
