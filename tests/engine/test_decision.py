@@ -41,6 +41,12 @@ def test_a_story_pays_its_price():
     assert 0 < judged.margin < evidence.gain - USUAL.price + 1
 
 
+def test_a_swap_that_does_not_pay_its_price_is_at_most_offered():
+    places = ["Bogotá", "Córdoba", "Asunción", "Moscú", "Berlín", "Taskent", "Almatý", "Astaná", "Dusambé"]
+    assert all(judged.margin <= 0 and judged.probability <= 0.5 for judged in decided(places).stories)
+    assert fix_column(places) == places
+
+
 def test_naming_the_language_makes_its_repair_surer():
     values = [misread(name, "cp1250") for name in ("Jelena Zupančič", "Davor Pavlič")]
     plain, named = (decided(values, languages=codes).stories[0].probability for codes in ((), ("sl",)))
@@ -454,6 +460,7 @@ def test_a_very_long_word_whose_only_accent_comes_late():
         "Ξ±",
         "Рё",
         "smile Ô¿Ô",
+        "até parece ¬´¬´¬´",
     ],
 )
 def test_scraps_alone_prove_no_story(text):
@@ -494,7 +501,7 @@ def test_one_misreading_that_explains_all_beats_two_that_each_explain_a_part():
     assert diagnosis.best.decode(data) == text and len(diagnosis.best.stories) == 1
 
 
-@pytest.mark.parametrize("text", ["Anna Kowal i Rafał", "Michał i Paweł"])
+@pytest.mark.parametrize("text", ["Anna Szumiło", "Anna Kowal i Rafał", "Michał i Paweł"])
 def test_a_polish_letter_at_a_words_end_is_no_footnote(text):
     assert recover(misread(text, "cp1250").encode()) == text
 
@@ -538,15 +545,9 @@ def test_a_pasted_sign_of_two_bytes_is_kept_or_its_file_is_held(sign, codec):
     assert diagnosis.is_held or diagnosis.best.decode(data) == f"item {sign}25\n" + f"{text}\n" * 3
 
 
-@pytest.mark.parametrize("value", ["5 μm", "47 Ω", "Ø 12", "TNF-α"])
+@pytest.mark.parametrize("value", ["ΔT", "5 μm", "47 Ω", "Ø 12", "TNF-α"])
 def test_a_symbol_of_science_is_repaired_by_itself(value):
     assert fix_column([misread(value)]) == [value]
-
-
-@pytest.mark.parametrize(("value", "codec"), [("ΔT", "utf-8"), ("Anna Szumiło", "cp1250")])
-def test_one_letter_in_no_known_word_is_at_least_offered(value, codec):
-    data = misread(value, codec).encode()
-    assert [change.after for change in diagnose(data).best.changes(data)] == value.split()[-1:]
 
 
 def test_capitals_of_a_small_language_that_are_valid_utf8_stay():

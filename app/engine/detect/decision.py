@@ -216,13 +216,18 @@ def _chance_of_decoding(story: Story, evidence: Evidence) -> float:
 def _fitted_chances(
     finding: Finding, evidence: dict[Column, Evidence], hints: Hints, against: float
 ) -> dict[Column, float]:
-    """The model's, moved by what the user or the file's label says. Scraps are at most offered."""
-    chances = {}
+    """The model's, moved by what the user or the file's label says.
+
+    Scraps are at most offered. So are letters that are swapped for less gain than the story's price.
+    """
+    chances, story = {}, finding.story
+    is_unpaid = finding.margin <= 0 and story.is_damage and not story.checks_itself
     for column, features in features_of(finding, evidence).items():
         # The user's word for the language takes the place of its prior.
         for_language = max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
         log_odds = network("story").log_odds(features) + for_language - against
-        chances[column] = probability(min(log_odds, 0.0) if features["only scraps here"] else log_odds)
+        proves_nothing = features["only scraps here"] or (is_unpaid and features["only letters replaced"])
+        chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
     return chances
 
 

@@ -42,6 +42,8 @@ USUAL_LEGACY_STORY = 10.5
 _A_SCRAP, _FIRST_GREEK = 2, "\u0370"
 _BESIDE_A_SCRAP = re.compile(r"^[0-9]+|[0-9]+$|(?<=\xa0)[!-~]+$")
 """A number, or the next word, which a no-break space ties to it."""
+_REPEATED = re.compile(r"^(..)\1+$")
+"""A scrap says no more for coming twice, as in the face `¬´¬´`."""
 _ONLY_BEFORE = ("worst pair", "glaring pairs")
 _BEFORE = ("share of real words", "junk", "controls", *_ONLY_BEFORE)
 
@@ -208,7 +210,7 @@ def _are_scraps(story: Story, evidence: Evidence, has_other_columns: bool) -> bo
     # In other pages than the Western ones, scraps are sound letters too: Β΄ or 铆.
     if last.misread not in (WINDOWS_1252, LATIN_1) and not evidence.is_in_a_latin_sentence:
         longest = _A_SCRAP if story.checks_itself else _A_SCRAP + 1
-        scraps = (_BESIDE_A_SCRAP.sub("", word) for word in evidence.words)
+        scraps = (_REPEATED.sub(r"\1", _BESIDE_A_SCRAP.sub("", word)) for word in evidence.words)
         if all(0 < len(last.misread_bytes(scrap) or b"") <= longest for scrap in scraps):
             return True
     is_short = evidence.has_only_lone_letters or (has_other_columns and evidence.has_one_short_word)
