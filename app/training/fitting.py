@@ -55,7 +55,7 @@ _EITHER_WAY = {
     "gain elsewhere", "words elsewhere", "only letters replaced", "share of names", "share of names after",
 }  # fmt: skip
 """Every other measurement counts against a reading."""
-_BASE_RATES = {"rare swap": -5.0, "one variant": -5.0}
+_BASE_RATES = {"rare swap": -5.0, "one variant": -6.0}
 """Log-odds that the examples cannot teach: real spellings differ from a neighbour's in just one letter, or
 fit a rare misreading, far more often than made-up ones do."""
 _CLEAR_WINNER, _OVERDRAWN = 0.8, 0.2
