@@ -47,6 +47,18 @@ def test_a_swap_that_does_not_pay_its_price_is_at_most_offered():
     assert fix_column(places) == places
 
 
+def test_keys_of_a_keyboard_table_make_no_korean():
+    keys = [f"´{letter}" for letter in "ÜøçÏïõÂÊêÔ"] + [
+        f"{sign}{letter}" for sign in "ˇ˘˙" for letter in "ĂăĒēŌōŪū"
+    ]
+    assert fix_column(keys) == keys
+
+
+def test_a_column_of_single_ideographs_is_repaired():
+    names = [*"王李张刘陈杨黄赵吴周"]
+    assert fix_column([misread(name, "gbk") for name in names]) == names
+
+
 def test_naming_the_language_makes_its_repair_surer():
     values = [misread(name, "cp1250") for name in ("Jelena Zupančič", "Davor Pavlič")]
     plain, named = (decided(values, languages=codes).stories[0].probability for codes in ((), ("sl",)))

@@ -216,19 +216,23 @@ def _chance_of_decoding(story: Story, evidence: Evidence) -> float:
 def _fitted_chances(
     finding: Finding, evidence: dict[Column, Evidence], hints: Hints, against: float
 ) -> dict[Column, float]:
-    """The model's, moved by what the user or the file's label says.
-
-    Scraps are at most offered. So are letters that are swapped for less gain than the story's price.
-    """
-    chances, story = {}, finding.story
-    is_unpaid = finding.margin <= 0 and story.is_damage and not story.checks_itself
+    """The model's, moved by what the user or the file's label says."""
+    chances = {}
     for column, features in features_of(finding, evidence).items():
         # The user's word for the language takes the place of its prior.
         for_language = max(0.0, (COLUMN_PRICES - hints.language_prices)[finding.columns[column].language])
         log_odds = network("story").log_odds(features) + for_language - against
-        proves_nothing = features["only scraps here"] or (is_unpaid and features["only letters replaced"])
-        chances[column] = probability(min(log_odds, 0.0) if proves_nothing else log_odds)
+        is_only_offered = _may_fit_by_chance(finding.story, features)
+        chances[column] = probability(min(log_odds, 0.0) if is_only_offered else log_odds)
     return chances
+
+
+def _may_fit_by_chance(story: Story, features: Features) -> bool:
+    """Sound text has scraps, foreign names and charts of letters, and some code page fits each."""
+    is_an_unpaid_swap = features["only letters replaced"] and features["margin"] <= 0
+    is_in_a_chart = features["lone letters after"] == 1 and features["share of strangers"] > 0.5
+    is_unchecked = story.is_damage and not story.checks_itself
+    return bool(features["only scraps here"] or (is_unchecked and (is_an_unpaid_swap or is_in_a_chart)))
 
 
 def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
