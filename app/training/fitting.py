@@ -213,8 +213,9 @@ def _of_stories(example: Example, weight: float) -> list[Row]:
 
 def _frequency(finding: Finding) -> float:
     """How often it happens, for each time that it is drawn. Rare misreadings are drawn far too often."""
-    is_legacy = finding.story.is_damage and not finding.story.checks_itself
-    return exp(-_OVERDRAWN * max(0.0, finding.price - USUAL_LEGACY_STORY)) if is_legacy else 1.0
+    if not finding.story.is_unchecked_damage:
+        return 1.0
+    return exp(-_OVERDRAWN * max(0.0, finding.price - USUAL_LEGACY_STORY))
 
 
 def _share_right(evidence: Evidence, written: str) -> float:

@@ -57,9 +57,13 @@ def _marked_letters(rng: random.Random) -> str:
     return rng.choice(" \n").join(map(form.format, letters))
 
 
+def _in_ascii(text: str) -> str:
+    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+
+
 def _in_capitals(text: str, rng: random.Random) -> str:
     """In a spelling like Karelian or Sami, whose `ÄŠ` is also UTF-8 that was misread."""
-    plain = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode().upper()
+    plain = _in_ascii(text).upper()
     letters = rng.choice("AE") + "".join(rng.sample("SNRT", 2))
     spelt = plain.translate(str.maketrans(letters, rng.choice("ÄÄÄÅÃÂÖÕ") + "Š" + rng.choice("ŽČŊŒ")))
     words = [word for word in re.findall(r"[^\W\d_]{3,}", spelt) if not word.isascii()]
@@ -67,7 +71,7 @@ def _in_capitals(text: str, rng: random.Random) -> str:
 
 
 def _respelt(text: str, stock: list[str], rng: random.Random) -> str:
-    plain = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+    plain = _in_ascii(text)
     is_a_neighbour = rng.random() < 0.4
     if is_a_neighbour:  # a dialect, or a small language beside a large one, keeps most of that one's words
         plain = rng.choice([plain, text])

@@ -43,7 +43,8 @@ def test_a_story_pays_its_price():
 
 def test_a_swap_that_does_not_pay_its_price_is_at_most_offered():
     places = ["Bogotá", "Córdoba", "Asunción", "Moscú", "Berlín", "Taskent", "Almatý", "Astaná", "Dusambé"]
-    assert all(judged.margin <= 0 and judged.probability <= 0.5 for judged in decided(places).stories)
+    (judged,) = decided(places).stories
+    assert judged.margin <= 0 and judged.probability <= 0.5
     assert fix_column(places) == places
 
 

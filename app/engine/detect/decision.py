@@ -231,8 +231,8 @@ def _may_fit_by_chance(story: Story, features: Features) -> bool:
     """Sound text has scraps, foreign names and charts of letters, and some code page fits each."""
     is_an_unpaid_swap = features["only letters replaced"] and features["margin"] <= 0
     is_in_a_chart = features["lone letters after"] == 1 and features["share of strangers"] > 0.5
-    is_unchecked = story.is_damage and not story.checks_itself
-    return bool(features["only scraps here"] or (is_unchecked and (is_an_unpaid_swap or is_in_a_chart)))
+    is_a_loose_fit = story.is_unchecked_damage and (is_an_unpaid_swap or is_in_a_chart)
+    return bool(features["only scraps here"] or is_a_loose_fit)
 
 
 def _may_be_meant(evidence: dict[Column, Evidence], search: Search) -> bool:
@@ -314,7 +314,7 @@ def _words_for_shares(column: Column, kept: dict[Story, JudgedStory]) -> list[st
 
 
 def _is_throughout(story: Story, vocabulary: Vocabulary) -> bool:
-    return story.is_damage and not story.checks_itself and None not in story.undo_each(vocabulary.words)
+    return story.is_unchecked_damage and None not in story.undo_each(vocabulary.words)
 
 
 def _shifts(vocabulary: Vocabulary) -> list[Component]:

@@ -358,4 +358,4 @@ class Search:
 def _misread_pages(stories: Iterable[Story]) -> dict[str, None]:
     """What these took a legacy encoding for, if nothing else happened."""
     simple = (story for story in stories if len(story.steps) == 1 and story.keeps_ascii)
-    return {story.steps[0].misread: None for story in simple if story.is_damage and not story.checks_itself}
+    return {story.steps[0].misread: None for story in simple if story.is_unchecked_damage}

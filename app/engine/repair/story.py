@@ -100,6 +100,11 @@ class Story:
         return self.origin is UTF_8
 
     @cached_property
+    def is_unchecked_damage(self) -> bool:
+        """As when one code page is misread as another: nearly any text can be undone that way."""
+        return self.is_damage and not self.checks_itself
+
+    @cached_property
     def was_read_in_pairs(self) -> bool:
         """By an East Asian decoder."""
         return any(ENCODINGS[step.misread].kind is Kind.MULTI_BYTE for step in self.steps)
